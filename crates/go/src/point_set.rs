@@ -1,0 +1,188 @@
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+use std::{array, fmt, iter};
+
+use crate::{Point, Size};
+
+const LINES: usize = Size::MAX_LINES as usize;
+const FULL_ROW: u32 = (1 << LINES) - 1;
+
+/// A set of points within the largest board, one bit each. `|`, `&` and `-` combine sets.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct PointSet {
+    rows: [u32; LINES],
+}
+
+impl PointSet {
+    /// The set with no points.
+    pub const EMPTY: Self = Self { rows: [0; LINES] };
+
+    pub(crate) fn rectangle(width: u8, height: u8) -> Self {
+        let row = (1 << width) - 1;
+        Self { rows: array::from_fn(|y| if y < usize::from(height) { row } else { 0 }) }
+    }
+
+    /// Whether the point is in the set.
+    #[inline]
+    pub fn contains(&self, point: Point) -> bool {
+        self.rows.get(usize::from(point.y)).is_some_and(|row| row & bit(point) != 0)
+    }
+
+    /// Adds a point. One that lies beyond the largest board is ignored.
+    #[inline]
+    pub fn insert(&mut self, point: Point) {
+        if let Some(row) = self.rows.get_mut(usize::from(point.y)) {
+            *row |= bit(point);
+        }
+    }
+
+    /// Takes a point out.
+    #[inline]
+    pub fn remove(&mut self, point: Point) {
+        if let Some(row) = self.rows.get_mut(usize::from(point.y)) {
+            *row &= !bit(point);
+        }
+    }
+
+    /// The number of points.
+    pub fn len(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// Whether there are no points.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rows.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    /// Whether the two sets share a point.
+    #[inline]
+    pub fn intersects(&self, other: &Self) -> bool {
+        !(*self & *other).is_empty()
+    }
+
+    /// Whether every point is also in `other`.
+    #[inline]
+    pub fn is_subset(&self, other: &Self) -> bool {
+        (*self - *other).is_empty()
+    }
+
+    /// The points, row by row from the top left.
+    pub fn iter(&self) -> impl Iterator<Item = Point> + use<> {
+        let mut rows = self.rows;
+        let mut y = 0;
+        iter::from_fn(move || {
+            while *rows.get(y)? == 0 {
+                y += 1;
+            }
+            let x = rows[y].trailing_zeros();
+            rows[y] &= rows[y] - 1;
+            Some(Point::new(x as u8, y as u8))
+        })
+    }
+
+    /// The points that a line joins to one of these. Some may lie off a smaller board.
+    #[inline]
+    pub fn adjacent(&self) -> Self {
+        let mut rows = self.rows.map(|row| (row << 1 | row >> 1) & FULL_ROW);
+        for y in 1..LINES {
+            rows[y] |= self.rows[y - 1];
+        }
+        for y in 1..LINES {
+            rows[y - 1] |= self.rows[y];
+        }
+        Self { rows }
+    }
+
+    /// The points of `within` that lines inside `within` join to one of these.
+    pub fn spread(&self, within: &Self) -> Self {
+        let mut reached = *self & *within;
+        loop {
+            let next = reached | (reached.adjacent() & *within);
+            if next == reached {
+                return reached;
+            }
+            reached = next;
+        }
+    }
+
+    /// Splits the set into its connected parts.
+    pub fn components(&self) -> impl Iterator<Item = Self> + use<> {
+        let mut rest = *self;
+        iter::from_fn(move || {
+            let part = Self::from(rest.iter().next()?).spread(&rest);
+            rest -= part;
+            Some(part)
+        })
+    }
+
+    #[inline]
+    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        Self { rows: array::from_fn(|y| combine(self.rows[y], other.rows[y])) }
+    }
+}
+
+#[inline]
+fn bit(point: Point) -> u32 {
+    if point.x < Size::MAX_LINES { 1 << point.x } else { 0 }
+}
+
+impl From<Point> for PointSet {
+    fn from(point: Point) -> Self {
+        iter::once(point).collect()
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::EMPTY;
+        points.into_iter().for_each(|point| set.insert(point));
+        set
+    }
+}
+
+impl BitOr for PointSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+}
+
+impl BitAnd for PointSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+}
+
+impl Sub for PointSet {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+}
+
+impl BitOrAssign for PointSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl SubAssign for PointSet {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl fmt::Debug for PointSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(|point| (point.x, point.y))).finish()
+    }
+}

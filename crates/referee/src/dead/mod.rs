@@ -1,0 +1,1 @@
+//! Which stones are dead at the end of a game.

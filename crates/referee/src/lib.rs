@@ -1,0 +1,4 @@
+//! Judgement about a position, beyond what the rules decide.
+
+pub mod dead;
+pub mod tactics;

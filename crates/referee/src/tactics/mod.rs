@@ -1,0 +1,1 @@
+//! The shapes that a beginner learns, found on a board.
