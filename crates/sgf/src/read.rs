@@ -1,0 +1,188 @@
+//! From a file's bytes to a record, and what the file says of the game as a whole.
+
+use hoshi_go::{Color, HalfPoints, Move, Size};
+
+use crate::komi::{self, Writer};
+use crate::source::Source;
+use crate::text::{excerpt, integer, seconds, unescape};
+use crate::tree::{self, Value};
+use crate::{Cause, Defect, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps};
+
+impl Record {
+    /// Reads the main line (always the first variation) of a file's first game.
+    ///
+    /// A defect with one reading is listed in [`Record::warnings`]; any other is an error. Moves
+    /// are not judged here: see [`Record::replay`].
+    pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
+        if bytes.len() > MAX_BYTES {
+            let cause = Cause::Limit { most: MAX_BYTES, of: "bytes" };
+            return Err(ReadError { place: Place::START, cause });
+        }
+        let (text, defects) = encoding::decode(bytes);
+        let mut source = Source::new(&text);
+        for defect in defects {
+            source.warn(0, defect);
+        }
+        let values = tree::main_line(&mut source)?;
+        let mut record = Reader { source: &mut source, values: &values }.record()?;
+        record.warnings = source.into_warnings();
+        Ok(record)
+    }
+}
+
+/// Looks for the game's properties on the whole main line, since not all files keep to the root.
+struct Reader<'s, 'a> {
+    source: &'s mut Source<'a>,
+    values: &'s [Value<'a>],
+}
+
+impl<'s, 'a> Reader<'s, 'a> {
+    fn record(&mut self) -> Result<Record, ReadError> {
+        if let Some(game) = self.all("GM").find(|game| !is_go(game.raw)) {
+            return Err(self.source.error(game.at, Cause::NotGo(excerpt(game.raw))));
+        }
+        let mut record = Record::empty(self.size()?);
+        steps::read(self.source, self.values, &mut record)?;
+        record.komi = self.komi()?;
+        self.handicap(&mut record)?;
+        self.rules(&mut record)?;
+
+        record.players.black.name = self.text("PB");
+        record.players.black.rank = self.text("BR");
+        record.players.white.name = self.text("PW");
+        record.players.white.rank = self.text("WR");
+        record.name = self.text("GN");
+        record.place = self.text("PC");
+        record.result = self.text("RE");
+        record.overtime = self.text("OT");
+        record.main_time =
+            self.all("TM").find_map(|time| steps::optional(self.source, time, seconds));
+        // Cyberoro and the Nihon Ki-in write RD for the date, and beside it TE for the event.
+        record.date = self.text("DT").or_else(|| self.text("RD"));
+        record.event = self.text("EV").or_else(|| self.text("RD").and_then(|_| self.text("TE")));
+        Ok(record)
+    }
+
+    fn size(&mut self) -> Result<Size, ReadError> {
+        let sides = |text: &str| match text.split_once([':', 'x', 'X', '×']) {
+            Some((width, height)) => integer(width).zip(integer(height)),
+            None => integer(text).map(|side| (side, side)),
+        };
+        match self.agreed("SZ", sides)? {
+            None => Ok(Size::STANDARD),
+            Some((value, None)) => {
+                Err(steps::bad_value(self.source, value, "a size like 19 or 9:13"))
+            }
+            Some((value, Some((width, height)))) => Size::new(width, height)
+                .map_err(|error| self.source.error(value.at, Cause::Size(error))),
+        }
+    }
+
+    fn komi(&mut self) -> Result<Option<HalfPoints>, ReadError> {
+        let writer = if self.all(rules::PROPERTY).next().is_some() {
+            Writer::Hoshi
+        } else if self.all("AP").any(|application| application.raw.contains("foxwq")) {
+            Writer::Fox
+        } else {
+            Writer::Other
+        };
+        // In the dialect that has RD for the date, KO is the komi.
+        let in_dialect = self.all("KM").next().is_none() && self.all("RD").next().is_some();
+        let name = if in_dialect { "KO" } else { "KM" };
+        let found = self.agreed(name, |text| komi::read(text, writer).map(|(komi, _)| komi))?;
+        let Some((value, komi)) = found else { return Ok(None) };
+        match komi::read(&unescape(value.raw), writer) {
+            None => self.ignore(value),
+            Some((komi, true)) => {
+                self.source.warn(value.at, Defect::KomiUnit(excerpt(value.raw), komi))
+            }
+            Some((_, false)) => {}
+        }
+        Ok(komi)
+    }
+
+    fn handicap(&mut self, record: &mut Record) -> Result<(), ReadError> {
+        // One stone is just Black's first move.
+        let stones =
+            |text: &str| u8::try_from(integer(text)?).ok().map(|n| if n == 1 { 0 } else { n });
+        match self.agreed("HA", stones)? {
+            None | Some((_, Some(0))) => {}
+            Some((value, None)) => self.ignore(value),
+            Some((value, Some(handicap))) => {
+                record.handicap = handicap;
+                let found = opening_stones(&record.steps);
+                if found < usize::from(handicap) {
+                    self.source.warn(value.at, Defect::HandicapStones(handicap, found));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn rules(&mut self, record: &mut Record) -> Result<(), ReadError> {
+        record.rules_name = self.text("RU");
+        let public = self.agreed("RU", rules::preset_named)?;
+        let mut chosen =
+            public.and_then(|(_, preset)| preset).map(|preset| (preset, preset.rules()));
+        if let Some((value, None)) = public {
+            self.source.warn(value.at, Defect::UnknownRules(excerpt(value.raw)));
+        }
+        if let Some(first) = self.all(rules::PROPERTY).next() {
+            // An editor that changes RU keeps the private property, which is then out of date.
+            let current = |&(preset, rules): &_| {
+                let written =
+                    rules::preset_named(rules::public_name(preset, rules, record.handicap));
+                public.is_none_or(|(_, named)| named == written)
+            };
+            let values = self.all(rules::PROPERTY).map(|value| value.raw.trim());
+            match rules::from_private(values).filter(current) {
+                None => self.ignore(first),
+                exact => chosen = exact,
+            }
+        }
+        (record.preset, record.rules) = chosen.unzip();
+        Ok(())
+    }
+
+    /// A property's value and its meaning, which every repeat of the property must share.
+    #[allow(clippy::type_complexity)]
+    fn agreed<T: PartialEq>(
+        &self,
+        name: &'static str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<(&'s Value<'a>, Option<T>)>, ReadError> {
+        let mut meanings = self.all(name).map(|value| (value, parse(&unescape(value.raw))));
+        let Some(first) = meanings.next() else { return Ok(None) };
+        match meanings.find(|(_, meaning)| *meaning != first.1) {
+            Some((other, _)) => Err(self.source.error(other.at, Cause::Conflict(name))),
+            None => Ok(Some(first)),
+        }
+    }
+
+    fn text(&self, name: &'static str) -> Option<String> {
+        self.all(name).map(|value| unescape(value.raw)).find(|text| !text.is_empty())
+    }
+
+    /// A property's values. A blank one says nothing.
+    fn all(&self, name: &'static str) -> impl Iterator<Item = &'s Value<'a>> + use<'s, 'a> {
+        self.values.iter().filter(move |value| value.name == name && !value.raw.trim().is_empty())
+    }
+
+    fn ignore(&mut self, value: &Value) {
+        self.source.warn(value.at, Defect::Ignored(value.name, excerpt(value.raw)));
+    }
+}
+
+fn is_go(game: &str) -> bool {
+    integer(game) == Some(1) || game.trim().eq_ignore_ascii_case("go")
+}
+
+/// Black's stones before White's first move: free placement is often written as moves.
+fn opening_stones(steps: &[Step]) -> usize {
+    let stones = steps.iter().map_while(|step| match step {
+        Step::Setup(setup) => Some(setup.stones.black.len()),
+        Step::Turn(turn) if turn.color == Color::Black => Some(1),
+        Step::Turn(turn) => (turn.played == Move::Pass).then_some(0),
+    });
+    stones.sum()
+}

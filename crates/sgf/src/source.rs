@@ -1,0 +1,53 @@
+use std::mem::discriminant;
+
+use crate::{Cause, Defect, Place, ReadError, Warning};
+
+/// A file's text, which turns byte offsets into places and gathers warnings.
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a str,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { text, warnings: Vec::new() }
+    }
+
+    pub(crate) fn error(&self, at: usize, cause: Cause) -> ReadError {
+        ReadError { place: self.place(at), cause }
+    }
+
+    /// Fails if `count` is over a limit.
+    pub(crate) fn limit(
+        &self,
+        at: usize,
+        count: usize,
+        most: usize,
+        of: &'static str,
+    ) -> Result<(), ReadError> {
+        if count > most { Err(self.error(at, Cause::Limit { most, of })) } else { Ok(()) }
+    }
+
+    /// Keeps the first warning of each kind, which bounds their number and the search for places.
+    pub(crate) fn warn(&mut self, at: usize, defect: Defect) {
+        let same_kind = |earlier: &Warning| match (&earlier.defect, &defect) {
+            (Defect::Ignored(one, _), Defect::Ignored(other, _)) => one == other,
+            (one, other) => discriminant(one) == discriminant(other),
+        };
+        if !self.warnings.iter().any(same_kind) {
+            self.warnings.push(Warning { place: self.place(at), defect });
+        }
+    }
+
+    pub(crate) fn into_warnings(mut self) -> Vec<Warning> {
+        self.warnings.sort_by_key(|warning| (warning.place.line, warning.place.column));
+        self.warnings
+    }
+
+    fn place(&self, at: usize) -> Place {
+        let before = self.text.get(..at).unwrap_or(self.text);
+        let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
+        let line = before.rsplit(['\r', '\n']).next().unwrap_or_default();
+        Place { line: line_ends + 1, column: line.chars().count() + 1 }
+    }
+}

@@ -1,0 +1,81 @@
+//! The values of properties: text and numbers.
+
+use std::time::Duration;
+
+use crate::frame::is_blank;
+
+const QUOTED_CHARS: usize = 40;
+
+/// Reads SGF's SimpleText: escapes are undone, and each line end or tab is a space.
+pub(crate) fn unescape(raw: &str) -> String {
+    let mut text = String::with_capacity(raw.len());
+    let mut chars = raw.chars().peekable();
+    while let Some(first) = chars.next() {
+        let escaped = first == '\\';
+        match if escaped { chars.next() } else { Some(first) } {
+            Some(end @ ('\r' | '\n')) => {
+                chars.next_if_eq(if end == '\r' { &'\n' } else { &'\r' });
+                if !escaped {
+                    text.push(' ');
+                }
+            }
+            Some(control) if control.is_control() => text.push(' '),
+            other => text.extend(other),
+        }
+    }
+    text.trim().to_owned()
+}
+
+/// Writes SimpleText.
+pub(crate) fn escape(text: &str) -> String {
+    let mut raw = String::with_capacity(text.len());
+    for character in text.chars() {
+        // Bare, ";B[" would look like a move inside a value that lost its "]".
+        let opens_move = character == '['
+            && raw
+                .strip_suffix(['B', 'W'])
+                .is_some_and(|before| before.trim_end_matches(is_blank).ends_with(';'));
+        if opens_move || matches!(character, ']' | '\\') {
+            raw.push('\\');
+        }
+        raw.push(if character.is_control() { ' ' } else { character });
+    }
+    raw
+}
+
+/// As much of a value as a message quotes.
+pub(crate) fn excerpt(raw: &str) -> String {
+    match raw.char_indices().nth(QUOTED_CHARS) {
+        Some((end, _)) => format!("{}...", &raw[..end]),
+        None => raw.to_owned(),
+    }
+}
+
+/// Reads a decimal number, with a point or a comma, in ASCII or full-width characters.
+pub(crate) fn number(text: &str) -> Option<f64> {
+    let plain = |character| match character {
+        '0'..='9' | '.' | '+' | '-' => Some(character),
+        ',' | '．' | '，' => Some('.'),
+        '−' | '－' => Some('-'),
+        '０'..='９' => char::from_digit(u32::from(character) - u32::from('０'), 10),
+        _ => None,
+    };
+    let digits: String = text.trim().chars().map(plain).collect::<Option<_>>()?;
+    digits.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Reads a whole number, also when it is written as `19.0`.
+pub(crate) fn integer(text: &str) -> Option<i64> {
+    number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64)
+}
+
+/// Reads seconds, to the millisecond. Servers write a clock that has run out as negative.
+pub(crate) fn seconds(text: &str) -> Option<Duration> {
+    number(text).map(|seconds| Duration::from_millis((seconds * 1000.0).round() as u64))
+}
+
+/// Writes seconds, to the millisecond.
+pub(crate) fn seconds_text(time: Duration) -> String {
+    let text = format!("{}.{:03}", time.as_secs(), time.subsec_millis());
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
