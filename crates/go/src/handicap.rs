@@ -11,13 +11,19 @@ pub(crate) fn most_fixed_stones(size: Size) -> u8 {
     }
 }
 
+/// The two lines, of this many, that carry the corner star points.
+pub(crate) fn corner_lines(lines: u8) -> Option<[u8; 2]> {
+    let near = if lines < 13 { 2 } else { 3 };
+    (lines >= 7).then(|| [near, lines - 1 - near])
+}
+
 /// Where the stones go, if the board has a layout for that many.
 pub(crate) fn fixed_layout(size: Size, stones: u8) -> Option<PointSet> {
     if !(2..=most_fixed_stones(size)).contains(&stones) {
         return None;
     }
-    let near = if size.width() < 13 { 2 } else { 3 };
-    let (middle, far) = (size.width() / 2, size.width() - 1 - near);
+    let [near, far] = corner_lines(size.width())?;
+    let middle = size.width() / 2;
     let corners = [(near, far), (far, near), (near, near), (far, far)];
     let sides = [(near, middle), (far, middle), (middle, far), (middle, near)];
 

@@ -45,6 +45,7 @@ mod rules;
 mod score;
 mod settings;
 mod size;
+mod territory;
 
 pub use benson::UnconditionalLife;
 pub use board::{Board, BoardError};

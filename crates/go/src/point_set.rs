@@ -84,12 +84,8 @@ impl PointSet {
     #[inline]
     pub fn adjacent(&self) -> Self {
         let mut rows = self.rows.map(|row| (row << 1 | row >> 1) & FULL_ROW);
-        for y in 1..LINES {
-            rows[y] |= self.rows[y - 1];
-        }
-        for y in 1..LINES {
-            rows[y - 1] |= self.rows[y];
-        }
+        rows[1..].iter_mut().zip(&self.rows).for_each(|(row, above)| *row |= above);
+        rows.iter_mut().zip(&self.rows[1..]).for_each(|(row, below)| *row |= below);
         Self { rows }
     }
 
@@ -113,6 +109,26 @@ impl PointSet {
             rest -= part;
             Some(part)
         })
+    }
+
+    /// The points that lines join to at least `count` of these, from 1 to 4.
+    pub(crate) fn touched(&self, count: usize) -> Self {
+        let row = |y: usize| self.rows.get(y).copied().unwrap_or(0);
+        let rows = array::from_fn(|y| {
+            // `at_least[n]` has the points with n neighbours among the sides seen so far.
+            let mut at_least = [FULL_ROW, 0, 0, 0, 0];
+            for side in [row(y.wrapping_sub(1)), row(y) << 1, row(y) >> 1, row(y + 1)] {
+                for n in (1..at_least.len()).rev() {
+                    at_least[n] |= at_least[n - 1] & side;
+                }
+            }
+            at_least[count]
+        });
+        Self { rows }
+    }
+
+    pub(crate) fn filter(&self, mut keep: impl FnMut(Point) -> bool) -> Self {
+        self.iter().filter(|&point| keep(point)).collect()
     }
 
     #[inline]

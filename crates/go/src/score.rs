@@ -1,6 +1,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use crate::territory::{Survey, surrounded};
 use crate::{Board, ByColor, Color, Counting, HalfPoints, Point, PointSet, Settings};
 
 /// A board to count, and what the count needs to know of the game.
@@ -79,12 +80,16 @@ impl Tally {
 pub struct Score {
     /// Each player's points.
     pub tally: ByColor<Tally>,
-    /// The points that count as each player's territory.
+    /// The points that count as each player's territory. Territory counting leaves out false eyes
+    /// that must be filled, and eyes in seki unless [`Rules::seki_eyes`](crate::Rules::seki_eyes).
     pub territory: ByColor<PointSet>,
     /// The stones that stay on the board.
     pub living: ByColor<PointSet>,
     /// The stones that were lifted, as whole chains.
     pub dead: PointSet,
+    /// The living stones whose group has no two eyes. On a finished board whose dead stones are
+    /// all marked, those are the stones in seki.
+    pub seki: PointSet,
 }
 
 impl Score {
@@ -100,7 +105,13 @@ impl Score {
         let dead = ending.board.chains_at(&ending.dead);
         let cleared = ending.board.without(&dead);
         let living = ByColor::from_fn(|color| cleared.stones(color));
-        let territory = surrounded(&cleared);
+        let survey = Survey::of(&ending.board, &dead);
+        let worthless = match counting {
+            Counting::Area | Counting::AreaAsItStands => PointSet::EMPTY,
+            Counting::Territory if settings.rules().seki_eyes => survey.to_fill,
+            Counting::Territory => survey.to_fill | survey.seki,
+        };
+        let territory = ByColor::from_fn(|color| surrounded(&cleared, color) - worthless);
         let shared = cleared.empty() - territory.black - territory.white;
 
         let count = |points: PointSet| HalfPoints::whole(points.len());
@@ -121,7 +132,7 @@ impl Score {
         });
         tally.white.komi = settings.komi();
         tally.white.compensation = settings.compensation();
-        Ok(Self { tally, territory, living, dead })
+        Ok(Self { tally, territory, living, dead, seki: survey.seki & cleared.occupied() })
     }
 
     /// Black's total less White's.
@@ -151,11 +162,4 @@ impl fmt::Display for Score {
             None => f.write_str("0"),
         }
     }
-}
-
-/// The empty points that reach stones of one colour only.
-fn surrounded(board: &Board) -> ByColor<PointSet> {
-    let empty = board.empty();
-    let reach = ByColor::from_fn(|color| board.stones(color).adjacent().spread(&empty));
-    ByColor::from_fn(|color| reach[color] - reach[color.opponent()])
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Point, PointSet};
+use crate::{Point, PointSet, handicap};
 
 /// A board's width and height, each from 2 to 25 lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,6 +60,26 @@ impl Size {
     /// Every point of the board.
     pub fn points(self) -> PointSet {
         PointSet::rectangle(self.width, self.height)
+    }
+
+    /// The points that a board of this size marks with a dot: nine on 19x19, and five on 13x13
+    /// and 9x9.
+    pub fn star_points(self) -> PointSet {
+        let middle = |lines: u8, least: u8| (lines % 2 == 1 && lines >= least).then_some(lines / 2);
+        let corners = handicap::corner_lines(self.width).zip(handicap::corner_lines(self.height));
+        // On seven lines the centre would crowd the corners.
+        let least = if corners.is_some() { 9 } else { 5 };
+        let centre = middle(self.width, least).zip(middle(self.height, least));
+
+        let mut stars: PointSet = centre.map(|(x, y)| Point::new(x, y)).into_iter().collect();
+        if let Some((columns, rows)) = corners {
+            for x in columns.into_iter().chain(middle(self.width, 15)) {
+                for y in rows.into_iter().chain(middle(self.height, 15)) {
+                    stars.insert(Point::new(x, y));
+                }
+            }
+        }
+        stars
     }
 
     /// The two to four points that a line joins to `point`.
