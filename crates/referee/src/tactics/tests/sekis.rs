@@ -1,0 +1,89 @@
+use super::{analyse, points};
+use crate::tactics::Seki;
+
+/// The marked stones are one seki that shares `*`. With none marked, there is no seki.
+#[track_caller]
+fn check(diagram: &str) {
+    let (stones, shared) = (points(diagram, "xo"), points(diagram, "*"));
+    let expected = (!stones.is_empty()).then_some(Seki { stones, shared });
+    assert_eq!(analyse(diagram).sekis, Vec::from_iter(expected));
+}
+
+#[test]
+fn two_shared_liberties_and_no_eyes() {
+    check(
+        ".Ox*oX.
+         .Ox*oX.
+         .OxxoX.
+         .OOOXX.
+         .......",
+    );
+}
+
+#[test]
+fn one_eye_each_and_one_shared_liberty() {
+    check(
+        ".x*o.oX.
+         xxxoooX.
+         OOOXXXX.
+         ........",
+    );
+}
+
+#[test]
+fn eyes_of_two_points_each() {
+    check(
+        "..x*o..oX.
+         xxxxooooX.
+         OOOOXXXXX.
+         ..........",
+    );
+}
+
+#[test]
+fn three_stones_in_a_row_inside_a_group() {
+    check(
+        "*ooo*xO.
+         xxxxxxO.
+         OOOOOOO.
+         ........",
+    );
+}
+
+#[test]
+fn two_stones_inside_kill_by_becoming_three() {
+    check(
+        ".OO.XO.
+         XXXXXO.
+         OOOOOO.
+         .......",
+    );
+}
+
+#[test]
+fn an_eye_beats_no_eye() {
+    check(
+        ".X.OOX.
+         XXXOOX.
+         OOOXXX.
+         .......",
+    );
+}
+
+#[test]
+fn a_race_with_outside_liberties_is_not_seki() {
+    check(
+        "O.X.O.X
+         O.XXO.X
+         OOOOXXX
+         .......",
+    );
+}
+
+#[test]
+fn a_neutral_point_between_living_groups_is_not_seki() {
+    check(
+        ".X.X.O.O.
+         XXXXXOOOO",
+    );
+}
