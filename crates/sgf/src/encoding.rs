@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::Defect;
 use crate::guess::guess;
@@ -30,13 +30,13 @@ fn choose(bytes: &[u8]) -> (&'static Encoding, Option<Defect>) {
     if let Some(wide) = unmarked_utf16(bytes) {
         return (wide, None);
     }
-    let legacy = declared(bytes).filter(|&encoding| encoding != UTF_8);
     if bytes.is_ascii() {
-        // ISO-2022-JP is the one encoding that spells other characters in ASCII bytes.
-        return (legacy.unwrap_or(UTF_8), None);
+        // Japanese mail spells its characters in ASCII bytes, after this escape.
+        let shifts = bytes.windows(3).any(|three| three == b"\x1b$B");
+        return (if shifts { ISO_2022_JP } else { UTF_8 }, None);
     }
     let utf8 = Utf8Evidence::of(bytes);
-    let Some(legacy) = legacy else {
+    let Some(legacy) = declared(bytes).filter(|&encoding| encoding != UTF_8) else {
         return if utf8.is_likely() { (UTF_8, None) } else { guessed(bytes) };
     };
     let fits = |encoding: &'static Encoding| !encoding.decode_without_bom_handling(bytes).1;
@@ -90,7 +90,7 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     };
     Encoding::for_label_no_replacement(label)
         .or_else(|| Encoding::for_label_no_replacement(&bare))
-        .filter(|&encoding| encoding != UTF_16LE && encoding != UTF_16BE)
+        .filter(|encoding| encoding.is_ascii_compatible())
 }
 
 /// How well bytes read as UTF-8.

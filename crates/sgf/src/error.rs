@@ -40,7 +40,7 @@ pub enum Cause {
     /// `GM` names another game.
     #[error("GM is {0:?}, which is not Go (1)")]
     NotGo(String),
-    /// The file ends inside a value, or a value runs on over the next move.
+    /// The file ends inside a value, or a value runs on over the next move or set-up.
     #[error("this value has no closing \"]\"")]
     UnclosedValue,
     /// A word has no value after it.

@@ -1,4 +1,4 @@
-//! Where a game starts among other text: mail headers, prose, or another game.
+//! Recognising SGF by its look: a game among other text, or a property where none should be.
 
 /// White space, and what editors and transfers leave behind: padding, Ctrl-Z, byte-order marks.
 pub(crate) fn is_blank(character: char) -> bool {
@@ -14,11 +14,16 @@ pub(crate) fn leading_name(text: &str) -> &str {
     &text[..end.unwrap_or(text.len())]
 }
 
-/// The offset of the first game: its `(`, or its `;` if it opens the file without one.
+/// The offset of the first game: its `(`, or its root if it opens the file without one.
 pub(crate) fn find_game(text: &str) -> Option<usize> {
     let body = text.trim_start_matches(is_blank);
     let first = text.len() - body.len();
-    if body.strip_prefix(';').is_some_and(starts_with_property) {
+    let root_follows = |node: &str| node.trim_start_matches(is_blank).starts_with(';');
+    // A broken root must be reported, not skipped as prose in favour of one of its variations.
+    if body.strip_prefix('(').is_some_and(root_follows)
+        || body.strip_prefix(';').is_some_and(starts_with_property)
+        || ["GM[", "FF[", "SZ["].iter().any(|root| body.starts_with(root))
+    {
         return Some(first);
     }
     let mut from = first;
@@ -33,12 +38,8 @@ pub(crate) fn find_game(text: &str) -> Option<usize> {
         if starts_with_property(rest) && (has_node || is_root || open == first) {
             return Some(open);
         }
-        if open == first && has_node && (rest.is_empty() || rest.starts_with(')')) {
-            return Some(open);
-        }
     }
-    // Broken from its first property on: parsing it will say how.
-    body.starts_with("(;").then_some(first)
+    None
 }
 
 /// The offset of the first thing that looks like a move: `;B[pd]`.
@@ -50,6 +51,23 @@ pub(crate) fn find_move(text: &str) -> Option<usize> {
             [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z', b']', ..] | [b'B' | b'W', b'[', b']', ..]
         )
     })
+}
+
+/// The offset of the `[` of a move, stone, size or komi that a value ends with. A value that lost
+/// its `]` is closed by the next property's, and would hide that property.
+pub(crate) fn swallowed_bracket(raw: &str) -> Option<usize> {
+    let (before, inside) = raw.rsplit_once('[')?;
+    let is_point = matches!(inside.as_bytes(), [b'a'..=b'z', b'a'..=b'z']);
+    let is_number =
+        !inside.is_empty() && inside.bytes().all(|byte| b"0123456789.:-".contains(&byte));
+    let after = |names: &[&str]| names.iter().any(|name| before.ends_with(name));
+    let after_mover = before
+        .strip_suffix(['B', 'W'])
+        .is_some_and(|node| node.trim_end_matches(is_blank).ends_with(';'));
+    let swallowed = (after_mover && (is_point || inside.is_empty()))
+        || (is_point && after(&["AB", "AW", "AE"]))
+        || (is_number && after(&["SZ", "KM", "HA"]));
+    swallowed.then_some(before.len())
 }
 
 fn skip_openers(mut text: &str) -> &str {

@@ -46,6 +46,7 @@ mod rules;
 mod source;
 mod steps;
 mod text;
+mod time;
 mod tree;
 mod write;
 

@@ -4,9 +4,11 @@ use hoshi_go::{Color, HalfPoints, Move, Size};
 
 use crate::komi::{self, Writer};
 use crate::source::Source;
-use crate::text::{excerpt, integer, seconds, unescape};
+use crate::text::{excerpt, integer, unescape};
 use crate::tree::{self, Value};
-use crate::{Cause, Defect, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps};
+use crate::{
+    Cause, Defect, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps, time,
+};
 
 impl Record {
     /// Reads the main line (always the first variation) of a file's first game.
@@ -56,7 +58,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         record.result = self.text("RE");
         record.overtime = self.text("OT");
         record.main_time =
-            self.all("TM").find_map(|time| steps::optional(self.source, time, seconds));
+            self.all("TM").find_map(|value| steps::optional(self.source, value, time::read));
         // Cyberoro and the Nihon Ki-in write RD for the date, and beside it TE for the event.
         record.date = self.text("DT").or_else(|| self.text("RD"));
         record.event = self.text("EV").or_else(|| self.text("RD").and_then(|_| self.text("TE")));
@@ -79,9 +81,10 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     fn komi(&mut self) -> Result<Option<HalfPoints>, ReadError> {
-        let writer = if self.all(rules::PROPERTY).next().is_some() {
+        let written_by = |name| self.all("AP").any(|program| program.raw.starts_with(name));
+        let writer = if written_by("Hoshi:") || self.all(rules::PROPERTY).next().is_some() {
             Writer::Hoshi
-        } else if self.all("AP").any(|application| application.raw.contains("foxwq")) {
+        } else if written_by("foxwq") {
             Writer::Fox
         } else {
             Writer::Other

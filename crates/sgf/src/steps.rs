@@ -4,9 +4,9 @@ use hoshi_go::{ByColor, Color, Move, Point, PointSet, Size};
 
 use crate::limits::MAX_STEPS;
 use crate::source::Source;
-use crate::text::{excerpt, integer, seconds};
+use crate::text::{excerpt, integer};
 use crate::tree::Value;
-use crate::{Cause, Defect, ReadError, Record, Setup, Step, Turn, parse_point, point_text};
+use crate::{Cause, Defect, ReadError, Record, Setup, Step, Turn, parse_point, point_text, time};
 
 /// A pass before FF[4], on boards too small to have such a point.
 const OLD_PASS: Point = Point::new(19, 19);
@@ -83,10 +83,10 @@ fn turns(source: &mut Source, node: &[Value], size: Size) -> Result<Vec<Turn>, R
     }
     // A node with several moves does not say which of them its clock follows.
     if let [turn] = turns.as_mut_slice() {
-        let [time, overtime] = if turn.color == Color::Black { ["BL", "OB"] } else { ["WL", "OW"] };
+        let [main, overtime] = if turn.color == Color::Black { ["BL", "OB"] } else { ["WL", "OW"] };
         let find = |name| node.iter().find(|value| value.name == name);
         let count = |text: &str| u32::try_from(integer(text)?).ok();
-        turn.time_left = find(time).and_then(|value| optional(source, value, seconds));
+        turn.time_left = find(main).and_then(|value| optional(source, value, time::read));
         turn.overtime_left = find(overtime).and_then(|value| optional(source, value, count));
     }
     Ok(turns)

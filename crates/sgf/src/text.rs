@@ -1,8 +1,6 @@
 //! The values of properties: text and numbers.
 
-use std::time::Duration;
-
-use crate::frame::is_blank;
+use crate::frame::swallowed_bracket;
 
 const QUOTED_CHARS: usize = 40;
 
@@ -30,15 +28,14 @@ pub(crate) fn unescape(raw: &str) -> String {
 pub(crate) fn escape(text: &str) -> String {
     let mut raw = String::with_capacity(text.len());
     for character in text.chars() {
-        // Bare, ";B[" would look like a move inside a value that lost its "]".
-        let opens_move = character == '['
-            && raw
-                .strip_suffix(['B', 'W'])
-                .is_some_and(|before| before.trim_end_matches(is_blank).ends_with(';'));
-        if opens_move || matches!(character, ']' | '\\') {
+        if matches!(character, ']' | '\\') {
             raw.push('\\');
         }
         raw.push(if character.is_control() { ' ' } else { character });
+    }
+    // Bare, this "[" would make the text look like a value that lost its "]".
+    if let Some(bracket) = swallowed_bracket(&raw) {
+        raw.insert(bracket, '\\');
     }
     raw
 }
@@ -67,15 +64,4 @@ pub(crate) fn number(text: &str) -> Option<f64> {
 /// Reads a whole number, also when it is written as `19.0`.
 pub(crate) fn integer(text: &str) -> Option<i64> {
     number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64)
-}
-
-/// Reads seconds, to the millisecond. Servers write a clock that has run out as negative.
-pub(crate) fn seconds(text: &str) -> Option<Duration> {
-    number(text).map(|seconds| Duration::from_millis((seconds * 1000.0).round() as u64))
-}
-
-/// Writes seconds, to the millisecond.
-pub(crate) fn seconds_text(time: Duration) -> String {
-    let text = format!("{}.{:03}", time.as_secs(), time.subsec_millis());
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -2,7 +2,7 @@
 //!
 //! The main line is everything before the first `)`, so no tree is built and nesting is a counter.
 
-use crate::frame::{find_game, find_move, is_blank, leading_name};
+use crate::frame::{find_game, find_move, is_blank, leading_name, swallowed_bracket};
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_VALUES};
 use crate::source::Source;
 use crate::text::excerpt;
@@ -198,7 +198,7 @@ impl<'a> Parser<'_, 'a> {
             closes
         });
         match end.map(|end| &inside[..end]) {
-            Some(raw) if !ends_in_move(raw) => {
+            Some(raw) if swallowed_bracket(raw).is_none() => {
                 self.at += raw.len() + 2;
                 Ok(raw)
             }
@@ -253,13 +253,4 @@ impl<'a> Parser<'_, 'a> {
     fn rest(&self) -> &'a str {
         &self.source.text[self.at..]
     }
-}
-
-/// A value that lost its `]` is closed by the next move's, and would hide that move.
-fn ends_in_move(raw: &str) -> bool {
-    let Some((_, node)) = raw.rsplit_once(';') else { return false };
-    matches!(
-        node.trim_start_matches(is_blank).as_bytes(),
-        [b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z'] | [b'B' | b'W', b'[']
-    )
 }

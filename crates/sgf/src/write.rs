@@ -2,8 +2,8 @@
 
 use hoshi_go::{Color, Move, PointSet};
 
-use crate::text::{escape, seconds_text};
-use crate::{Record, Setup, Step, Turn, point_text, rules};
+use crate::text::escape;
+use crate::{Record, Setup, Step, Turn, point_text, rules, time};
 
 const APPLICATION: &str = concat!("Hoshi:", env!("CARGO_PKG_VERSION"));
 
@@ -60,7 +60,7 @@ impl File {
         if let Some((preset, rules)) = exact {
             self.list(rules::PROPERTY, rules::private_values(preset, rules));
         }
-        self.property("TM", record.main_time.map(seconds_text));
+        self.property("TM", record.main_time.map(time::write));
         self.property("OT", record.overtime.as_ref());
         self.end_line();
 
@@ -89,7 +89,7 @@ impl File {
     }
 
     fn turn(&mut self, turn: &Turn) {
-        let [name, time, overtime] = match turn.color {
+        let [name, main, overtime] = match turn.color {
             Color::Black => ["B", "BL", "OB"],
             Color::White => ["W", "WL", "OW"],
         };
@@ -98,7 +98,7 @@ impl File {
             Move::Pass => String::new(),
         };
         self.property(name, Some(point));
-        self.property(time, turn.time_left.map(seconds_text));
+        self.property(main, turn.time_left.map(time::write));
         self.property(overtime, turn.overtime_left);
     }
 

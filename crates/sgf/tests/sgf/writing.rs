@@ -1,0 +1,85 @@
+use std::time::Duration;
+
+use hoshi_go::{Color, Counting, Move, Preset, Settings, Size};
+use hoshi_sgf::{Record, Turn};
+
+use crate::{at, line, points, read};
+
+const NO_MOVES: [Turn; 0] = [];
+
+#[test]
+fn a_club_handicap_game_is_written_in_full() {
+    let settings = Settings::builder().size(Size::new(9, 9).unwrap()).handicap(4).build().unwrap();
+    let mut first = Turn::from((Color::White, at("ee")));
+    first.time_left = Some(Duration::from_millis(28_500));
+    first.overtime_left = Some(3);
+    let mut record = Record::new(&settings, [first, (Color::Black, Move::Pass).into()]);
+    record.players.black.name = Some("a]b\\".into());
+    record.players.white.name = Some("白".into());
+    record.date = Some("2026-01-31".into());
+    record.result = Some("B+77.5".into());
+    record.main_time = Some(Duration::from_secs(600));
+    record.overtime = Some("3x30 byo-yomi".into());
+    record.territory.black = points("aa ee");
+
+    let file = record.write();
+    assert_eq!(
+        file.replace(env!("CARGO_PKG_VERSION"), "VERSION"),
+        "(;FF[4]GM[1]CA[UTF-8]AP[Hoshi:VERSION]SZ[9]\n\
+         RU[Tromp-Taylor]KM[3.5]HA[4]HOSHI[club]TM[600]OT[3x30 byo-yomi]\n\
+         PB[a\\]b\\\\]PW[白]DT[2026-01-31]RE[B+77.5]\n\
+         AB[cc][gc][cg][gg]PL[W]\n\
+         ;W[ee]WL[28.5]OW[3];B[]TB[aa][ee])\n"
+    );
+    assert_eq!(read(file), record);
+}
+
+#[test]
+fn ru_names_rules_with_the_same_counting_and_compensation() {
+    for &preset in Preset::ALL {
+        for handicap in [0, 5] {
+            let ours = Settings::builder().preset(preset).handicap(handicap).build().unwrap();
+            let file = Record::new(&ours, NO_MOVES).write().replace("HOSHI", "XX");
+            let theirs = read(file).settings().unwrap();
+            let by_territory =
+                |settings: Settings| settings.rules().counting == Counting::Territory;
+            assert_eq!(by_territory(theirs), by_territory(ours));
+            assert_eq!((theirs.komi(), theirs.compensation()), (ours.komi(), ours.compensation()));
+        }
+    }
+}
+
+#[test]
+fn only_changed_choices_are_written() {
+    let mut rules = Preset::Aga.rules();
+    rules.suicide = true;
+    let settings = Settings::builder().preset(Preset::Aga).rules(rules).build().unwrap();
+    assert!(Record::new(&settings, NO_MOVES).write().contains("HOSHI[aga][suicide=yes]\n"));
+}
+
+#[test]
+fn freely_placed_handicap_stones_become_set_up() {
+    let settings = Settings::builder().preset(Preset::Chinese).handicap(2).build().unwrap();
+    let moves = [(Color::Black, at("aa")), (Color::Black, at("bb")), (Color::White, at("cc"))];
+    let file = Record::new(&settings, moves).write();
+    assert!(file.contains("AB[aa][bb]PL[W]"), "{file}");
+    assert_eq!(line(&read(file)), "Wcc");
+    assert!(Record::new(&settings, [moves[0]]).write().contains("AB[aa]PL[B]"));
+}
+
+#[test]
+fn our_komi_is_never_taken_for_hundredths() {
+    let settings = Settings::builder().komi(375.0).build().unwrap();
+    assert_eq!(read(Record::new(&settings, NO_MOVES).write()).settings(), Ok(settings));
+}
+
+#[test]
+fn a_name_cannot_add_properties_or_moves() {
+    let mut record = Record::new(&Settings::builder().build().unwrap(), NO_MOVES);
+    for name in ["x]RE[B+R", "x];B[aa])", "x\\", "x;B[aa", "SZ[9", "CA[Big5]黑"] {
+        record.players.black.name = Some(name.into());
+        assert_eq!(read(record.write()), record);
+    }
+    record.players.black.name = Some("two\nlines\u{1b}!".into());
+    assert!(record.write().contains("PB[two lines !]"));
+}
