@@ -89,6 +89,12 @@ impl Board {
         }
     }
 
+    /// Puts a stone on an empty point of the board, or takes that colour's stone off it.
+    #[inline]
+    pub(crate) fn flip(&mut self, color: Color, point: Point) {
+        self.stones[color].flip(point);
+    }
+
     /// The points that hold stones of one colour.
     #[inline]
     pub fn stones(&self, color: Color) -> PointSet {

@@ -3,37 +3,32 @@
 //! Liberties are counted once for each stone that touches them. That count is cheap to keep, is
 //! zero exactly when the true count is, and equals a point's contacts with a chain exactly when
 //! that point is the chain's last liberty.
+//!
+//! What lies beside a move is as good as random to a branch predictor, so the common path asks
+//! all four [`Sides`] at once, and branches only on what is rare.
 
+use std::array;
+use std::hint::select_unpredictable;
+
+use crate::cell::{self, CELLS, Cell, HEADS, Sides, around, index, key};
 use crate::{Board, Color, Point, PointSet};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chains {
     board: Board,
-    /// Rows of `stride` cells inside a border. One column is both the left and the right edge.
-    cells: Vec<Cell>,
-    stride: usize,
+    grid: Box<Grid>,
     hash: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Cell {
-    content: Content,
-    point: Point,
-    /// The cell that speaks for this stone's chain; 0, a border cell, where there is no stone.
-    head: u16,
-    /// The next stone in a ring through the chain.
-    next: u16,
-    /// At a head: the chain's contacts with empty points.
-    liberties: u16,
-    /// At a head: the chain's stones.
-    stones: u16,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Content {
-    Stone(Color),
-    Empty,
-    Border,
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    cells: [Cell; CELLS],
+    /// At a stone: the next one in a ring through its chain.
+    next: [u16; CELLS],
+    /// At a chain's head: its contacts with empty points. Elsewhere it means nothing, and may wrap.
+    liberties: [u16; HEADS],
+    /// At a chain's head: its stones.
+    stones: [u16; CELLS],
 }
 
 /// What placing a stone would do.
@@ -50,26 +45,22 @@ pub(crate) enum Effect {
 impl Chains {
     pub(crate) fn new(board: &Board) -> Self {
         let size = board.size();
-        let stride = usize::from(size.width()) + 1;
-        let border = Cell {
-            content: Content::Border,
-            point: Point::new(0, 0),
-            head: 0,
-            next: 0,
-            liberties: 0,
-            stones: 0,
-        };
-        let cells = vec![border; (usize::from(size.height()) + 2) * stride + 1];
-        let mut chains = Self { board: Board::new(size), cells, stride, hash: 0 };
+        let mut grid = Box::new(Grid {
+            cells: array::from_fn(Cell::border),
+            next: [0; CELLS],
+            liberties: [0; HEADS],
+            stones: [0; CELLS],
+        });
         for y in 0..size.height() {
-            for x in 0..size.width() {
-                let point = Point::new(x, y);
-                let at = chains.index(point);
-                chains.cells[at] = Cell { content: Content::Empty, point, ..border };
-            }
+            let first = index(Point::new(0, y));
+            let row = &mut grid.cells[first..first + usize::from(size.width())];
+            row.iter_mut().zip(first..).for_each(|(cell, at)| *cell = Cell::empty(at));
         }
+        let mut chains = Self { board: Board::new(size), grid, hash: 0 };
         for color in Color::BOTH {
-            board.stones(color).iter().for_each(|point| chains.add(color, point));
+            for point in board.stones(color).iter() {
+                chains.add(color, point);
+            }
         }
         chains
     }
@@ -88,170 +79,173 @@ impl Chains {
     /// `point` is on the board.
     #[inline]
     pub(crate) fn is_empty(&self, point: Point) -> bool {
-        self.cells[self.index(point)].content == Content::Empty
+        self.grid.cells[index(point)].is_empty()
     }
 
     /// Whether the stone on `point` stands alone with one liberty, as one that took a ko does.
     pub(crate) fn is_lone_stone_in_atari(&self, point: Point) -> bool {
-        let head = &self.cells[usize::from(self.cells[self.index(point)].head)];
-        head.stones == 1 && head.liberties == 1
+        let head = self.grid.cells[index(point)].head();
+        self.grid.stones[head] == 1 && self.grid.liberties[head] == 1
+    }
+
+    /// Whether an empty point lies beside `point`, so that any stone on it stays.
+    #[inline]
+    pub(crate) fn has_room(&self, point: Point) -> bool {
+        Sides::of(self.grid.neighbors(index(point))).empty() != 0
     }
 
     /// `point` is empty.
     #[inline]
     pub(crate) fn effect(&self, color: Color, point: Point) -> Effect {
-        let around = self.around(self.index(point)).map(|at| &self.cells[at]);
-        if around.iter().fold(false, |any, cell| any | (cell.content == Content::Empty)) {
-            return Effect::Stays;
+        let neighbors = self.grid.neighbors(index(point));
+        let sides = Sides::of(neighbors);
+        let (own, enemy) = (sides.holding(color), sides.holding(color.opponent()));
+        let breathing = self.grid.breathing_elsewhere(neighbors);
+        match (sides.empty() | own & breathing | enemy & !breathing, own) {
+            (0, 0) => Effect::LoneSuicide,
+            (0, _) => Effect::ChainSuicide,
+            _ => Effect::Stays,
         }
-        let mut effect = Effect::LoneSuicide;
-        for cell in around {
-            let Content::Stone(owner) = cell.content else { continue };
-            match (owner == color, self.is_last_liberty(cell.head, &around)) {
-                (true, false) | (false, true) => return Effect::Stays,
-                (true, true) => effect = Effect::ChainSuicide,
-                (false, false) => {}
-            }
-        }
-        effect
     }
 
     /// The hash that [`Self::place`] would leave, given the move's effect.
     pub(crate) fn hash_after(&self, color: Color, point: Point, effect: Effect) -> u64 {
         let (mut hash, loser) = match effect {
-            Effect::Stays => (self.hash ^ key(color, point), color.opponent()),
+            Effect::Stays => (self.hash ^ key(color, index(point)), color.opponent()),
             Effect::LoneSuicide | Effect::ChainSuicide => (self.hash, color),
         };
-        let around = self.around(self.index(point)).map(|at| &self.cells[at]);
-        for (side, cell) in around.iter().enumerate() {
-            if cell.content == Content::Stone(loser)
-                && self.is_last_liberty(cell.head, &around)
-                && around[..side].iter().all(|earlier| earlier.head != cell.head)
-            {
-                let mut at = cell.head;
-                for _ in 0..self.cells[usize::from(cell.head)].stones {
-                    let stone = &self.cells[usize::from(at)];
-                    hash ^= key(loser, stone.point);
-                    at = stone.next;
-                }
+        let neighbors = self.grid.neighbors(index(point));
+        let sides = Sides::of(neighbors);
+        let mut doomed = sides.holding(loser) & !self.grid.breathing_elsewhere(neighbors);
+        while doomed != 0 {
+            let chain = sides.first(doomed);
+            doomed &= sides.other_than(chain);
+            let mut at = chain.head();
+            for _ in 0..self.grid.stones[chain.head()] {
+                hash ^= key(loser, at);
+                at = usize::from(self.grid.next[at]);
             }
         }
         hash
     }
 
     /// Places a stone on an empty point, then takes off the opponent's chains that have no
-    /// liberty, or else its own. Adds them to `removed`, and says whose they were and how many.
+    /// liberty, or else its own. If any come off, adds them to `removed`, and says whose they were
+    /// and how many.
     #[inline]
     pub(crate) fn place(
         &mut self,
         color: Color,
         point: Point,
         removed: &mut PointSet,
-    ) -> (Color, u32) {
-        self.add(color, point);
-        let at = self.index(point);
+    ) -> Option<(Color, u32)> {
+        self.add(color, point).then(|| self.capture(color, index(point), removed))
+    }
+
+    /// Puts a stone down, and says whether that left any chain without a liberty.
+    #[inline]
+    fn add(&mut self, color: Color, point: Point) -> bool {
+        let grid = &mut *self.grid;
+        let at = index(point);
+        let neighbors = grid.neighbors(at);
+        let sides = Sides::of(neighbors);
+        let left = Sides::new(neighbors.map(|cell| {
+            let count = &mut grid.liberties[cell.head()];
+            *count = count.wrapping_sub(1);
+            *count
+        }));
+        let captures = sides.holding(color.opponent()) & !left.nonzero() != 0;
+        let own = sides.holding(color);
+        let mut head = select_unpredictable(own != 0, sides.first(own).head(), at);
+
+        // The stone joins the chain at `head`: a neighbour's, or this one with no stones yet.
+        (grid.next[at], grid.liberties[at], grid.stones[at]) = (at as u16, 0, 0);
+        let stone = Cell::stone(color, head);
+        grid.cells[at] = stone;
+        grid.next.swap(at, head);
+        grid.liberties[head] += Sides::count(sides.empty());
+        grid.stones[head] += 1;
+        if own & sides.other_than(stone) != 0 {
+            head = grid.connect(color, at);
+        }
+
+        self.board.flip(color, point);
+        self.hash ^= key(color, at);
+        captures | (grid.liberties[head] == 0)
+    }
+
+    #[inline(never)]
+    fn capture(&mut self, color: Color, at: usize, removed: &mut PointSet) -> (Color, u32) {
         let mut captured = 0;
-        for near in self.around(at) {
-            let cell = self.cells[near];
-            let breathless = self.cells[usize::from(cell.head)].liberties == 0;
-            if breathless & (cell.content == Content::Stone(color.opponent())) {
-                captured += self.lift(color.opponent(), cell.head, removed);
+        for near in around(at) {
+            let cell = self.grid.cells[near];
+            if cell.holds(color.opponent()) & (self.grid.liberties[cell.head()] == 0) {
+                captured += self.lift(color.opponent(), cell.head(), removed);
             }
         }
-        let head = self.cells[at].head;
-        if self.cells[usize::from(head)].liberties == 0 {
+        let head = self.grid.cells[at].head();
+        if self.grid.liberties[head] == 0 {
             return (color, self.lift(color, head, removed));
         }
         (color.opponent(), captured)
     }
 
-    #[inline]
-    fn add(&mut self, color: Color, point: Point) {
-        let at = self.index(point);
-        let around = self.around(at);
-        let mut liberties = 0;
-        for near in around {
-            let cell = self.cells[near];
-            liberties += u16::from(cell.content == Content::Empty);
-            // Without a stone the head is the border cell 0, whose count nobody reads: no branch.
-            let head = &mut self.cells[usize::from(cell.head)];
-            head.liberties = head.liberties.wrapping_sub(1);
-        }
-        let content = Content::Stone(color);
-        let own = at as u16;
-        self.cells[at] = Cell { content, point, head: own, next: own, liberties, stones: 1 };
-        for near in around {
-            if self.cells[near].content == content {
-                self.join(self.cells[at].head, self.cells[near].head);
+    fn lift(&mut self, color: Color, head: usize, removed: &mut PointSet) -> u32 {
+        let grid = &mut *self.grid;
+        let mut at = head;
+        for _ in 0..grid.stones[head] {
+            grid.cells[at] = Cell::empty(at);
+            for cell in grid.neighbors(at) {
+                grid.liberties[cell.head()] = grid.liberties[cell.head()].wrapping_add(1);
             }
+            self.board.flip(color, cell::point(at));
+            self.hash ^= key(color, at);
+            removed.insert(cell::point(at));
+            at = usize::from(grid.next[at]);
         }
-        self.board.set(point, Some(color));
-        self.hash ^= key(color, point);
-    }
-
-    fn join(&mut self, one: u16, other: u16) {
-        if one == other {
-            return;
-        }
-        let (mut large, mut small) = (usize::from(other), usize::from(one));
-        if self.cells[large].stones < self.cells[small].stones {
-            (large, small) = (small, large);
-        }
-        let joining = self.cells[small];
-        let mut at = small;
-        for _ in 0..joining.stones {
-            self.cells[at].head = large as u16;
-            at = usize::from(self.cells[at].next);
-        }
-        self.cells[small].next = self.cells[large].next;
-        let head = &mut self.cells[large];
-        head.next = joining.next;
-        head.stones += joining.stones;
-        head.liberties += joining.liberties;
-    }
-
-    #[cold]
-    fn lift(&mut self, color: Color, head: u16, removed: &mut PointSet) -> u32 {
-        let stones = self.cells[usize::from(head)].stones;
-        let mut at = usize::from(head);
-        for _ in 0..stones {
-            let cell = self.cells[at];
-            self.cells[at] = Cell { content: Content::Empty, head: 0, ..cell };
-            for near in self.around(at) {
-                let head = usize::from(self.cells[near].head);
-                self.cells[head].liberties = self.cells[head].liberties.wrapping_add(1);
-            }
-            self.board.set(cell.point, None);
-            self.hash ^= key(color, cell.point);
-            removed.insert(cell.point);
-            at = usize::from(cell.next);
-        }
-        u32::from(stones)
-    }
-
-    #[inline]
-    fn is_last_liberty(&self, head: u16, around: &[&Cell; 4]) -> bool {
-        let contacts = around.iter().filter(|cell| cell.head == head).count();
-        usize::from(self.cells[usize::from(head)].liberties) == contacts
-    }
-
-    #[inline]
-    fn index(&self, point: Point) -> usize {
-        (usize::from(point.y) + 1) * self.stride + usize::from(point.x) + 1
-    }
-
-    #[inline]
-    fn around(&self, at: usize) -> [usize; 4] {
-        [at - self.stride, at - 1, at + 1, at + self.stride]
+        u32::from(grid.stones[head])
     }
 }
 
-/// A stone's Zobrist key: its colour and point, scrambled as SplitMix64 does.
-#[inline]
-fn key(color: Color, point: Point) -> u64 {
-    let stone = 1 << 20 | (color as u64) << 16 | u64::from(point.y) << 8 | u64::from(point.x);
-    let mixed = stone.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
+impl Grid {
+    #[inline]
+    fn neighbors(&self, at: usize) -> [Cell; 4] {
+        let [up, left, right, down] = around(at);
+        [self.cells[up], self.cells[left], self.cells[right], self.cells[down]]
+    }
+
+    /// The sides whose chain has a liberty besides the point between them.
+    #[inline]
+    fn breathing_elsewhere(&self, neighbors: [Cell; 4]) -> u64 {
+        let sides = Sides::of(neighbors);
+        let contacts = |chain| 4 - Sides::count(sides.other_than(chain));
+        Sides::new(neighbors.map(|chain| self.liberties[chain.head()] ^ contacts(chain))).nonzero()
+    }
+
+    /// Makes one chain of all that touch the stone on `at`, and returns its head.
+    #[inline(never)]
+    fn connect(&mut self, color: Color, at: usize) -> usize {
+        loop {
+            let (own, sides) = (self.cells[at], Sides::of(self.neighbors(at)));
+            let apart = sides.holding(color) & sides.other_than(own);
+            if apart == 0 {
+                return own.head();
+            }
+            let other = sides.first(apart);
+            let is_larger = self.stones[own.head()] > self.stones[other.head()];
+            let (large, small) = select_unpredictable(is_larger, (own, other), (other, own));
+            self.absorb(large, small.head());
+        }
+    }
+
+    fn absorb(&mut self, chain: Cell, other_head: usize) {
+        let mut at = other_head;
+        for _ in 0..self.stones[other_head] {
+            self.cells[at] = chain;
+            at = usize::from(self.next[at]);
+        }
+        self.next.swap(chain.head(), other_head);
+        self.stones[chain.head()] += self.stones[other_head];
+        self.liberties[chain.head()] += self.liberties[other_head];
+    }
 }

@@ -22,10 +22,12 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(start: &Chains) -> Self {
+        // Most games end before three quarters of the points are played.
+        let moves = start.board().size().area() * 3 / 4;
         let mut history = Self {
             start: *start.board(),
-            moves: Vec::new(),
-            hashes: Vec::new(),
+            moves: Vec::with_capacity(moves),
+            hashes: Vec::with_capacity(moves + 1),
             filter: [0; FILTER_WORDS],
             used: start.board().occupied(),
         };
@@ -51,6 +53,9 @@ impl History {
     pub(crate) fn push(&mut self, color: Color, played: Move, hash_after: u64) {
         if let Move::Play(point) = played {
             self.used.insert(point);
+        }
+        if self.moves.len() == self.moves.capacity() {
+            self.grow();
         }
         self.moves.push((color, played));
         self.remember(hash_after);
@@ -84,6 +89,14 @@ impl History {
         self.hashes.iter().enumerate().filter_map(matching)
     }
 
+    /// A server holds a history for every live game, so it grows by less than a `Vec`'s doubling.
+    #[cold]
+    fn grow(&mut self) {
+        let more = 16 + self.moves.len() / 8;
+        self.moves.reserve_exact(more);
+        self.hashes.reserve_exact(more);
+    }
+
     #[inline]
     fn remember(&mut self, hash: u64) {
         let (word, bit) = filter_bit(hash);
@@ -100,7 +113,24 @@ fn filter_bit(hash: u64) -> (usize, u64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Point, Size};
+    use crate::chains::Grid;
+    use crate::{Point, Position, Size};
+
+    #[test]
+    fn a_position_holds_under_12_kb_at_move_250_even_if_it_is_a_copy() {
+        let mut history = History::new(&Chains::new(&Board::new(Size::STANDARD)));
+        let mut copy = history.clone();
+        for hash in 0..250 {
+            copy = history.clone();
+            history.push(Color::Black, Move::Pass, hash);
+            copy.push(Color::Black, Move::Pass, hash);
+        }
+        for History { moves, hashes, .. } in [history, copy] {
+            let lists =
+                moves.capacity() * size_of_val(&moves[0]) + hashes.capacity() * size_of::<u64>();
+            assert!(size_of::<Position>() + size_of::<Grid>() + lists < 12_000);
+        }
+    }
 
     #[test]
     fn a_hash_collision_is_not_an_occurrence() {

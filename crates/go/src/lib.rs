@@ -33,6 +33,7 @@
 
 mod benson;
 mod board;
+mod cell;
 mod chains;
 mod color;
 mod half_points;

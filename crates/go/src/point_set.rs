@@ -43,6 +43,12 @@ impl PointSet {
         }
     }
 
+    /// Adds or takes out a point of the largest board.
+    #[inline]
+    pub(crate) fn flip(&mut self, point: Point) {
+        self.rows[usize::from(point.y)] ^= 1 << point.x;
+    }
+
     /// The number of points.
     pub fn len(&self) -> usize {
         self.rows.iter().map(|row| row.count_ones() as usize).sum()

@@ -199,6 +199,14 @@ impl Position {
         if !self.chains.is_empty(point) {
             return Err(Illegal::Occupied);
         }
+        if self.chains.has_room(point) & !self.history.used().contains(point) {
+            return Ok(());
+        }
+        self.check_closely(color, point)
+    }
+
+    #[inline(never)]
+    fn check_closely(&self, color: Color, point: Point) -> Result<(), Illegal> {
         let effect = self.chains.effect(color, point);
         match effect {
             Effect::Stays if !self.history.used().contains(point) => return Ok(()),
@@ -232,8 +240,9 @@ impl Position {
     fn apply(&mut self, color: Color, next: Move) -> PointSet {
         let mut removed = PointSet::EMPTY;
         self.ko = None;
-        if let Move::Play(point) = next {
-            let (loser, stones) = self.chains.place(color, point, &mut removed);
+        if let Move::Play(point) = next
+            && let Some((loser, stones)) = self.chains.place(color, point, &mut removed)
+        {
             self.captures[loser.opponent()] += stones;
             if stones == 1 && self.chains.is_lone_stone_in_atari(point) {
                 self.ko = removed.iter().next();

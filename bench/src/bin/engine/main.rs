@@ -82,7 +82,7 @@ fn replay<T>(games: &[Game], before_move: impl Fn(&Position) -> T) -> anyhow::Re
         let mut position = start(game)?;
         for &next in &game.moves {
             black_box(before_move(&position));
-            black_box(position.play(next)?);
+            ensure!(black_box(&position.play(next)).is_ok(), "Hoshi refused {next:?}");
         }
         black_box(&position);
     }
