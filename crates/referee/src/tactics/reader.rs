@@ -139,7 +139,7 @@ impl Chase {
 }
 
 /// Capturing a neighbour that is in atari itself, or else running.
-fn ways_out(board: &Board, prey: &Chain) -> Vec<Point> {
+pub(super) fn ways_out(board: &Board, prey: &Chain) -> Vec<Point> {
     let neighbors = prey.stones.adjacent().spread(&board.stones(prey.color.opponent()));
     let liberties = neighbors.components().map(|chain| board.liberties(&chain));
     let captures = liberties.filter(|it| it.len() == 1).fold(PointSet::EMPTY, |all, it| all | it);

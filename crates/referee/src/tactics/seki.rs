@@ -1,7 +1,7 @@
 use hoshi_go::{Board, Color, Point, PointSet};
 
 use super::Chain;
-use super::reader::{CutShort, Reader};
+use super::reader::{CutShort, Reader, ways_out};
 
 /// A chain with more liberties can fill one and stay out of the reader's reach.
 const MAX_LIBERTIES: usize = 3;
@@ -48,6 +48,9 @@ fn is_stand_off<'a>(
     reader: &mut Reader,
 ) -> Result<bool, CutShort> {
     for chain in chains {
+        if can_break_out(board, chain, reader)? {
+            return Ok(false);
+        }
         for liberty in chain.liberties.iter() {
             if can_approach(board, chain.color.opponent(), liberty, reader)? {
                 return Ok(false);
@@ -55,6 +58,19 @@ fn is_stand_off<'a>(
         }
     }
     Ok(true)
+}
+
+/// Whether the chain can gain a liberty, or run on into open space.
+fn can_break_out(board: &Board, chain: &Chain, reader: &mut Reader) -> Result<bool, CutShort> {
+    let open = board.empty() - board.stones(chain.color).adjacent();
+    for point in ways_out(board, chain) {
+        let Some(after) = reader.play(board, chain.color, point)? else { continue };
+        let liberties = after.liberties(&after.chains_at(&chain.stones));
+        if liberties.len() > chain.liberties.len() || liberties.intersects(&open) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether a stone here captures, survives, or kills by being captured.

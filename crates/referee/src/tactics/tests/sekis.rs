@@ -81,6 +81,15 @@ fn a_race_with_outside_liberties_is_not_seki() {
 }
 
 #[test]
+fn a_stone_that_can_connect_first_is_not_in_seki() {
+    check(
+        "..X.OOX.
+         .XOO.XX.
+         .XXXXX..",
+    );
+}
+
+#[test]
 fn a_neutral_point_between_living_groups_is_not_seki() {
     check(
         ".X.X.O.O.
