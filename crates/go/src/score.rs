@@ -75,7 +75,7 @@ impl Tally {
 }
 
 /// A counted board. It prints as SGF writes a result: `B+3.5`, `W+12` or `0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
     /// Each player's points.

@@ -1,0 +1,10 @@
+version: v2
+modules:
+  - path: proto
+  - path: services/match/proto
+lint:
+  use:
+    - STANDARD
+    - COMMENT_FIELD
+    - COMMENT_RPC
+    - COMMENT_SERVICE

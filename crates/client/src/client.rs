@@ -1,0 +1,96 @@
+use std::time::Duration;
+
+use hoshi_proto::v1::lobby_service_client::LobbyServiceClient;
+use hoshi_proto::v1::match_service_client::MatchServiceClient;
+use hoshi_proto::v1::operator_service_client::OperatorServiceClient;
+use hoshi_proto::v1::rules_service_client::RulesServiceClient;
+use tonic::metadata::errors::InvalidMetadataValue;
+use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
+use tonic::service::Interceptor;
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::{Channel, Endpoint};
+use tonic::{Request, Status};
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(3);
+const PING_AFTER: Duration = Duration::from_secs(10);
+
+pub type Transport = InterceptedService<Channel, Credentials>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error("expected an address such as http://127.0.0.1:50051")]
+    Address(#[from] tonic::transport::Error),
+    #[error("the token has characters that no token has")]
+    Token(#[from] InvalidMetadataValue),
+}
+
+/// A connection to `host:port` or a URL. It connects when first used, and again when it breaks.
+pub fn channel(address: &str) -> Result<Channel, ClientError> {
+    let url =
+        if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
+    Ok(Endpoint::from_shared(url)?
+        .connect_timeout(CONNECT_LIMIT)
+        .http2_keep_alive_interval(PING_AFTER)
+        .keep_alive_timeout(PING_AFTER)
+        .connect_lazy())
+}
+
+/// One caller on one connection. Clones share the connection.
+#[derive(Clone)]
+pub struct Client {
+    channel: Channel,
+    credentials: Credentials,
+}
+
+impl Client {
+    pub fn new(channel: Channel, token: &str) -> Result<Self, ClientError> {
+        let mut authorization: AsciiMetadataValue = format!("Bearer {token}").parse()?;
+        authorization.set_sensitive(true);
+        Ok(Self { channel, credentials: Credentials { authorization, player: None } })
+    }
+
+    /// The same backend, acting for one of its players.
+    #[must_use]
+    pub fn acting_for(&self, player: &str) -> Self {
+        let mut client = self.clone();
+        client.credentials.player = Some(BinaryMetadataValue::from_bytes(player.as_bytes()));
+        client
+    }
+
+    pub fn rules(&self) -> RulesServiceClient<Transport> {
+        RulesServiceClient::new(self.transport())
+    }
+
+    pub fn matches(&self) -> MatchServiceClient<Transport> {
+        MatchServiceClient::new(self.transport())
+    }
+
+    pub fn lobby(&self) -> LobbyServiceClient<Transport> {
+        LobbyServiceClient::new(self.transport())
+    }
+
+    pub fn operator(&self) -> OperatorServiceClient<Transport> {
+        OperatorServiceClient::new(self.transport())
+    }
+
+    pub fn transport(&self) -> Transport {
+        InterceptedService::new(self.channel.clone(), self.credentials.clone())
+    }
+}
+
+/// The headers that say who is calling.
+#[derive(Clone)]
+pub struct Credentials {
+    authorization: AsciiMetadataValue,
+    player: Option<BinaryMetadataValue>,
+}
+
+impl Interceptor for Credentials {
+    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
+        request.metadata_mut().insert("authorization", self.authorization.clone());
+        if let Some(player) = &self.player {
+            request.metadata_mut().insert_bin("hoshi-player-bin", player.clone());
+        }
+        Ok(request)
+    }
+}

@@ -1,0 +1,67 @@
+//! The one table of who may call what. An RPC that it does not list cannot be called.
+
+use crate::Role::{self, Admin, Backend, Moderator, Player, Service};
+
+const EVERYONE: &[Role] = &[Player, Backend, Moderator, Admin, Service];
+const PLAYERS: &[Role] = &[Player, Backend];
+
+const TABLE: &[(&str, &[Role])] = &[
+    ("hoshi.v1.MatchService/PlayMove", PLAYERS),
+    ("hoshi.v1.MatchService/CreateGame", &[Backend, Admin]),
+    ("hoshi.v1.MatchService/GetGame", EVERYONE),
+    ("hoshi.v1.MatchService/WatchGame", EVERYONE),
+    ("hoshi.v1.MatchService/Resign", PLAYERS),
+    ("hoshi.v1.MatchService/MarkStones", PLAYERS),
+    ("hoshi.v1.MatchService/AcceptScore", PLAYERS),
+    ("hoshi.v1.MatchService/PlayOn", PLAYERS),
+    ("hoshi.v1.MatchService/RequestUndo", PLAYERS),
+    ("hoshi.v1.MatchService/AnswerUndo", PLAYERS),
+    ("hoshi.v1.MatchService/SendChatMessage", PLAYERS),
+    ("hoshi.v1.MatchService/ListChatMessages", EVERYONE),
+    ("hoshi.v1.MatchService/ReportPresence", PLAYERS),
+    ("hoshi.v1.MatchService/ExportGame", EVERYONE),
+    ("hoshi.v1.MatchService/AnnulGame", &[Moderator, Admin, Service]),
+    ("hoshi.v1.LobbyService/ListGames", PLAYERS),
+    ("hoshi.v1.OperatorService/PauseClocks", &[Admin]),
+    ("hoshi.v1.OperatorService/ResumeClocks", &[Admin]),
+    ("hoshi.v1.RulesService/ValidateMove", EVERYONE),
+    ("hoshi.v1.RulesService/ScorePosition", EVERYONE),
+    ("hoshi.v1.RulesService/ProposeDeadStones", EVERYONE),
+];
+
+const OPEN_SERVICES: &[&str] = &[
+    "/grpc.health.v1.Health/",
+    "/grpc.reflection.v1.ServerReflection/",
+    "/grpc.reflection.v1alpha.ServerReflection/",
+];
+
+/// Whether a request's path needs no token.
+pub(crate) fn is_open(path: &str) -> bool {
+    OPEN_SERVICES.iter().any(|service| path.starts_with(service))
+}
+
+/// The RPC at a request's path, and the roles that may call it.
+pub(crate) fn find(path: &str) -> Option<(&'static str, &'static [Role])> {
+    let method = path.strip_prefix('/')?;
+    TABLE.iter().copied().find(|&(name, _)| name == method)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use prost::Message;
+    use prost_types::FileDescriptorSet;
+
+    #[test]
+    fn the_table_lists_exactly_the_rpcs_of_the_api() {
+        let mut rpcs = BTreeSet::new();
+        for file in FileDescriptorSet::decode(hoshi_proto::DESCRIPTORS).unwrap().file {
+            for service in &file.service {
+                let prefix = format!("{}.{}", file.package(), service.name());
+                rpcs.extend(service.method.iter().map(|rpc| format!("{prefix}/{}", rpc.name())));
+            }
+        }
+        assert_eq!(super::TABLE.iter().map(|row| row.0.to_owned()).collect::<BTreeSet<_>>(), rpcs);
+    }
+}

@@ -1,0 +1,91 @@
+use hoshi_proto::v1::Reason;
+use hoshi_proto::{Refusal, field};
+use tonic::Request;
+use tonic::metadata::MetadataMap;
+
+use crate::{Claims, Key, Role};
+
+const PLAYER_HEADER: &str = "hoshi-player";
+/// gRPC libraries allow only ASCII in a text header, so other ids travel in this one.
+const BINARY_PLAYER_HEADER: &str = "hoshi-player-bin";
+
+/// Who is calling, as a verified token says.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    claims: Claims,
+    /// The player whom a backend names.
+    acting_for: Option<String>,
+}
+
+impl Caller {
+    /// Takes a request apart. The shell has already checked that this role may call this RPC.
+    pub fn of<T>(request: Request<T>) -> Result<(Self, T), Refusal> {
+        let (_, mut extensions, message) = request.into_parts();
+        Ok((extensions.remove().ok_or(Reason::TokenMissing)?, message))
+    }
+
+    pub fn role(&self) -> Role {
+        self.claims.role
+    }
+
+    /// The token's subject.
+    pub fn subject(&self) -> &str {
+        &self.claims.sub
+    }
+
+    /// The player on whose behalf the call is made.
+    pub fn player(&self) -> Result<&str, Refusal> {
+        match self.claims.role {
+            Role::Player => Ok(&self.claims.sub),
+            Role::Backend => self.acting_for.as_deref().ok_or_else(|| {
+                Refusal::new(Reason::PlayerRequired, "name a player in the hoshi-player header")
+            }),
+            Role::Moderator | Role::Admin | Role::Service => Err(Reason::RoleForbidden.into()),
+        }
+    }
+
+    /// Whether the token reaches this player's affairs, whomever this call is for.
+    pub fn covers(&self, player: &str) -> bool {
+        match self.claims.role {
+            Role::Player => player == self.claims.sub,
+            Role::Backend => player.starts_with(&self.claims.player_prefix),
+            Role::Moderator | Role::Admin | Role::Service => true,
+        }
+    }
+
+    /// Whether this call may see what is private to this player. A backend that names a player
+    /// sees only what that player would.
+    pub fn may_see(&self, player: &str) -> bool {
+        self.acting_for.as_ref().map_or_else(|| self.covers(player), |named| named == player)
+    }
+
+    pub(crate) fn authenticate(headers: &MetadataMap, key: &Key) -> Result<Self, Refusal> {
+        let token = headers
+            .get("authorization")
+            .and_then(|value| value.to_str().ok()?.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or_else(|| {
+                Refusal::new(Reason::TokenMissing, "send the header 'authorization: Bearer TOKEN'")
+            })?;
+        let mut caller = Self { claims: key.verify(token.1.trim())?, acting_for: None };
+        if let Some(named) = named_player(headers)? {
+            if !matches!(caller.role(), Role::Player | Role::Backend) || !caller.covers(&named) {
+                return Err(Reason::PlayerForbidden.into());
+            }
+            caller.acting_for = Some(named);
+        }
+        Ok(caller)
+    }
+}
+
+fn named_player(headers: &MetadataMap) -> Result<Option<String>, Refusal> {
+    let bytes = match (headers.get(PLAYER_HEADER), headers.get_bin(BINARY_PLAYER_HEADER)) {
+        (Some(text), _) => Some(text.as_bytes().to_vec()),
+        (None, Some(binary)) => binary.to_bytes().ok().map(Vec::from),
+        (None, None) => return Ok(None),
+    };
+    let id = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
+    let id = id.ok_or_else(|| field::invalid(PLAYER_HEADER, "is not UTF-8"))?;
+    field::player_id(&id, PLAYER_HEADER)?;
+    Ok(Some(id))
+}

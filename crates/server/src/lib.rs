@@ -1,0 +1,16 @@
+//! The shell around a gRPC service: who may call, telemetry, health, reflection and shutdown.
+
+mod access;
+mod admin;
+mod caller;
+mod connection;
+mod gate;
+mod shell;
+mod telemetry;
+mod token;
+
+pub use caller::Caller;
+pub use connection::LastHeard;
+pub use shell::{ServeError, Shell};
+pub use telemetry::{SECONDS_BUCKETS, Telemetry, TelemetryError, inject_trace_context};
+pub use token::{Claims, Key, KeyError, Role};

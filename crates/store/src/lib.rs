@@ -1,0 +1,13 @@
+//! Redis, as every service uses it: one node or a cluster, with keys in shards.
+
+mod connection;
+mod error;
+mod shard;
+mod subscription;
+mod uptime;
+
+pub use connection::Redis;
+pub use error::StoreError;
+pub use shard::{Shard, Shards};
+pub use subscription::Delivery;
+pub use uptime::{Reading, UPTIME_LUA, Uptime};

@@ -1,0 +1,60 @@
+use std::fmt::Display;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Redis, StoreError};
+
+/// A group of keys that share a cluster slot, so that one script can use them together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard(pub u16);
+
+/// How one service's keys are split.
+#[derive(Clone, Copy, Debug)]
+pub struct Shards {
+    service: &'static str,
+    count: u16,
+}
+
+impl Shards {
+    pub const MAX: u16 = 1024;
+
+    /// Stores `wanted` as the count at the first start. Later starts get the stored count, since
+    /// another would look for every key in the wrong place.
+    pub async fn open(
+        redis: &Redis,
+        service: &'static str,
+        wanted: u16,
+    ) -> Result<Self, StoreError> {
+        let key = format!("hoshi:{service}:shards");
+        let mut stored: Option<String> = redis.query(redis::cmd("GET").arg(&key)).await?;
+        if stored.is_none() {
+            stored =
+                redis.query(redis::cmd("SET").arg(&key).arg(wanted).arg("NX").arg("GET")).await?;
+        }
+        let count = stored.map_or(Some(wanted), |text| text.parse().ok());
+        let count = count.filter(|count| (1..=Self::MAX).contains(count));
+        Ok(Self { service, count: count.ok_or(StoreError::Damaged("the shard count"))? })
+    }
+
+    pub fn count(self) -> u16 {
+        self.count
+    }
+
+    pub fn all(self) -> impl Iterator<Item = Shard> {
+        (0..self.count).map(Shard)
+    }
+
+    pub fn contains(self, shard: Shard) -> bool {
+        shard.0 < self.count
+    }
+
+    /// The shard that a name belongs to, in every version.
+    pub fn of(self, name: impl AsRef<[u8]>) -> Shard {
+        Shard((xxh3_64(name.as_ref()) % u64::from(self.count)) as u16)
+    }
+
+    /// Redis takes only a key's first braces as its tag, so `name` may hold anything.
+    pub fn key(self, shard: Shard, name: impl Display) -> String {
+        format!("hoshi:{}:{{s{}}}:{name}", self.service, shard.0)
+    }
+}

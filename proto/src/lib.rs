@@ -1,0 +1,22 @@
+//! The `hoshi.v1` API: generated messages and stubs, typed refusals, and conversions to and from
+//! the types of `hoshi-go`.
+
+mod board;
+pub mod field;
+mod reasons;
+mod refusal;
+mod score;
+mod settings;
+
+pub use board::{point_set, points};
+pub use refusal::{Language, Refusal};
+pub use score::ownership;
+
+/// The generated code.
+#[allow(clippy::all, clippy::unwrap_used)]
+pub mod v1 {
+    tonic::include_proto!("hoshi.v1");
+}
+
+/// The API as an encoded `FileDescriptorSet`, comments included.
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");

@@ -1,0 +1,83 @@
+//! The one table from a reason to its status code and the words that a player is shown.
+
+use tonic::Code;
+
+use crate::v1::Reason;
+
+pub(crate) struct Row {
+    pub code: Code,
+    pub english: &'static str,
+    pub russian: &'static str,
+}
+
+#[rustfmt::skip]
+pub(crate) fn row(reason: Reason) -> Row {
+    let (code, english, russian) = match reason {
+        Reason::Unspecified | Reason::Internal => (Code::Internal, "Something went wrong on the server.", "На сервере что-то пошло не так."),
+        Reason::OffBoard => (Code::InvalidArgument, "That point is off the board.", "Этот пункт за пределами доски."),
+        Reason::Occupied => (Code::FailedPrecondition, "There is already a stone there.", "Здесь уже стоит камень."),
+        Reason::Suicide => (Code::FailedPrecondition, "The stone would have no liberty.", "У камня не останется дыханий."),
+        Reason::Ko => (Code::FailedPrecondition, "A ko may not be retaken at once.", "Ко нельзя забирать сразу."),
+        Reason::Superko => (Code::FailedPrecondition, "That would repeat an earlier position.", "Позиция не должна повторяться."),
+        Reason::PassInPlacement => (Code::FailedPrecondition, "Place the handicap stones first.", "Сначала расставьте камни форы."),
+        Reason::MissingField => (Code::InvalidArgument, "The request is incomplete.", "В запросе не хватает данных."),
+        Reason::InvalidField => (Code::InvalidArgument, "The request has a wrong value.", "В запросе неверное значение."),
+        Reason::InvalidBoardSize => (Code::InvalidArgument, "A board has 2 to 25 lines a side.", "Сторона доски: от 2 до 25 линий."),
+        Reason::InvalidHandicap => (Code::InvalidArgument, "That handicap cannot be placed.", "Такую фору поставить нельзя."),
+        Reason::InvalidKomi => (Code::InvalidArgument, "That komi cannot be used.", "Такое коми задать нельзя."),
+        Reason::InvalidTimeControl => (Code::InvalidArgument, "That time control cannot be used.", "Неверный контроль времени."),
+        Reason::IllegalHistory => (Code::InvalidArgument, "An earlier move is illegal.", "Один из прежних ходов запрещён."),
+        Reason::NoStone => (Code::InvalidArgument, "There is no stone there.", "Здесь нет камня."),
+        Reason::RequestIdReused => (Code::AlreadyExists, "That request id is taken.", "Этот номер запроса уже занят."),
+        Reason::TokenMissing => (Code::Unauthenticated, "Please sign in.", "Пожалуйста, войдите."),
+        Reason::TokenInvalid => (Code::Unauthenticated, "Please sign in again.", "Пожалуйста, войдите заново."),
+        Reason::TokenExpired => (Code::Unauthenticated, "Your sign-in has expired.", "Срок входа истёк."),
+        Reason::RoleForbidden => (Code::PermissionDenied, "You may not do that.", "У вас нет на это прав."),
+        Reason::PlayerRequired => (Code::InvalidArgument, "No player is named.", "Не указан игрок."),
+        Reason::PlayerForbidden => (Code::PermissionDenied, "You may not act for that player.", "Нельзя действовать за этого игрока."),
+        Reason::UnknownMethod => (Code::Unimplemented, "The server has no such call.", "На сервере нет такого вызова."),
+        Reason::GameNotFound => (Code::NotFound, "There is no such game.", "Такой партии нет."),
+        Reason::NotAPlayer => (Code::PermissionDenied, "You are not playing in this game.", "Вы не играете в этой партии."),
+        Reason::NotYourTurn => (Code::FailedPrecondition, "It is not your turn.", "Сейчас не ваш ход."),
+        Reason::WrongMoveNumber => (Code::Aborted, "The game is at another move.", "В партии уже другой ход."),
+        Reason::StalePosition => (Code::Aborted, "The position has changed.", "Позиция изменилась."),
+        Reason::WrongPhase => (Code::FailedPrecondition, "That cannot be done now.", "Сейчас этого сделать нельзя."),
+        Reason::GameOver => (Code::FailedPrecondition, "The game is over.", "Партия окончена."),
+        Reason::OutOfTime => (Code::FailedPrecondition, "Your time has run out.", "Ваше время вышло."),
+        Reason::StaleRevision => (Code::Aborted, "The marks have changed.", "Разметка камней изменилась."),
+        Reason::UnconditionallyAlive => (Code::FailedPrecondition, "That group cannot be captured.", "Эту группу невозможно захватить."),
+        Reason::DeadStonesStanding => (Code::FailedPrecondition, "Capture the dead stones first, or they will count as alive.", "Сначала снимите мёртвые камни, иначе они будут считаться живыми."),
+        Reason::UndoNotAllowed => (Code::FailedPrecondition, "That cannot be taken back.", "Эти ходы вернуть нельзя."),
+        Reason::NoUndoRequest => (Code::FailedPrecondition, "No such undo has been asked for.", "Такой просьбы вернуть ход нет."),
+        Reason::GameLimitReached => (Code::ResourceExhausted, "You have done that too often in this game.", "В этой партии вы исчерпали лимит таких действий."),
+        Reason::TooManyGames => (Code::ResourceExhausted, "Too many games are unfinished.", "Слишком много неоконченных партий."),
+        Reason::OwnGame => (Code::PermissionDenied, "You may not rule on your own game.", "Нельзя судить собственную партию."),
+        Reason::StoreUnavailable => (Code::Unavailable, "The club is out of reach. Try again.", "Клуб недоступен. Повторите попытку."),
+        Reason::StoreFull => (Code::ResourceExhausted, "The club's storage is full.", "Хранилище клуба заполнено."),
+        Reason::ShuttingDown => (Code::Unavailable, "The server is restarting.", "Сервер перезапускается."),
+        Reason::Overloaded => (Code::ResourceExhausted, "The server is busy. Try again.", "Сервер занят. Повторите попытку."),
+        Reason::Contended => (Code::Aborted, "The game is busy. Try again.", "Партия занята. Повторите попытку."),
+        Reason::RecordDamaged => (Code::DataLoss, "The record is damaged.", "Запись повреждена."),
+        Reason::RecordTooNew => (Code::Unavailable, "The server is being upgraded.", "Сервер обновляется."),
+    };
+    Row { code, english, russian }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_reason_has_the_code_that_the_api_documents() {
+        let mut checked = 0;
+        for paragraph in include_str!("../hoshi/v1/reason.proto").split(';').skip(3) {
+            let Some((comment, name)) = paragraph.rsplit_once("\n  REASON_") else { continue };
+            let name = format!("REASON_{}", name.split(' ').next().unwrap());
+            let documented = comment.split(['/', '.']).nth(2).unwrap().trim().replace('_', "");
+            let code = row(Reason::from_str_name(&name).unwrap()).code;
+            assert_eq!(format!("{code:?}").to_uppercase(), documented, "{name}");
+            checked += 1;
+        }
+        assert_eq!(checked, (1..1000).filter(|&number| Reason::try_from(number).is_ok()).count());
+    }
+}

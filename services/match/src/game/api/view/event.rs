@@ -1,0 +1,84 @@
+use hoshi_go::{Color, PointSet};
+use hoshi_proto::points;
+use hoshi_proto::v1::game_event::{self, Kind};
+use hoshi_proto::v1::watch_game_response::Update;
+use hoshi_proto::v1::{self, WatchGameResponse};
+
+use super::{View, point, proposal, undo_request};
+use crate::game::domain::Event;
+use crate::game::{Entry, Record};
+
+/// The message for the entry that `record` has just taken. It depends on nothing but the log and
+/// the chat, so every pod sends the same one, at any time.
+pub fn event_message(record: &Record, entry: &Entry, chat: &[String]) -> WatchGameResponse {
+    let view = View { record, stamp: entry.stamp };
+    view.message(Update::Event(v1::GameEvent {
+        sequence: record.game.sequence,
+        phase: view.phase().into(),
+        clock: Some(view.clock()),
+        position_id: record.game.position_id,
+        kind: view.kind(&entry.event, chat),
+    }))
+}
+
+impl View<'_> {
+    pub fn last_move(&self, captured: &PointSet) -> game_event::Moved {
+        let position = &self.record.game.position;
+        let last = position.moves().last();
+        game_event::Moved {
+            move_number: position.moves().len() as i32,
+            color: v1::Color::number(last.map(|&(color, _)| color)),
+            point: last.and_then(|&(_, played)| point(played)),
+            captured: points(captured),
+            ko: position.ko().map(v1::Point::from),
+        }
+    }
+
+    pub fn last_message(&self, by: Color, chat: &[String]) -> v1::ChatMessage {
+        let number = self.record.game.message_count();
+        v1::ChatMessage {
+            number: number as i32,
+            color: v1::Color::number(by),
+            text: chat.get((number as usize).wrapping_sub(1)).cloned().unwrap_or_default(),
+            create_time: Some(self.time_of(self.stamp)),
+        }
+    }
+
+    fn kind(&self, event: &Event, chat: &[String]) -> Option<Kind> {
+        let game = &self.record.game;
+        Some(match event {
+            Event::Moved { captured, .. } => Kind::Moved(self.last_move(captured)),
+            Event::Proposed { proposal: late, .. } if game.scoring().is_none() => {
+                Kind::Proposed(proposal(late))
+            }
+            Event::ScoringBegan { .. }
+            | Event::Proposed { .. }
+            | Event::Marked { .. }
+            | Event::Accepted { .. } => Kind::Scoring(self.scoring()?),
+            &Event::Resumed { by } => Kind::Resumed(game_event::Resumed {
+                color: v1::Color::number(by),
+                resumptions: game.resumptions() as i32,
+                final_play_out: game.is_final_play_out(),
+            }),
+            Event::JudgingBegan { .. } => Kind::Judging(game_event::Judging {}),
+            Event::Finished(outcome) => Kind::Finished(self.result(outcome)),
+            &Event::Linked { color, .. } | &Event::Unlinked { color, .. } => {
+                Kind::PresenceChanged(game_event::PresenceChanged {
+                    color: v1::Color::number(color),
+                })
+            }
+            Event::Reminded => Kind::Reminded(game_event::Reminded {
+                color: v1::Color::number(game.position.to_move()),
+            }),
+            &Event::UndoRequested(request) => Kind::UndoRequested(undo_request(request)),
+            Event::UndoDeclined => Kind::UndoDeclined(game_event::UndoDeclined {}),
+            Event::Undone { .. } => Kind::Undone(game_event::Undone {
+                move_count: game.move_count() as i32,
+                board: Some(game.position.board().into()),
+                captures: Some(game.position.captures().into()),
+                ko: game.position.ko().map(v1::Point::from),
+            }),
+            &Event::Said { by } => Kind::ChatMessage(self.last_message(by, chat)),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! A record as the API shows it.
+
+mod clock;
+mod event;
+
+use hoshi_go::{Color, Move};
+use hoshi_proto::points;
+use hoshi_proto::v1::watch_game_response::Update;
+use hoshi_proto::v1::{self, ResultKind, WatchGameResponse};
+use prost_types::Timestamp;
+
+pub use self::event::event_message;
+use crate::clock::Moment;
+use crate::clock::api::timestamp;
+use crate::game::domain::{Forfeit, Loss, Outcome, Phase, Proposal, UndoRequest};
+use crate::game::{Games, Record, Stamp};
+
+/// A record at one moment, which is no earlier than its last event.
+pub struct View<'a> {
+    pub record: &'a Record,
+    pub stamp: Stamp,
+}
+
+impl<'a> View<'a> {
+    pub fn now(record: &'a Record, games: &Games) -> Self {
+        Self { record, stamp: record.stamp(games.store.now(record.id.shard())) }
+    }
+
+    pub fn game(&self) -> v1::Game {
+        let played = |&(color, played): &(Color, Move)| v1::PlayedMove {
+            color: v1::Color::number(color),
+            point: point(played),
+        };
+        v1::Game {
+            moves: self.record.game.position.moves().iter().map(played).collect(),
+            ..self.summary()
+        }
+    }
+
+    /// The game without its moves.
+    pub fn summary(&self) -> v1::Game {
+        let (record, game) = (self.record, &self.record.game);
+        let terms = &game.terms;
+        let has_turn = matches!(game.phase, Phase::Playing(_) | Phase::Scoring(_));
+        v1::Game {
+            id: record.id.to_string(),
+            black: record.players.black.clone(),
+            white: record.players.white.clone(),
+            settings: Some((&terms.settings).into()),
+            time_control: Some(terms.control.into()),
+            pace: if terms.is_live() { v1::Pace::Live } else { v1::Pace::Correspondence }.into(),
+            visibility: if terms.private {
+                v1::Visibility::Private
+            } else {
+                v1::Visibility::Public
+            }
+            .into(),
+            rated: terms.rated,
+            phase: self.phase().into(),
+            board: Some(game.position.board().into()),
+            moves: Vec::new(),
+            move_count: game.move_count() as i32,
+            to_move: v1::Color::number(has_turn.then(|| game.position.to_move())),
+            position_id: game.position_id,
+            captures: Some(game.position.captures().into()),
+            ko: game.position.ko().map(v1::Point::from),
+            clock: Some(self.clock()),
+            scoring: self.scoring(),
+            resumptions: game.resumptions() as i32,
+            final_play_out: game.is_final_play_out(),
+            undo_request: game.undo_request.map(undo_request),
+            result: game.outcome().map(|outcome| self.result(outcome)),
+            create_time: Some(timestamp(record.origin.wall_ms)),
+            sequence: game.sequence,
+            cursor: record.head.to_string(),
+        }
+    }
+
+    pub fn phase(&self) -> v1::Phase {
+        match self.record.game.phase {
+            Phase::Playing(_) if self.record.game.position.placements_left() > 0 => {
+                v1::Phase::Placing
+            }
+            Phase::Playing(_) => v1::Phase::Playing,
+            Phase::Scoring(_) => v1::Phase::Scoring,
+            Phase::Judging(_) => v1::Phase::Judging,
+            Phase::Finished(_) => v1::Phase::Finished,
+        }
+    }
+
+    pub fn snapshot_message(&self, reset: bool) -> WatchGameResponse {
+        WatchGameResponse { reset, ..self.message(Update::Snapshot(self.game())) }
+    }
+
+    pub fn heartbeat_message(&self) -> WatchGameResponse {
+        self.message(Update::Heartbeat(v1::Heartbeat {
+            sequence: self.record.game.sequence,
+            clock: Some(self.clock()),
+            scoring: self.scoring(),
+        }))
+    }
+
+    fn message(&self, update: Update) -> WatchGameResponse {
+        WatchGameResponse {
+            cursor: self.record.head.to_string(),
+            update: Some(update),
+            reset: false,
+        }
+    }
+
+    fn scoring(&self) -> Option<v1::Scoring> {
+        let game = &self.record.game;
+        let scoring = game.scoring()?;
+        Some(v1::Scoring {
+            revision: game.revision as i32,
+            dead: points(&scoring.dead),
+            score: game
+                .score(scoring.dead)
+                .ok()
+                .map(|score| v1::Score::new(&score, game.terms.settings.size())),
+            black_accepted: scoring.accepted.black,
+            white_accepted: scoring.accepted.white,
+            proposal: scoring.proposal.as_ref().map(proposal),
+            deadline: scoring.deadline.and_then(|deadline| self.future(deadline)),
+        })
+    }
+
+    fn result(&self, outcome: &Outcome) -> v1::GameResult {
+        let (kind, score) = match outcome {
+            Outcome::Count(score) => (ResultKind::Count, Some(score)),
+            Outcome::Forfeit(Forfeit { loss: Loss::Resignation, .. }) => {
+                (ResultKind::Resignation, None)
+            }
+            Outcome::Forfeit(Forfeit { loss: Loss::Time, .. }) => (ResultKind::Time, None),
+            Outcome::Forfeit(Forfeit { loss: Loss::Abandonment, .. }) => {
+                (ResultKind::Abandonment, None)
+            }
+            Outcome::Abort(_) => (ResultKind::Abort, None),
+            Outcome::NoResult => (ResultKind::NoResult, None),
+            Outcome::Annulment => (ResultKind::Annulment, None),
+        };
+        v1::GameResult {
+            kind: kind.into(),
+            winner: v1::Color::number(outcome.winner()),
+            text: outcome.text(),
+            score: score.map(|score| v1::Score::new(score, self.record.game.terms.settings.size())),
+            end_time: self.record.ended.map(|ended| self.time_of(ended)),
+        }
+    }
+
+    fn time_of(&self, stamp: Stamp) -> Timestamp {
+        timestamp(self.record.wall_ms(stamp.at, stamp))
+    }
+
+    /// During a pause nobody knows when a later moment will come.
+    fn future(&self, moment: Moment) -> Option<Timestamp> {
+        (!self.stamp.pausing).then(|| timestamp(self.record.wall_ms(moment, self.stamp)))
+    }
+}
+
+fn point(played: Move) -> Option<v1::Point> {
+    match played {
+        Move::Play(point) => Some(point.into()),
+        Move::Pass => None,
+    }
+}
+
+fn proposal(proposal: &Proposal) -> v1::Proposal {
+    v1::Proposal {
+        dead: points(&proposal.dead),
+        unsettled: points(&proposal.unsettled),
+        sure_winner: v1::Color::number(proposal.sure_winner),
+    }
+}
+
+fn undo_request(request: UndoRequest) -> v1::UndoRequest {
+    v1::UndoRequest { color: v1::Color::number(request.by), move_count: request.move_count as i32 }
+}

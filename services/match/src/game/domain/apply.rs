@@ -1,0 +1,158 @@
+use hoshi_go::{ByColor, Color, PointSet};
+
+use super::state::{MoveNote, Resumption};
+use super::turn::Turn;
+use super::{Event, Game, Phase, Proposal, Refused, Scoring};
+use crate::clock::Moment;
+
+impl Game {
+    /// Folds in an event. After an error the state is of no further use.
+    pub fn apply(&mut self, event: &Event, at: Moment) -> Result<(), Refused> {
+        self.sequence += 1;
+        self.now = at;
+        match *event {
+            Event::Moved { played, ref captured, clock, lag_quota } => {
+                self.turn_mut()?;
+                let color = self.position.to_move();
+                if self.position.play(played).as_ref() != Ok(captured) {
+                    return Err(Refused::Inconsistent);
+                }
+                let (sequence, answered) = (self.sequence, self.position_id);
+                self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
+                let seat = &mut self.seats[color];
+                (seat.clock, seat.lag_quota) = (clock, lag_quota);
+                seat.attendance.note_sign(at);
+                if let Some(resumption) = &mut self.resumption {
+                    resumption.has_moved[color] = true;
+                }
+                self.begin_turn();
+            }
+            Event::ScoringBegan { dead } => self.begin_scoring(dead),
+            Event::Proposed { ref proposal, adopted } => self.take_proposal(proposal, adopted)?,
+            Event::Marked { by, dead } => {
+                self.scoring_mut()?.edits[by] += 1;
+                self.revise(dead)?;
+            }
+            Event::Accepted { by } => self.scoring_mut()?.accepted[by] = true,
+            Event::Resumed { .. } => self.resume()?,
+            Event::JudgingBegan { forfeit } => self.stop_play(Phase::Judging(forfeit)),
+            Event::Finished(ref outcome) => {
+                self.stop_play(Phase::Finished(outcome.clone()));
+                Color::BOTH.into_iter().for_each(|color| self.seats[color].attendance.forget());
+            }
+            Event::Linked { color, link, held } => {
+                if let Phase::Playing(turn) = &mut self.phase {
+                    turn.held += held;
+                }
+                self.seats[color].attendance.link(link, held, at);
+            }
+            Event::Unlinked { color, link, broken } => {
+                self.seats[color].attendance.unlink(link, broken)
+            }
+            Event::Reminded => self.turn_mut()?.reminded = true,
+            Event::UndoRequested(request) => {
+                self.seats[request.by].undo_requests += 1;
+                self.undo_request = Some(request);
+            }
+            Event::UndoDeclined => self.undo_request = None,
+            Event::Undone { move_count } => self.undo(move_count),
+            Event::Said { by } => {
+                self.seats[by].messages += 1;
+                self.seats[by].attendance.note_sign(at);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_turn(&mut self) {
+        self.phase = Phase::Playing(Turn::new(self.now));
+        self.position_id = self.sequence;
+        self.undo_request = None;
+    }
+
+    /// Leaves the running clock showing what it shows now.
+    fn stop_play(&mut self, next: Phase) {
+        let color = self.position.to_move();
+        self.seats[color].clock = self.clock_at(color, self.now);
+        self.undo_request = None;
+        self.phase = next;
+    }
+
+    fn begin_scoring(&mut self, dead: PointSet) {
+        self.revision += 1;
+        self.stop_play(Phase::Scoring(Box::new(Scoring {
+            began: self.now,
+            first_revision: self.revision,
+            dead,
+            accepted: ByColor::default(),
+            edits: ByColor::default(),
+            proposal: None,
+            deadline: None,
+        })));
+    }
+
+    fn revise(&mut self, dead: PointSet) -> Result<(), Refused> {
+        self.revision += 1;
+        let scoring = self.scoring_mut()?;
+        scoring.dead = dead;
+        scoring.accepted = ByColor::default();
+        Ok(())
+    }
+
+    fn take_proposal(&mut self, proposal: &Proposal, adopted: bool) -> Result<(), Refused> {
+        let Phase::Scoring(scoring) = &mut self.phase else {
+            self.resumption.as_mut().ok_or(Refused::Inconsistent)?.proposal =
+                Some(proposal.clone());
+            return Ok(());
+        };
+        let policy = &self.terms.policy;
+        let time = if self.terms.is_live() {
+            policy.live_scoring_time
+        } else {
+            policy.correspondence_scoring_time
+        };
+        scoring.deadline = Some(self.now + time);
+        scoring.proposal = Some(proposal.clone());
+        if adopted { self.revise(proposal.dead) } else { Ok(()) }
+    }
+
+    fn resume(&mut self) -> Result<(), Refused> {
+        let scoring = self.scoring().ok_or(Refused::Inconsistent)?;
+        self.resumption = Some(Box::new(Resumption {
+            number: self.resumptions() + 1,
+            move_count: self.move_count(),
+            revisions: scoring.first_revision..=self.revision,
+            proposal: scoring.proposal.clone(),
+            has_moved: ByColor::default(),
+        }));
+        self.begin_turn();
+        Ok(())
+    }
+
+    fn undo(&mut self, move_count: usize) {
+        self.position = self.position.after(move_count);
+        self.notes.truncate(move_count);
+        for color in Color::BOTH {
+            let mut noted = self.position.moves().iter().zip(&self.notes);
+            let last = noted.rfind(|((mover, _), _)| *mover == color).map(|(_, note)| note);
+            let seat = &mut self.seats[color];
+            seat.clock = last.map_or(self.terms.control.initial(), |note| note.clock);
+            seat.lag_quota = last.map_or(self.terms.policy.lag_quota, |note| note.lag_quota);
+        }
+        self.begin_turn();
+    }
+
+    fn turn_mut(&mut self) -> Result<&mut Turn, Refused> {
+        match &mut self.phase {
+            Phase::Playing(turn) => Ok(turn),
+            _ => Err(Refused::Inconsistent),
+        }
+    }
+
+    fn scoring_mut(&mut self) -> Result<&mut Scoring, Refused> {
+        match &mut self.phase {
+            Phase::Scoring(scoring) => Ok(scoring),
+            _ => Err(Refused::Inconsistent),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+use hoshi_go::{Color, Illegal, Move, Point, PointSet};
+
+use super::Proposal;
+use crate::clock::Millis;
+use crate::presence::{Cause, Link};
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Only lets time pass.
+    Tick,
+    Player(Color, Action),
+    Link(Color, Link),
+    /// The link broke `ago`, which was its last sign of life.
+    Unlink {
+        color: Option<Color>,
+        link: Link,
+        ago: Millis,
+        cause: Cause,
+    },
+    /// The answer to [`Game::wanted_proposal`](super::Game::wanted_proposal).
+    Propose {
+        move_count: usize,
+        proposal: Proposal,
+    },
+    Annul,
+}
+
+/// What a player can ask for. Each is a sign of life too.
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    Play(Play),
+    Resign,
+    Mark { stones: PointSet, dead: bool },
+    Accept { revision: u32 },
+    PlayOn { revision: u32 },
+    RequestUndo { move_count: usize },
+    AnswerUndo { move_count: usize, grant: bool },
+    Say,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Play {
+    pub number: usize,
+    pub played: Move,
+    pub position_id: Option<u32>,
+    pub lag: Millis,
+    pub confirm: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refused {
+    Illegal(Illegal),
+    NotYourTurn,
+    WrongMoveNumber {
+        expected: usize,
+    },
+    StalePosition,
+    WrongPhase,
+    GameOver,
+    OutOfTime,
+    StaleRevision {
+        expected: u32,
+    },
+    NoStone(Point),
+    UnconditionallyAlive(Point),
+    DeadStonesStanding(PointSet),
+    UndoInRatedGame,
+    UndoOutOfRange,
+    NoUndoRequest,
+    LimitReached {
+        what: &'static str,
+        limit: u32,
+    },
+    /// An event does not fit the state: a damaged log, or a fault of ours.
+    Inconsistent,
+}

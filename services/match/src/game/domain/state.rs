@@ -1,0 +1,212 @@
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
+
+use super::turn::Turn;
+use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
+use crate::clock::{Millis, Moment, Remaining, TimeControl};
+use crate::presence::Attendance;
+
+/// What never changes in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms {
+    pub settings: Settings,
+    pub control: TimeControl,
+    pub policy: Policy,
+    pub private: bool,
+    pub rated: bool,
+}
+
+/// Changed only by [`Game::apply`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Game {
+    pub terms: Arc<Terms>,
+    pub position: Position,
+    /// One for each of the position's moves.
+    pub notes: Vec<MoveNote>,
+    pub seats: ByColor<Seat>,
+    pub phase: Phase,
+    /// The number of events, the game's creation included.
+    pub sequence: u32,
+    /// The sequence number of the last move, undo or resumption.
+    pub position_id: u32,
+    /// The time of the last event.
+    pub now: Moment,
+    /// The last revision of marks, in any counting.
+    pub revision: u32,
+    pub resumption: Option<Box<Resumption>>,
+    pub undo_request: Option<UndoRequest>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveNote {
+    /// The mover's clock after the move.
+    pub clock: Remaining,
+    pub lag_quota: Millis,
+    pub sequence: u32,
+    /// The position that the move answered.
+    pub answered: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seat {
+    /// In the player's own turn: as it was when the turn began.
+    pub clock: Remaining,
+    pub lag_quota: Millis,
+    pub attendance: Attendance,
+    pub undo_requests: u32,
+    pub messages: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Playing(Turn),
+    Scoring(Box<Scoring>),
+    /// Waiting for a proposal that will end the game.
+    Judging(Option<Forfeit>),
+    Finished(Outcome),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scoring {
+    pub began: Moment,
+    pub first_revision: u32,
+    pub dead: PointSet,
+    pub accepted: ByColor<bool>,
+    pub edits: ByColor<u32>,
+    pub proposal: Option<Proposal>,
+    /// Set with the proposal, so that the players have their full time to look at it.
+    pub deadline: Option<Moment>,
+}
+
+/// The last time that play went on after counting.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resumption {
+    /// From 1.
+    pub number: u32,
+    /// The moves up to the counting.
+    pub move_count: usize,
+    pub revisions: RangeInclusive<u32>,
+    /// For the board as it was counted. It can arrive after play has gone on.
+    pub proposal: Option<Proposal>,
+    pub has_moved: ByColor<bool>,
+}
+
+impl Terms {
+    pub fn is_live(&self) -> bool {
+        self.control.longest_turn() < self.policy.correspondence_from
+    }
+
+    pub fn move_cap(&self) -> usize {
+        let by_area = self.settings.size().area() * self.policy.move_cap_per_point as usize;
+        by_area.max(self.policy.min_move_cap as usize)
+    }
+}
+
+impl Game {
+    pub fn new(terms: Terms) -> Self {
+        let seat = |_| Seat {
+            clock: terms.control.initial(),
+            lag_quota: terms.policy.lag_quota,
+            attendance: Attendance::new(terms.policy.hold_budget),
+            undo_requests: 0,
+            messages: 0,
+        };
+        Self {
+            position: Position::start(&terms.settings),
+            notes: Vec::new(),
+            seats: ByColor::from_fn(seat),
+            phase: Phase::Playing(Turn::new(Moment(0))),
+            sequence: 1,
+            position_id: 1,
+            now: Moment(0),
+            revision: 0,
+            resumption: None,
+            undo_request: None,
+            terms: Arc::new(terms),
+        }
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.notes.len()
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.phase {
+            Phase::Finished(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    pub fn scoring(&self) -> Option<&Scoring> {
+        match &self.phase {
+            Phase::Scoring(scoring) => Some(scoring),
+            _ => None,
+        }
+    }
+
+    pub fn resumptions(&self) -> u32 {
+        self.resumption.as_ref().map_or(0, |resumption| resumption.number)
+    }
+
+    pub fn is_final_play_out(&self) -> bool {
+        self.resumptions() >= self.terms.policy.max_resumptions
+    }
+
+    pub fn message_count(&self) -> u32 {
+        self.seats.black.messages + self.seats.white.messages
+    }
+
+    /// Whether a stream or a report of this player's would be recorded.
+    pub fn tracks(&self, color: Color) -> bool {
+        self.terms.is_live()
+            && self.outcome().is_none()
+            && self.seats[color].attendance.takes_links()
+    }
+
+    /// Whether the game cannot go on until this player does something.
+    pub fn waits_on(&self, color: Color) -> bool {
+        match &self.phase {
+            Phase::Playing(_) => self.position.to_move() == color,
+            Phase::Scoring(scoring) => !scoring.accepted[color],
+            Phase::Judging(_) | Phase::Finished(_) => false,
+        }
+    }
+
+    /// When the game next changes by itself.
+    pub fn next_deadline(&self) -> Option<Moment> {
+        match &self.phase {
+            Phase::Playing(_) => self.timing().map(|timing| {
+                let (enforced, _) = timing.enforced();
+                timing.reminder().map_or(enforced, |reminder| reminder.min(enforced))
+            }),
+            Phase::Scoring(scoring) => scoring.deadline,
+            Phase::Judging(_) | Phase::Finished(_) => None,
+        }
+    }
+
+    /// The position, as a number of moves, on which the game needs the server's view.
+    pub fn wanted_proposal(&self) -> Option<usize> {
+        let unjudged = self.resumption.as_ref().filter(|resumption| resumption.proposal.is_none());
+        let counted = unjudged.map(|resumption| resumption.move_count);
+        match &self.phase {
+            Phase::Playing(_) => counted,
+            Phase::Scoring(scoring) => scoring.proposal.is_none().then_some(self.move_count()),
+            Phase::Judging(Some(_)) => counted.or(Some(self.move_count())),
+            Phase::Judging(None) => Some(self.move_count()),
+            Phase::Finished(_) => None,
+        }
+    }
+
+    pub(super) fn has_moved(&self, color: Color) -> bool {
+        self.position.moves().iter().any(|&(mover, _)| mover == color)
+    }
+
+    /// The moves since the last resumption, or since the start.
+    pub(super) fn recent_moves(&self) -> &[(Color, Move)] {
+        let counted = self.resumption.as_ref().map_or(0, |resumption| resumption.move_count);
+        self.position.moves().get(counted..).unwrap_or_default()
+    }
+}

@@ -1,0 +1,195 @@
+//! Carries out commands: decide on a cached state, and let Redis say whether it was current.
+
+use std::sync::Arc;
+
+use hoshi_go::{ByColor, Color};
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use quick_cache::sync::Cache;
+use tokio::sync::mpsc;
+
+use super::domain::{Command, Event, Terms, decide};
+use super::store::{Change, Committed, GameStore, Log, Tail};
+use super::{GameId, Record};
+use crate::metrics::Metrics;
+use crate::presence::Link;
+
+/// Each failed attempt means that another write to the game has landed.
+const MAX_ATTEMPTS: usize = 24;
+
+pub struct Games {
+    pub store: GameStore,
+    pub metrics: Metrics,
+    /// Unfinished games as last seen. Any of them may be out of date.
+    cache: Cache<GameId, Arc<Record>>,
+    wanting_proposal: mpsc::Sender<Arc<Record>>,
+}
+
+/// A command, and what goes into the store with it.
+pub struct Order<'a> {
+    pub command: Command,
+    /// The command is not carried out twice under the same one.
+    pub request: Option<u64>,
+    pub said: Option<&'a str>,
+    /// See [`Change::lapsed`].
+    pub lapsed: Option<Color>,
+    /// Put the game's deadline back in its place even if nothing happens.
+    pub reschedule: bool,
+}
+
+pub struct Executed {
+    pub record: Arc<Record>,
+    /// What this call added to the log.
+    pub events: Vec<Event>,
+    /// The reading of the shard's clock that they were stamped with.
+    pub reading: hoshi_store::Reading,
+}
+
+impl From<Command> for Order<'_> {
+    fn from(command: Command) -> Self {
+        Self { command, request: None, said: None, lapsed: None, reschedule: false }
+    }
+}
+
+impl Games {
+    pub fn new(
+        store: GameStore,
+        cached_games: usize,
+        wanting_proposal: mpsc::Sender<Arc<Record>>,
+    ) -> Self {
+        Self { store, metrics: Metrics::new(), cache: Cache::new(cached_games), wanting_proposal }
+    }
+
+    /// Begins a game, or returns the one that has this id.
+    pub async fn create(
+        &self,
+        id: GameId,
+        players: &ByColor<String>,
+        terms: &Terms,
+    ) -> Result<Arc<Record>, Refusal> {
+        for _ in 0..MAX_ATTEMPTS {
+            let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()));
+            match self.store.create(&log).await? {
+                Committed::Done(record) => {
+                    self.metrics.game_started(terms);
+                    return Ok(self.remember(record.into()));
+                }
+                Committed::Behind => return self.current(id).await,
+                Committed::Stale | Committed::Renewed => {}
+            }
+        }
+        Err(Reason::Contended.into())
+    }
+
+    /// The game as it is now, with whatever was due by now done.
+    pub async fn current(&self, id: GameId) -> Result<Arc<Record>, Refusal> {
+        Ok(self.execute(id, |_| Ok(Command::Tick.into())).await?.record)
+    }
+
+    /// `order` sees a state that may be stale, so it may refuse only by what never changes.
+    pub async fn execute<'a>(
+        &self,
+        id: GameId,
+        order: impl Fn(&Record) -> Result<Order<'a>, Refusal>,
+    ) -> Result<Executed, Refusal> {
+        let cached = self.cache.get(&id);
+        let mut checked = cached.is_none();
+        let mut record = match cached {
+            Some(record) => record,
+            None => self.refresh(id, None).await?,
+        };
+        for _ in 0..MAX_ATTEMPTS {
+            let mut order = order(&record)?;
+            if order.request.is_some_and(|request| record.requests.contains(&request)) {
+                order = Command::Tick.into();
+            }
+            let reading = self.store.now(id.shard());
+            let decision = decide(&record.game, &order.command, record.stamp(reading).at);
+            let (events, refused) = (decision.events.clone(), decision.refused.clone());
+            let holds_lease =
+                |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
+            let writes = !events.is_empty()
+                || decision.renewed.is_some_and(holds_lease)
+                || order.lapsed.is_some()
+                || order.reschedule;
+
+            if writes {
+                let request = order.request.filter(|_| refused.is_none());
+                let change =
+                    Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
+                match self.store.commit(&record, change).await? {
+                    Committed::Done(after) => record = self.committed(after.into(), &events),
+                    Committed::Renewed => {
+                        return Ok(Executed { record, events: Vec::new(), reading });
+                    }
+                    Committed::Stale => continue,
+                    Committed::Behind => {
+                        (record, checked) = (self.refresh(id, Some(record)).await?, true);
+                        continue;
+                    }
+                }
+            } else if !checked {
+                // A refusal or a read from the cache holds only if the cache was current.
+                (record, checked) = (self.refresh(id, Some(record)).await?, true);
+                continue;
+            }
+            return refused
+                .map_or(Ok(Executed { record, events, reading }), |refused| Err(refused.into()));
+        }
+        Err(Reason::Contended.into())
+    }
+
+    /// Offers the cache a state that was reached by following the log.
+    pub fn offer(&self, record: &Arc<Record>) {
+        if self.cache.peek(&record.id).is_none_or(|cached| cached.head.length <= record.head.length)
+        {
+            self.remember(Arc::clone(record));
+        }
+    }
+
+    pub async fn log(&self, id: GameId) -> Result<Log, Refusal> {
+        Ok(self.store.log(id).await?.ok_or(Reason::GameNotFound)?)
+    }
+
+    async fn refresh(
+        &self,
+        id: GameId,
+        known: Option<Arc<Record>>,
+    ) -> Result<Arc<Record>, Refusal> {
+        let head = known.as_ref().map(|record| record.head).unwrap_or_default();
+        let record = match (self.store.tail(id, head).await?, known) {
+            (Tail::Continues(elements), Some(record)) if elements.is_empty() => return Ok(record),
+            (Tail::Continues(elements), Some(record)) => {
+                let mut record = Arc::unwrap_or_clone(record);
+                for element in &elements {
+                    record.extend(element)?;
+                }
+                record
+            }
+            (Tail::Diverged(log), _) => log.replay()?,
+            (Tail::Continues(_), None) | (Tail::Missing, _) => {
+                self.cache.remove(&id);
+                return Err(Reason::GameNotFound.into());
+            }
+        };
+        Ok(self.remember(record.into()))
+    }
+
+    fn committed(&self, record: Arc<Record>, events: &[Event]) -> Arc<Record> {
+        events.iter().for_each(|event| self.metrics.event(event));
+        if record.game.wanted_proposal().is_some() {
+            // If the queue is full, the game's timer asks again.
+            let _ = self.wanting_proposal.try_send(Arc::clone(&record));
+        }
+        self.remember(record)
+    }
+
+    fn remember(&self, record: Arc<Record>) -> Arc<Record> {
+        if record.ended.is_some() {
+            self.cache.remove(&record.id);
+        } else {
+            self.cache.insert(record.id, Arc::clone(&record));
+        }
+        record
+    }
+}

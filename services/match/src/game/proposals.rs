@@ -1,0 +1,86 @@
+//! Asks the rules service for dead stones, well away from moves and clocks.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use hoshi_client::Client;
+use hoshi_proto::{point_set, v1};
+use hoshi_server::{Claims, Key, Role};
+use tokio::sync::mpsc;
+use tonic::Request;
+use tonic::transport::Channel;
+
+use super::domain::{Command, Proposal};
+use super::{GameId, Games, Record};
+
+const CALLS_AT_ONCE: usize = 8;
+const CALL_LIMIT: Duration = Duration::from_secs(20);
+const TOKEN_LIFE: Duration = Duration::from_secs(60);
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
+pub struct Proposer {
+    games: Arc<Games>,
+    rules: Channel,
+    key: Key,
+    asking: Mutex<HashSet<(GameId, usize)>>,
+}
+
+impl Proposer {
+    /// Games that wait beyond this many are asked about again by their timers.
+    pub const QUEUE: usize = 1024;
+
+    pub fn new(games: Arc<Games>, rules: Channel, key: Key) -> Self {
+        Self { games, rules, key, asking: Mutex::default() }
+    }
+
+    pub async fn run(self, mut wanting: mpsc::Receiver<Arc<Record>>) {
+        let records = stream::poll_fn(|context| wanting.poll_recv(context));
+        records.for_each_concurrent(CALLS_AT_ONCE, |record| self.serve(record)).await;
+    }
+
+    async fn serve(&self, record: Arc<Record>) {
+        let Some(move_count) = record.game.wanted_proposal() else { return };
+        let asking = || self.asking.lock().unwrap_or_else(PoisonError::into_inner);
+        if !asking().insert((record.id, move_count)) {
+            return;
+        }
+        if let Err(error) = self.propose(record.id, move_count).await {
+            tracing::warn!(game = %record.id, %error, "no proposal of dead stones yet");
+        }
+        asking().remove(&(record.id, move_count));
+    }
+
+    #[tracing::instrument(skip_all)]
+    async fn propose(&self, id: GameId, move_count: usize) -> Result<(), Error> {
+        // The queue can be long, and another pod may have answered meanwhile.
+        let record = self.games.current(id).await?;
+        if record.game.wanted_proposal() != Some(move_count) {
+            return Ok(());
+        }
+        let settings = &record.game.terms.settings;
+        let moves = record.game.position.moves().iter().take(move_count);
+        let mut request = Request::new(v1::ProposeDeadStonesRequest {
+            settings: Some(settings.into()),
+            moves: moves.map(|&(_, played)| played.into()).collect(),
+            setup: None,
+        });
+        request.set_timeout(CALL_LIMIT);
+        hoshi_server::inject_trace_context(request.metadata_mut());
+        let token = self.key.sign(&Claims::new("match", Role::Service, TOKEN_LIFE))?;
+        let mut rules = Client::new(self.rules.clone(), &token)?.rules();
+        let answer = rules.propose_dead_stones(request).await?.into_inner();
+
+        let winner = answer.score.and_then(|score| score.winner().to_color());
+        let proposal = Proposal {
+            dead: point_set(&answer.dead, settings.size(), "dead")?,
+            unsettled: point_set(&answer.unsettled, settings.size(), "unsettled")?,
+            sure_winner: winner.filter(|_| answer.sure_of_winner),
+        };
+        let command = Command::Propose { move_count, proposal };
+        self.games.execute(id, |_| Ok(command.clone().into())).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+-- Appends to a game's log if it still ends where the caller thinks, with all that goes with it.
+-- Lua does not roll back, so every check comes before the first write.
+--
+-- KEYS after the third each have one side write: three more ARGV after the elements.
+
+local clock_key, log, deadlines = KEYS[1], KEYS[2], KEYS[3]
+local expected, now, game, wake, channel, message = unpack(ARGV, 1, 6)
+local sides = #KEYS - 3
+local last_element = #ARGV - 3 * sides
+
+local DIGEST_BYTES = 8
+-- How far the caller's time may be behind or ahead of the shard's.
+local MAX_LAG_MS, MAX_LEAD_MS = 1000, 10
+
+local clock = read_clock(clock_key)
+local head = redis.call('LINDEX', log, -1) or ''
+if head:sub(1, DIGEST_BYTES) ~= expected then
+  -- The client library can send a script twice.
+  local repeated = last_element > 6 and head == ARGV[last_element]
+  return { repeated and 'done' or 'behind', reading(clock) }
+end
+local lag = clock.now - tonumber(now)
+if lag > MAX_LAG_MS or lag < -MAX_LEAD_MS then
+  return { 'stale', reading(clock) }
+end
+for side = 1, sides do
+  local verb, member = unpack(ARGV, last_element + 3 * side - 2, last_element + 3 * side - 1)
+  if verb == 'lapse' and (tonumber(redis.call('ZSCORE', KEYS[3 + side], member)) or 0) > clock.now then
+    return { 'renewed', reading(clock) }
+  end
+end
+
+if clock.gapped or not clock.beat then
+  beat(clock_key, clock)
+end
+if last_element > 6 then
+  redis.call('RPUSH', log, unpack(ARGV, 7, last_element))
+  redis.call('SPUBLISH', channel, message)
+end
+if wake == '' then
+  redis.call('ZREM', deadlines, game)
+else
+  redis.call('ZADD', deadlines, wake, game)
+end
+for side = 1, sides do
+  local key = KEYS[3 + side]
+  local verb, member, score = unpack(ARGV, last_element + 3 * side - 2, last_element + 3 * side)
+  if verb == 'push' then
+    redis.call('RPUSH', key, member)
+  elseif verb == 'add' then
+    redis.call('ZADD', key, score, member)
+  elseif verb == 'remove' or verb == 'lapse' then
+    redis.call('ZREM', key, member)
+  elseif verb == 'greet' then
+    redis.call('HSET', key, member, clock.wall .. ' ' .. clock.now)
+  end
+end
+return { 'done', reading(clock) }

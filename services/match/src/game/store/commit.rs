@@ -1,0 +1,225 @@
+//! The one write: entries, and all that must change with them.
+
+use std::sync::LazyLock;
+
+use hoshi_go::Color;
+use hoshi_store::{Reading, StoreError};
+use redis::Script;
+
+use super::due::{Chore, lease_member, stream_member};
+use super::{Element, GameStore, Log, script};
+use crate::clock::Millis;
+use crate::game::domain::{Decision, Game};
+use crate::game::{Entry, GameId, Head, Record, Stamp};
+use crate::presence::{Link, PodId};
+
+static COMMIT: LazyLock<Script> = LazyLock::new(|| script("", include_str!("commit.lua")));
+
+/// How soon a game that waits for a proposal is looked at again.
+const PROPOSAL_RETRY: Millis = Millis::seconds(2);
+
+/// What a command came to, on the way to the log.
+pub struct Change<'a> {
+    pub decision: Decision<'a>,
+    /// The shard's clock, as the decision took it.
+    pub reading: Reading,
+    pub request: Option<u64>,
+    /// The text of the chat message among the events.
+    pub said: Option<&'a str>,
+    /// Write only if this player's lease has not been renewed meanwhile.
+    pub lapsed: Option<Color>,
+}
+
+pub enum Committed {
+    Done(Box<Record>),
+    /// The log no longer ends at the record's head.
+    Behind,
+    /// The reading was too far from the shard's clock.
+    Stale,
+    /// See [`Change::lapsed`].
+    Renewed,
+}
+
+/// A commit as its shard's channel carries it: the game's id, the log's length before the commit,
+/// then each element after its length.
+pub struct Published<'a> {
+    pub id: GameId,
+    pub after: u32,
+    framed: &'a [u8],
+}
+
+/// A write to a key other than the log and the deadlines. `commit.lua` has the verbs.
+struct Side {
+    key: String,
+    verb: &'static str,
+    member: String,
+    score: i64,
+}
+
+impl Side {
+    fn new(key: &str, verb: &'static str, member: impl ToString, score: i64) -> Self {
+        Self { key: key.to_owned(), verb, member: member.to_string(), score }
+    }
+}
+
+impl GameStore {
+    /// `Behind` if the game exists.
+    pub async fn create(&self, log: &Log) -> Result<Committed, StoreError> {
+        let record = log.replay()?;
+        let key = self.key(log.id, "players");
+        let players = Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0));
+        let reading = record.origin;
+        self.write(Head::default(), record, reading, &log.elements, &players).await
+    }
+
+    pub async fn commit(
+        &self,
+        before: &Record,
+        change: Change<'_>,
+    ) -> Result<Committed, StoreError> {
+        let Change { decision, reading, .. } = change;
+        let stamp = Stamp { at: decision.at, ..before.stamp(reading) };
+        let mut after = Record {
+            id: before.id,
+            players: before.players.clone(),
+            origin: before.origin,
+            game: decision.game.into_owned(),
+            head: before.head,
+            requests: before.requests.clone(),
+            ended: before.ended,
+        };
+        let count = decision.events.len();
+        let elements: Vec<Element> = (1..)
+            .zip(decision.events)
+            .map(|(number, event)| {
+                let continued = number < count;
+                let request = change.request.filter(|_| !continued);
+                after.append(&Entry { event, stamp, continued, request })
+            })
+            .collect();
+
+        let mut sides =
+            self.presence_sides(before, &after, decision.renewed, change.lapsed, reading);
+        if let Some(text) =
+            change.said.filter(|_| after.game.message_count() > before.game.message_count())
+        {
+            sides.push(Side::new(&self.key(after.id, "chat"), "push", text, 0));
+        }
+        if after.ended != before.ended {
+            let outbox = &self.state(after.id.shard()).outbox;
+            sides.push(Side::new(outbox, "add", Chore::Finished(after.id), 0));
+        }
+        self.write(before.head, after, reading, &elements, &sides).await
+    }
+
+    /// Keeps the shard's indexes of leases and of pods' streams in step with the log.
+    fn presence_sides(
+        &self,
+        before: &Record,
+        after: &Record,
+        renewed: Option<Color>,
+        lapsed: Option<Color>,
+        reading: Reading,
+    ) -> Vec<Side> {
+        let (id, state) = (after.id, self.state(after.id.shard()));
+        let mut sides = Vec::new();
+        for color in Color::BOTH {
+            let leased = |game: &Game| game.seats[color].attendance.links().contains(&Link::Lease);
+            let lease =
+                |verb, score| Side::new(&state.leases, verb, lease_member(id, color), score);
+            if lapsed == Some(color) {
+                sides.push(lease("lapse", 0));
+            } else if leased(&after.game) && renewed == Some(color) {
+                sides.push(lease(
+                    "add",
+                    reading.uptime_ms() + after.game.terms.policy.presence_lease.0,
+                ));
+            } else if leased(&before.game) && !leased(&after.game) {
+                sides.push(lease("remove", 0));
+            }
+        }
+        for pod in pods(&before.game).filter(|&pod| pods(&after.game).all(|kept| kept != pod)) {
+            sides.push(Side::new(&state.streams, "remove", stream_member(pod, id), 0));
+        }
+        for pod in pods(&after.game).filter(|&pod| pods(&before.game).all(|had| had != pod)) {
+            sides.push(Side::new(&state.streams, "add", stream_member(pod, id), 0));
+            sides.push(Side::new(&state.pods, "greet", pod.0, 0));
+        }
+        sides
+    }
+
+    async fn write(
+        &self,
+        expected: Head,
+        after: Record,
+        reading: Reading,
+        elements: &[Element],
+        sides: &[Side],
+    ) -> Result<Committed, StoreError> {
+        let state = self.state(after.id.shard());
+        let deadline = after.game.next_deadline().map(|deadline| after.uptime_ms(deadline));
+        let retry = after.game.wanted_proposal().map(|_| reading.uptime_ms() + PROPOSAL_RETRY.0);
+        let wake = deadline.into_iter().chain(retry).min();
+        let digest = expected.digest.to_be_bytes();
+
+        let mut script = COMMIT.prepare_invoke();
+        script.key(&state.clock).key(self.key(after.id, "log")).key(&state.deadlines);
+        script.arg(if expected.length == 0 { &[] } else { &digest[..] });
+        script.arg(reading.uptime_ms()).arg(after.id.as_str());
+        script.arg(wake.map(|wake| wake.to_string()).unwrap_or_default());
+        script.arg(&state.channel).arg(Published::encode(after.id, expected.length, elements));
+        for element in elements {
+            script.arg(element);
+        }
+        for side in sides {
+            script.key(&side.key).arg(side.verb).arg(&side.member).arg(side.score);
+        }
+
+        let (status, now): (String, Reading) = self.redis.run(&script).await?;
+        state.uptime.observe(now);
+        Ok(match status.as_str() {
+            "done" => Committed::Done(Box::new(after)),
+            "behind" => Committed::Behind,
+            "renewed" => Committed::Renewed,
+            _ => {
+                state.uptime.reset(now);
+                Committed::Stale
+            }
+        })
+    }
+}
+
+fn pods(game: &Game) -> impl Iterator<Item = PodId> {
+    let links = Color::BOTH.into_iter().flat_map(|color| game.seats[color].attendance.links());
+    links.filter_map(|link| match link {
+        Link::Pod(pod) => Some(*pod),
+        Link::Lease => None,
+    })
+}
+
+impl<'a> Published<'a> {
+    pub fn decode(message: &'a [u8]) -> Option<Self> {
+        let (id, rest) = message.split_at_checked(GameId::LENGTH)?;
+        let (after, framed) = rest.split_first_chunk()?;
+        Some(Self { id: GameId::parse(id)?, after: u32::from_be_bytes(*after), framed })
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &'a [u8]> {
+        let mut rest = self.framed;
+        std::iter::from_fn(move || {
+            let (length, tail) = rest.split_first_chunk()?;
+            let (element, tail) = tail.split_at_checked(u32::from_be_bytes(*length) as usize)?;
+            rest = tail;
+            Some(element)
+        })
+    }
+
+    fn encode(id: GameId, after: u32, elements: &[Element]) -> Vec<u8> {
+        let mut message = [id.as_str().as_bytes(), &after.to_be_bytes()].concat();
+        for element in elements {
+            message.extend((element.len() as u32).to_be_bytes());
+            message.extend(element);
+        }
+        message
+    }
+}

@@ -1,0 +1,98 @@
+//! A log's elements, chained by their digests, and replaying them.
+
+use std::sync::Arc;
+
+use hoshi_go::ByColor;
+use hoshi_store::{Reading, StoreError};
+use prost::Message;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{events, stored, terms};
+use crate::game::domain::{Game, Terms};
+use crate::game::{Entry, GameId, Head, Record};
+
+/// A digest, then an encoded entry.
+pub type Element = Vec<u8>;
+
+/// A whole log, as read.
+pub struct Log {
+    pub id: GameId,
+    pub players: Arc<ByColor<String>>,
+    pub elements: Vec<Element>,
+}
+
+impl Log {
+    /// The log of a game that begins at `origin`.
+    pub fn begin(id: GameId, players: ByColor<String>, terms: &Terms, origin: Reading) -> Self {
+        let created = stored::entry::Kind::Created(terms::encode(terms, origin));
+        let entry = stored::Entry { kind: Some(created), ..Default::default() };
+        Self { id, players: players.into(), elements: vec![seal(Head::default(), &entry).0] }
+    }
+
+    /// The game as it began, and the elements to [`Record::extend`] it with.
+    pub fn start(&self) -> Result<(Record, &[Element]), StoreError> {
+        let (first, rest) =
+            self.elements.split_first().ok_or(StoreError::Damaged("an empty log"))?;
+        let (entry, head) = unseal(Head::default(), first)?;
+        let Some(stored::entry::Kind::Created(created)) = entry.kind else {
+            return Err(StoreError::Damaged("a log with no beginning"));
+        };
+        let (terms, origin) = terms::decode(&created)?;
+        let players = Arc::clone(&self.players);
+        let game = Game::new(terms);
+        Ok((
+            Record { id: self.id, players, origin, game, head, requests: Vec::new(), ended: None },
+            rest,
+        ))
+    }
+
+    pub fn replay(&self) -> Result<Record, StoreError> {
+        let (mut record, rest) = self.start()?;
+        for element in rest {
+            record.extend(element)?;
+        }
+        Ok(record)
+    }
+}
+
+impl Record {
+    /// Applies the next element. After an error the record is of no further use.
+    pub fn extend(&mut self, element: &[u8]) -> Result<Entry, StoreError> {
+        let (entry, head) = unseal(self.head, element)?;
+        let entry = events::decode(entry)?;
+        let applied = self.game.apply(&entry.event, entry.stamp.at);
+        applied.map_err(|_| StoreError::Damaged("an event that does not fit its game"))?;
+        self.note(&entry, head);
+        Ok(entry)
+    }
+
+    /// Makes the element for an entry whose event the game has already taken.
+    pub(super) fn append(&mut self, entry: &Entry) -> Element {
+        let (element, head) = seal(self.head, &events::encode(entry));
+        self.note(entry, head);
+        element
+    }
+}
+
+impl Head {
+    fn after(self, entry: &[u8]) -> Self {
+        let length = self.length + 1;
+        Self { length, digest: xxh3_64_with_seed(entry, self.digest ^ u64::from(length)) }
+    }
+}
+
+fn seal(before: Head, entry: &stored::Entry) -> (Element, Head) {
+    let body = entry.encode_to_vec();
+    let head = before.after(&body);
+    ([&head.digest.to_be_bytes()[..], &body].concat(), head)
+}
+
+fn unseal(before: Head, element: &[u8]) -> Result<(stored::Entry, Head), StoreError> {
+    let damaged = || StoreError::Damaged("an entry that does not match its digest");
+    let (digest, body) = element.split_first_chunk().ok_or_else(damaged)?;
+    let head = before.after(body);
+    if head.digest != u64::from_be_bytes(*digest) {
+        return Err(damaged());
+    }
+    Ok((stored::Entry::decode(body).map_err(|_| damaged())?, head))
+}

@@ -1,0 +1,183 @@
+//! A game's terms to and from the first entry of its log.
+
+use hoshi_go::{Compensation, Counting, HalfPoints, Placement, Preset, Repetition, Settings, Size};
+use hoshi_store::{Reading, StoreError};
+
+use super::stored;
+use crate::clock::{Millis, TimeControl};
+use crate::game::domain::{Policy, Terms};
+
+const FORMAT: u32 = 1;
+
+// A choice is stored as its place in one of these lists, so they only ever grow at the end.
+const COUNTINGS: &[Counting] = &[Counting::Area, Counting::AreaAsItStands, Counting::Territory];
+const REPETITIONS: &[Repetition] =
+    &[Repetition::Positional, Repetition::Situational, Repetition::SimpleKo];
+const COMPENSATIONS: &[Compensation] = &[
+    Compensation::InKomi,
+    Compensation::None,
+    Compensation::PerStone,
+    Compensation::PerStoneAfterFirst,
+];
+const PLACEMENTS: &[Placement] = &[Placement::Fixed, Placement::Free];
+
+pub(super) fn encode(terms: &Terms, origin: Reading) -> stored::Created {
+    stored::Created {
+        format: FORMAT,
+        create_time_ms: origin.wall_ms,
+        shard_outage_ms: origin.outage_ms,
+        shard_paused_ms: origin.paused_ms,
+        settings: Some(encode_settings(&terms.settings)),
+        time_control: Some(encode_control(terms.control)),
+        policy: Some(encode_policy(&terms.policy)),
+        hidden: terms.private,
+        rated: terms.rated,
+    }
+}
+
+pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading), StoreError> {
+    if created.format > FORMAT {
+        return Err(StoreError::TooNew("a format"));
+    }
+    let (Some(settings), Some(control), Some(policy)) =
+        (&created.settings, &created.time_control, &created.policy)
+    else {
+        return Err(StoreError::Damaged("a game's terms"));
+    };
+    let terms = Terms {
+        settings: decode_settings(settings)?,
+        control: decode_control(control)?,
+        policy: decode_policy(policy),
+        private: created.hidden,
+        rated: created.rated,
+    };
+    let origin = Reading {
+        wall_ms: created.create_time_ms,
+        outage_ms: created.shard_outage_ms,
+        paused_ms: created.shard_paused_ms,
+        pausing: false,
+    };
+    Ok((terms, origin))
+}
+
+pub(super) fn place<T: PartialEq>(list: &[T], choice: T) -> u32 {
+    list.iter().position(|other| *other == choice).map_or(u32::MAX, |place| place as u32)
+}
+
+pub(super) fn choice<T: Copy>(list: &[T], place: u32) -> Result<T, StoreError> {
+    list.get(place as usize).copied().ok_or(StoreError::TooNew("a choice"))
+}
+
+fn encode_settings(settings: &Settings) -> stored::Settings {
+    let rules = settings.rules();
+    stored::Settings {
+        width: settings.size().width().into(),
+        height: settings.size().height().into(),
+        preset: settings.preset().name().to_owned(),
+        counting: place(COUNTINGS, rules.counting),
+        repetition: place(REPETITIONS, rules.repetition),
+        suicide: rules.suicide,
+        seki_eyes: rules.seki_eyes,
+        compensation: place(COMPENSATIONS, rules.compensation),
+        placement: place(PLACEMENTS, rules.placement),
+        handicap: settings.handicap().into(),
+        komi: settings.komi().0,
+    }
+}
+
+fn decode_settings(stored: &stored::Settings) -> Result<Settings, StoreError> {
+    let preset = Preset::ALL.iter().find(|preset| preset.name() == stored.preset);
+    let preset = *preset.ok_or(StoreError::TooNew("a preset"))?;
+    let mut rules = preset.rules();
+    rules.counting = choice(COUNTINGS, stored.counting)?;
+    rules.repetition = choice(REPETITIONS, stored.repetition)?;
+    rules.suicide = stored.suicide;
+    rules.seki_eyes = stored.seki_eyes;
+    rules.compensation = choice(COMPENSATIONS, stored.compensation)?;
+    rules.placement = choice(PLACEMENTS, stored.placement)?;
+
+    let size = Size::new(stored.width.into(), stored.height.into());
+    Settings::builder()
+        .size(size.map_err(|_| StoreError::TooNew("a board size"))?)
+        .preset(preset)
+        .rules(rules)
+        .handicap(stored.handicap.into())
+        .komi(HalfPoints(stored.komi).to_f64())
+        .build()
+        .map_err(|_| StoreError::TooNew("a handicap or komi"))
+}
+
+fn encode_control(control: TimeControl) -> stored::TimeControl {
+    let (system, main, step, count, cap) = match control {
+        TimeControl::PerMove { limit } => (0, limit, Millis::ZERO, 0, None),
+        TimeControl::Absolute { main } => (1, main, Millis::ZERO, 0, None),
+        TimeControl::Fischer { main, increment, cap } => (2, main, increment, 0, cap),
+        TimeControl::ByoYomi { main, period, periods } => (3, main, period, periods, None),
+        TimeControl::Canadian { main, period, stones } => (4, main, period, stones, None),
+    };
+    stored::TimeControl {
+        system,
+        main_ms: main.0,
+        step_ms: step.0,
+        count,
+        cap_ms: cap.map(|cap| cap.0),
+    }
+}
+
+fn decode_control(stored: &stored::TimeControl) -> Result<TimeControl, StoreError> {
+    let (main, step, count) = (Millis(stored.main_ms), Millis(stored.step_ms), stored.count);
+    Ok(match stored.system {
+        0 => TimeControl::PerMove { limit: main },
+        1 => TimeControl::Absolute { main },
+        2 => TimeControl::Fischer { main, increment: step, cap: stored.cap_ms.map(Millis) },
+        3 => TimeControl::ByoYomi { main, period: step, periods: count },
+        4 => TimeControl::Canadian { main, period: step, stones: count },
+        _ => return Err(StoreError::TooNew("a time system")),
+    })
+}
+
+fn encode_policy(policy: &Policy) -> stored::Policy {
+    stored::Policy {
+        correspondence_from_ms: policy.correspondence_from.0,
+        first_move_extra_ms: policy.first_move_extra.0,
+        reconnect_wait_ms: policy.reconnect_wait.0,
+        hold_budget_ms: policy.hold_budget.0,
+        presence_lease_ms: policy.presence_lease.0,
+        lag_quota_ms: policy.lag_quota.0,
+        lag_gain_ms: policy.lag_gain.0,
+        lag_cap_ms: policy.lag_cap.0,
+        lag_wait_ms: policy.lag_wait.0,
+        live_scoring_time_ms: policy.live_scoring_time.0,
+        correspondence_scoring_time_ms: policy.correspondence_scoring_time.0,
+        reminder_percent: policy.reminder_percent,
+        max_edits: policy.max_edits,
+        max_resumptions: policy.max_resumptions,
+        move_cap_per_point: policy.move_cap_per_point,
+        min_move_cap: policy.min_move_cap,
+        max_undo_requests: policy.max_undo_requests,
+        max_chat_messages: policy.max_chat_messages,
+    }
+}
+
+fn decode_policy(stored: &stored::Policy) -> Policy {
+    Policy {
+        correspondence_from: Millis(stored.correspondence_from_ms),
+        first_move_extra: Millis(stored.first_move_extra_ms),
+        reconnect_wait: Millis(stored.reconnect_wait_ms),
+        hold_budget: Millis(stored.hold_budget_ms),
+        presence_lease: Millis(stored.presence_lease_ms),
+        lag_quota: Millis(stored.lag_quota_ms),
+        lag_gain: Millis(stored.lag_gain_ms),
+        lag_cap: Millis(stored.lag_cap_ms),
+        lag_wait: Millis(stored.lag_wait_ms),
+        live_scoring_time: Millis(stored.live_scoring_time_ms),
+        correspondence_scoring_time: Millis(stored.correspondence_scoring_time_ms),
+        reminder_percent: stored.reminder_percent,
+        max_edits: stored.max_edits,
+        max_resumptions: stored.max_resumptions,
+        move_cap_per_point: stored.move_cap_per_point,
+        min_move_cap: stored.min_move_cap,
+        max_undo_requests: stored.max_undo_requests,
+        max_chat_messages: stored.max_chat_messages,
+    }
+}

@@ -1,0 +1,71 @@
+-- Beats a shard for one pod, and hands it up to `limit` of each kind of work that is due. With a
+-- limit of 0 it shows the first of each kind, and claims nothing.
+
+local clock_key, deadlines, leases, pods, streams, outbox = unpack(KEYS)
+local me, limit = ARGV[1], tonumber(ARGV[2])
+local shown = math.max(limit, 1)
+
+-- Work is claimed by putting it off, so that another pod takes it up if this one dies.
+local CLAIM_MS = 2000
+-- A pod that is silent for this much of Redis's time may be dead.
+local SUSPECT_MS = 750
+-- A pod that is silent for this much uptime is dead. Uptime, so that an outage kills nobody.
+local DEAD_MS = 1500
+-- A dead pod's streams are waited for no longer than this.
+local GIVE_UP_MS = 10000
+
+local clock = read_clock(clock_key)
+
+local function due(key, until_ms)
+  return redis.call('ZRANGE', key, '-inf', until_ms, 'BYSCORE', 'LIMIT', 0, shown, 'WITHSCORES')
+end
+
+local function claim(key, until_ms, now)
+  local items = due(key, until_ms)
+  for index = 1, math.min(#items, 2 * limit), 2 do
+    redis.call('ZADD', key, now + CLAIM_MS, items[index])
+  end
+  return items
+end
+
+-- While a pod that holds streams may be dead, no deadline after its last beat fires: its players'
+-- clocks may turn out to have been held since then.
+local horizon, orphans = clock.now, {}
+local beats = redis.call('HGETALL', pods)
+for index = 1, #beats, 2 do
+  local pod = beats[index]
+  local wall, now = beats[index + 1]:match('(%S+) (%S+)')
+  local silence = clock.now - tonumber(now)
+  if pod == me or clock.wall - tonumber(wall) > SUSPECT_MS then
+    local dead = pod ~= me and silence > DEAD_MS
+    local held = redis.call('ZRANGE', streams, '[' .. pod .. ' ', '(' .. pod .. '!', 'BYLEX',
+      'LIMIT', 0, dead and shown or 1)
+    if #held == 0 then
+      redis.call('HDEL', pods, pod)
+    elseif pod == me then
+      redis.call('HSET', pods, me, clock.wall .. ' ' .. clock.now)
+    else
+      if silence < GIVE_UP_MS then
+        horizon = math.min(horizon, tonumber(now))
+      end
+      if dead and #orphans == 0 then
+        for _, stream in ipairs(held) do
+          table.insert(orphans, stream)
+          table.insert(orphans, now)
+        end
+      end
+    end
+  end
+end
+
+local games = claim(deadlines, horizon, clock.now)
+local first = redis.call('ZRANGE', deadlines, 0, 0, 'WITHSCORES')[2]
+if first or clock.pausing == 1 then
+  beat(clock_key, clock)
+elseif clock.beat then
+  beat(clock_key, clock)
+  redis.call('HDEL', clock_key, 'beat')
+end
+
+local upcoming = horizon == clock.now and first or false
+return { reading(clock), upcoming, games, due(leases, clock.now), orphans, claim(outbox, clock.wall, clock.wall) }

@@ -1,0 +1,153 @@
+//! The task that keeps one room in step with the log, and the log in step with who is in the room.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use hoshi_go::Color;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::Rooms;
+use super::room::{Mail, Room, Update};
+use crate::clock::Millis;
+use crate::game::Record;
+use crate::game::api::view::{self, View};
+use crate::game::domain::{Command, Event};
+use crate::game::store::{Published, Tail};
+use crate::presence::{Cause, Link};
+
+const RETRY_AFTER: Duration = Duration::from_millis(250);
+
+pub(super) struct Keeper {
+    rooms: Arc<Rooms>,
+    room: Arc<Room>,
+    record: Arc<Record>,
+    next_heartbeat: Instant,
+}
+
+impl Keeper {
+    pub(super) fn new(rooms: Arc<Rooms>, room: Arc<Room>, record: Arc<Record>) -> Self {
+        Self { next_heartbeat: Instant::now() + rooms.heartbeat, rooms, room, record }
+    }
+
+    pub(super) async fn run(mut self) {
+        loop {
+            // Boxed, so that an idle room does not hold the space of a whole commit.
+            let mail = self.room.take_mail();
+            match Box::pin(self.work(mail)).await {
+                Ok(()) if self.wanted_link_change().is_some() => continue,
+                Ok(()) => {}
+                Err(refusal) if is_lasting(&refusal) => {
+                    // Each watcher meets the fault for itself, and ends its stream with it.
+                    self.room.send(Update {
+                        from: self.record.head,
+                        to: self.record.head,
+                        message: None,
+                    });
+                    self.next_heartbeat = Instant::now() + self.rooms.heartbeat;
+                }
+                Err(_) => {
+                    sleep(RETRY_AFTER).await;
+                    self.room.announce();
+                    continue;
+                }
+            }
+            if self.rooms.close_if_empty(self.record.id, &self.room) {
+                return;
+            }
+            if timeout_at(self.next_heartbeat, self.room.wake.notified()).await.is_err() {
+                self.room.announce();
+            }
+        }
+    }
+
+    async fn work(&mut self, mail: Mail) -> Result<(), Refusal> {
+        let mut doubt = mail.doubt || mail.announce;
+        for published in mail.published.iter().filter_map(|message| Published::decode(message)) {
+            doubt |= published.after != self.record.head.length
+                || self.follow(published.elements()).await.is_err();
+        }
+        if doubt {
+            self.read_log().await?;
+        }
+        if let Some(command) = self.wanted_link_change() {
+            self.rooms.games.execute(self.record.id, |_| Ok(command.clone().into())).await?;
+            self.read_log().await?;
+        }
+        if mail.announce {
+            self.send_heartbeat();
+        }
+        Ok(())
+    }
+
+    /// A command that would bring the log closer to who has a stream open here. It also restores
+    /// a link that other pods broke because they took this one for dead.
+    fn wanted_link_change(&self) -> Option<Command> {
+        let (game, streams) = (&self.record.game, self.room.streams());
+        let link = Link::Pod(self.rooms.games.store.pod);
+        Color::BOTH.into_iter().find_map(|color| {
+            match (streams[color].open > 0, game.seats[color].attendance.links().contains(&link)) {
+                (true, false) if game.tracks(color) => Some(Command::Link(color, link)),
+                (false, true) => {
+                    let silence = streams[color]
+                        .last_heard
+                        .map_or(Millis::ZERO, |heard| heard.elapsed().into());
+                    let (ago, cause) = match self.rooms.draining.is_cancelled() {
+                        true => (Millis::ZERO, Cause::ServerLost),
+                        false => (silence.min(game.terms.policy.presence_lease), Cause::Dropped),
+                    };
+                    Some(Command::Unlink { color: Some(color), link, ago, cause })
+                }
+                _ => None,
+            }
+        })
+    }
+
+    async fn read_log(&mut self) -> Result<(), Refusal> {
+        match self.rooms.games.store.tail(self.record.id, self.record.head).await? {
+            Tail::Continues(elements) => self.follow(elements.iter().map(Vec::as_slice)).await,
+            Tail::Diverged(log) => {
+                self.record = log.replay()?.into();
+                self.send_heartbeat();
+                Ok(())
+            }
+            Tail::Missing => Err(Reason::GameNotFound.into()),
+        }
+    }
+
+    async fn follow(&mut self, elements: impl Iterator<Item = &[u8]>) -> Result<(), Refusal> {
+        for element in elements {
+            let mut record = Record::clone(&self.record);
+            let entry = record.extend(element)?;
+            let chat = match entry.event {
+                Event::Said { .. } => self.rooms.games.store.chat(&record).await?,
+                _ => Vec::new(),
+            };
+            let message = view::event_message(&record, &entry, &chat);
+            self.room.send(Update {
+                from: self.record.head,
+                to: record.head,
+                message: Some(message),
+            });
+            self.record = record.into();
+            self.rooms.games.offer(&self.record);
+            self.next_heartbeat = Instant::now() + self.rooms.heartbeat;
+        }
+        Ok(())
+    }
+
+    fn send_heartbeat(&mut self) {
+        let message = View::now(&self.record, &self.rooms.games).heartbeat_message();
+        self.room.send(Update {
+            from: self.record.head,
+            to: self.record.head,
+            message: Some(message),
+        });
+        self.next_heartbeat = Instant::now() + self.rooms.heartbeat;
+    }
+}
+
+fn is_lasting(refusal: &Refusal) -> bool {
+    !matches!(refusal.reason, Reason::StoreUnavailable | Reason::StoreFull | Reason::Contended)
+}

@@ -1,0 +1,87 @@
+//! Streams of a game's events.
+//!
+//! A pod keeps one room for each game that it has watchers of. The room follows the log, renders
+//! each event once, and holds its players' presence. Neither the room nor a watcher trusts what
+//! it is handed: whoever finds a gap reads the log.
+
+mod keeper;
+mod room;
+mod watcher;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use hoshi_store::{Delivery, Shard};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use self::keeper::Keeper;
+use self::room::Room;
+pub use self::room::Visitor;
+pub use self::watcher::watch;
+use super::store::Published;
+use super::{GameId, Games, Record};
+
+pub struct Rooms {
+    games: Arc<Games>,
+    rooms: Mutex<HashMap<GameId, Arc<Room>>>,
+    heartbeat: Duration,
+    draining: CancellationToken,
+    keepers: TaskTracker,
+}
+
+impl Rooms {
+    pub fn new(games: Arc<Games>, heartbeat: Duration, draining: CancellationToken) -> Self {
+        Self { games, rooms: Mutex::default(), heartbeat, draining, keepers: TaskTracker::new() }
+    }
+
+    /// Takes what the shards' channels carry.
+    pub fn deliver(&self, delivery: Delivery<'_>) {
+        match delivery {
+            Delivery::Subscribed => self.lock().values().for_each(|room| room.doubt()),
+            Delivery::Message(message) => {
+                let room = Published::decode(message)
+                    .and_then(|published| self.lock().get(&published.id).cloned());
+                if let Some(room) = room {
+                    room.post(message);
+                }
+            }
+        }
+    }
+
+    /// Has a shard's watchers sent new clocks, because an outage or a pause has moved deadlines.
+    pub fn clocks_shifted(&self, shard: Shard) {
+        self.lock()
+            .iter()
+            .filter(|(id, _)| id.shard() == shard)
+            .for_each(|(_, room)| room.announce());
+    }
+
+    /// Waits until every room has emptied and given up its players' presence.
+    pub async fn close(&self) {
+        self.keepers.close();
+        self.keepers.wait().await;
+    }
+
+    fn enter(self: &Arc<Self>, record: &Arc<Record>, visitor: Visitor) -> room::Visit {
+        // Under the lock, so that the keeper cannot close the room in between.
+        let mut rooms = self.lock();
+        let room = rooms.entry(record.id).or_insert_with(|| {
+            let room = Arc::new(Room::new(record.head));
+            self.keepers
+                .spawn(Keeper::new(Arc::clone(self), Arc::clone(&room), Arc::clone(record)).run());
+            room
+        });
+        room.enter(visitor)
+    }
+
+    fn close_if_empty(&self, id: GameId, room: &Room) -> bool {
+        let mut rooms = self.lock();
+        room.is_empty() && rooms.remove(&id).is_some()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<GameId, Arc<Room>>> {
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

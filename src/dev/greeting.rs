@@ -1,0 +1,41 @@
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{self, Path};
+
+/// Tells a newcomer where the club is, and gives them a first call that works from any folder.
+pub fn print(
+    address: SocketAddr,
+    admin_address: SocketAddr,
+    data_dir: &Path,
+    secret_file: Option<&Path>,
+) {
+    let hoshi =
+        std::env::current_exe().map_or_else(|_| "hoshi".to_owned(), |program| quoted(&program));
+    let data_dir = quoted(data_dir);
+    let secret = secret_file.map_or_else(
+        || format!("--data-dir {data_dir}"),
+        |file| format!("--token-secret-file {}", quoted(file)),
+    );
+    let greeting = format!(
+        r#"The club is open at {address}. Ctrl-C closes it.
+  data     {data_dir}
+  metrics  http://{admin_address}/metrics
+
+Start a game, with grpcurl:
+
+  grpcurl -plaintext -H "authorization: Bearer $({hoshi} token app --role backend {secret})" \
+    -d '{{"black": "kuro", "white": "shiro"}}' {address} hoshi.v1.MatchService/CreateGame
+"#
+    );
+    // The club is of use even if nobody reads this.
+    let _ = writeln!(io::stdout(), "{greeting}");
+}
+
+/// An absolute path as one word of a shell.
+fn quoted(path: &Path) -> String {
+    let text = path::absolute(path).as_deref().unwrap_or(path).display().to_string();
+    if text.chars().all(|character| character.is_alphanumeric() || "/._-".contains(character)) {
+        return text;
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

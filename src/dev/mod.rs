@@ -1,0 +1,103 @@
+//! `hoshi dev`.
+
+mod greeting;
+mod redis;
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use hoshi_rules::Rules;
+use hoshi_server::Key;
+
+use self::redis::PrivateRedis;
+use crate::host::{self, Host, Offer};
+use crate::{secret, serve};
+
+const REDIS_PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+#[group(id = "dev")]
+pub struct Args {
+    #[command(flatten)]
+    host: host::Args,
+    /// Where games and the token secret are kept
+    #[arg(long, env = "HOSHI_DATA_DIR", value_name = "DIR", default_value = secret::DEFAULT_DATA_DIR)]
+    data_dir: PathBuf,
+    /// Use this Redis, and start none
+    #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
+    redis_url: Option<String>,
+    /// The Redis or Valkey program to start
+    #[arg(
+        long,
+        env = "HOSHI_REDIS_SERVER",
+        value_name = "PROGRAM",
+        default_value = "redis-server"
+    )]
+    redis_server: PathBuf,
+    #[command(flatten)]
+    rules: hoshi_rules::Config,
+    #[command(flatten)]
+    matches: hoshi_match::Config,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    secret::make_data_dir(&args.data_dir)?;
+    // Several clubs can share a folder's secret, but not its Redis files.
+    let _lock = args.redis_url.is_none().then(|| lock(&args.data_dir)).transpose()?;
+    let key = args.host.secret.given_or_in(&args.data_dir)?;
+
+    args.host.run("hoshi", async |host| {
+        if let Some(url) = &args.redis_url {
+            return serve_club(host, &args, url, key).await;
+        }
+        let starting = PrivateRedis::start(&args.redis_server, &args.data_dir);
+        let Some(mut redis) = host.stopping.run_until_cancelled(starting).await.transpose()? else {
+            return Ok(());
+        };
+        let url = redis.url();
+        let served = tokio::select! {
+            served = serve_club(host, &args, &url, key) => served,
+            failure = redis.failure() => Err(failure),
+        };
+        redis.stop().await;
+        served
+    })
+}
+
+async fn serve_club(host: Host<'_>, args: &Args, redis_url: &str, key: Key) -> Result<()> {
+    let (address, admin_address) = (host.address, host.admin_address);
+    let own_url = format!("http://{address}");
+    let patience = Some(REDIS_PATIENCE);
+    let Some(matches) =
+        serve::start_match(&host, &args.matches, redis_url, &own_url, &key, patience).await?
+    else {
+        return Ok(());
+    };
+    let mut offer = Offer::of(&matches, &args.matches);
+    offer.routes = Rules::new(&args.rules).add_to(offer.routes);
+    offer.services.extend(Rules::SERVICES);
+
+    let serving = host.open(key, offer)?;
+    greeting::print(address, admin_address, &args.data_dir, args.host.secret.file());
+    let served = serving.await;
+    matches.close().await;
+    served
+}
+
+/// The system lets go of the lock however the process ends.
+fn lock(data_dir: &Path) -> Result<File> {
+    let path = data_dir.join("lock");
+    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => bail!(
+            "the data folder {} is in use by another `hoshi dev`: stop that, or choose another with --data-dir",
+            data_dir.display()
+        ),
+        Err(TryLockError::Error(error)) => {
+            Err(error).with_context(|| format!("cannot lock {}", path.display()))
+        }
+    }
+}

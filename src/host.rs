@@ -1,0 +1,137 @@
+//! What every serving command does around its services: a runtime, telemetry, ports and signals.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use hoshi_server::{Key, Shell, Telemetry};
+use tokio::net::TcpSocket;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use tonic::service::Routes;
+
+use crate::secret;
+
+const ACCEPT_BACKLOG: u32 = 4096;
+
+#[derive(clap::Args)]
+#[group(id = "host")]
+pub struct Args {
+    /// The address for gRPC and gRPC-Web
+    #[arg(long, env = "HOSHI_LISTEN", value_name = "IP:PORT", default_value = "127.0.0.1:50051")]
+    listen: SocketAddr,
+    /// The address for /metrics, which needs no token
+    #[arg(
+        long,
+        env = "HOSHI_ADMIN_LISTEN",
+        value_name = "IP:PORT",
+        default_value = "127.0.0.1:9464"
+    )]
+    admin_listen: SocketAddr,
+    /// What to log, such as "warn" or "info,hoshi_store=debug"
+    #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info")]
+    log: String,
+    #[command(flatten)]
+    pub secret: secret::Args,
+}
+
+/// A process whose ports are taken, but refuse connections until it can serve.
+pub struct Host<'a> {
+    /// Cancelled by the first SIGTERM or SIGINT.
+    pub stopping: CancellationToken,
+    pub address: SocketAddr,
+    pub admin_address: SocketAddr,
+    socket: TcpSocket,
+    admin_socket: TcpSocket,
+    telemetry: &'a Telemetry,
+}
+
+/// The services for a [`Host`] to serve.
+pub struct Offer {
+    pub routes: Routes,
+    pub services: Vec<&'static str>,
+    pub ready: watch::Receiver<bool>,
+    pub silence_limit: Duration,
+}
+
+impl Args {
+    pub fn run(&self, name: &str, body: impl AsyncFnOnce(Host<'_>) -> Result<()>) -> Result<()> {
+        let runtime = tokio::runtime::Runtime::new()?;
+        let _inside = runtime.enter();
+        let telemetry = Telemetry::install(name, &self.log)?;
+        let (socket, admin_socket) =
+            (bind(self.listen, "--listen")?, bind(self.admin_listen, "--admin-listen")?);
+        let outcome = runtime.block_on(body(Host {
+            stopping: stop_on_signal()?,
+            address: socket.local_addr()?,
+            admin_address: admin_socket.local_addr()?,
+            socket,
+            admin_socket,
+            telemetry: &telemetry,
+        }));
+        telemetry.shut_down();
+        outcome
+    }
+}
+
+impl Host<'_> {
+    /// Opens the ports. The future serves them until the process is told to stop.
+    pub fn open(self, key: Key, offer: Offer) -> Result<impl Future<Output = Result<()>>> {
+        let Offer { routes, services, ready, silence_limit } = offer;
+        let listener = self
+            .socket
+            .listen(ACCEPT_BACKLOG)
+            .map_err(|error| explain(error, self.address, "--listen"))?;
+        let admin_listener = self.admin_socket.listen(ACCEPT_BACKLOG);
+        let admin_listener =
+            admin_listener.map_err(|error| explain(error, self.admin_address, "--admin-listen"))?;
+        tracing::info!(address = %self.address, admin_address = %self.admin_address, "listening");
+        let shell = Shell {
+            listener,
+            admin_listener,
+            key,
+            routes,
+            services,
+            ready,
+            silence_limit,
+            draining: self.stopping,
+        };
+        Ok(async move { Ok(shell.serve(self.telemetry).await?) })
+    }
+}
+
+fn bind(address: SocketAddr, flag: &str) -> Result<TcpSocket> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address).map_err(|error| explain(error, address, flag))?;
+    Ok(socket)
+}
+
+fn explain(error: io::Error, address: SocketAddr, flag: &str) -> anyhow::Error {
+    match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "{address} is in use: stop what is listening there, or choose another with {flag}"
+        ),
+        _ => anyhow!("cannot listen on {address} ({error}): choose another address with {flag}"),
+    }
+}
+
+fn stop_on_signal() -> Result<CancellationToken> {
+    let mut terminate = signal(SignalKind::terminate()).context("cannot watch for signals")?;
+    let mut interrupt = signal(SignalKind::interrupt()).context("cannot watch for signals")?;
+    let stopping = CancellationToken::new();
+    let cancel = stopping.clone();
+    tokio::spawn(async move {
+        let mut next =
+            async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
+        next().await;
+        tracing::info!("stopping");
+        cancel.cancel();
+        next().await;
+        tracing::warn!("stopping at once");
+        std::process::exit(1);
+    });
+    Ok(stopping)
+}

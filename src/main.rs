@@ -1,0 +1,45 @@
+//! The `hoshi` command.
+
+mod dev;
+mod host;
+mod secret;
+mod serve;
+mod token;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The backend of an online Go club
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the whole club on one port, with a Redis of its own
+    Dev(Box<dev::Args>),
+    /// Run one service
+    #[command(subcommand)]
+    Serve(Box<serve::Service>),
+    /// Print a token for "authorization: Bearer"
+    Token(token::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Dev(args) => dev::run(*args),
+        Command::Serve(service) => serve::run(*service),
+        Command::Token(args) => token::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("hoshi: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

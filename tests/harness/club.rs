@@ -1,0 +1,64 @@
+use std::time::Duration;
+
+use hoshi_proto::v1::CreateGameRequest;
+use hoshi_server::{Claims, Key, Role};
+
+use super::{RedisServer, Server, Table, serve};
+
+pub const SECRET: &str = "a secret that only these tests ever use";
+
+pub fn sign(claims: &Claims) -> String {
+    Key::from_secret(SECRET.as_bytes()).unwrap().sign(claims).unwrap()
+}
+
+pub fn token(name: &str, role: Role) -> String {
+    sign(&Claims::new(name, role, Duration::from_secs(3600)))
+}
+
+/// A Redis, a rules process and some match processes.
+pub struct Club {
+    pub pods: Vec<Server>,
+    pub rules: Server,
+    pub redis: RedisServer,
+}
+
+impl Club {
+    pub async fn start() -> Self {
+        Self::with(1, &[]).await
+    }
+
+    /// `flags` go to each match process.
+    pub async fn with(pods: usize, flags: &[&str]) -> Self {
+        let (redis, rules) = tokio::join!(RedisServer::start(), Server::start(serve("rules")));
+        let mut club = Self { pods: Vec::new(), rules, redis };
+        for _ in 0..pods {
+            let mut command = serve("match");
+            command
+                .args(["--redis-url", &club.redis.url, "--rules-url", &club.rules.address])
+                .args(flags);
+            club.pods.push(Server::start(command).await);
+        }
+        club
+    }
+
+    pub fn pod(&self) -> &Server {
+        &self.pods[0]
+    }
+
+    /// Starts a game, with Black on the first pod and White on the last.
+    pub async fn table(&self, request: CreateGameRequest) -> Table {
+        let (black, white) =
+            (self.pod().player(&request.black), self.pods.last().unwrap().player(&request.white));
+        let game = self
+            .pod()
+            .backend()
+            .matches()
+            .create_game(request)
+            .await
+            .unwrap()
+            .into_inner()
+            .game
+            .unwrap();
+        Table::new(&game, black, white)
+    }
+}

@@ -1,0 +1,17 @@
+//! Black-box tests: real processes and real Redis, over gRPC.
+//!
+//! With `HOSHI_TEST_CLUSTER=1` each Redis is a one-node cluster, which refuses any script that
+//! crosses slots.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod harness;
+
+mod bad_input;
+mod corpus;
+mod dev;
+mod durability;
+mod lobby;
+mod play;
+mod pods;
+mod rules;
+mod shell;
