@@ -14,17 +14,21 @@ pub(super) fn is_enclosed(grid: &Grid, color: Cell, at: At) -> bool {
         .all(|near| grid.cell(near) == color || grid.cell(near) == Cell::Edge)
 }
 
-/// Whether the opponent holds enough diagonals to make an eye on this point false.
+/// Whether an empty point is enclosed, and the opponent holds too few diagonals to make it false.
 #[inline]
-pub(super) fn is_false(grid: &Grid, color: Cell, at: At) -> bool {
+pub(super) fn is_eye(grid: &Grid, color: Cell, at: At) -> bool {
     let diagonals = grid.diagonals(at).map(|near| grid.cell(near));
     let held = diagonals.iter().filter(|&&cell| cell == color.opponent()).count();
-    held + usize::from(diagonals.contains(&Cell::Edge)) >= 2
+    is_enclosed(grid, color, at) && held + usize::from(diagonals.contains(&Cell::Edge)) < 2
 }
 
 /// The points round `at` that are free of `owner`'s stones, if they are too few to be safe.
 #[inline]
 pub(super) fn small_space(grid: &Grid, owner: Cell, at: At) -> Option<Few<ROOMY>> {
+    let is_wall = |near| grid.cell(near) == owner;
+    if !grid.around(at).into_iter().chain(grid.diagonals(at)).any(is_wall) {
+        return None;
+    }
     let mut space = Few::new();
     space.add(at);
     for index in 0..ROOMY {
@@ -51,7 +55,7 @@ pub(super) fn vital_point(grid: &Grid, space: &Few<ROOMY>, tie_break: usize) -> 
         .filter(|&&at| grid.cell(at) == Cell::Empty)
         .map(|&at| (degree(grid, space, at), at))
         .filter(|&(degree, _)| degree >= 2)
-        .max_by_key(|&(degree, _)| degree)
+        .max_by_key(|&(degree, at)| (degree, !is_corner(grid, at)))
         .map(|(_, at)| at)
 }
 
@@ -61,14 +65,21 @@ pub(super) fn is_nakade<const N: usize>(grid: &Grid, shape: &Few<N>) -> bool {
     let (most, links) = (degrees().max().unwrap_or(0), degrees().sum::<usize>() / 2);
     match shape.len() {
         0..=3 => true,
-        // The pyramid and the square.
-        4 => most == 3 || links == 4,
+        // The pyramid, the square, and the bent four in the corner.
+        4 => {
+            let bends_in_corner = |&at: &At| is_corner(grid, at) && degree(grid, shape, at) == 2;
+            most == 3 || links == 4 || shape.iter().any(bends_in_corner)
+        }
         // The cross and the bulky five.
         5 => most == 4 || links == 5,
         // The rabbity six.
         6 => most == 4 && links == 6,
         _ => false,
     }
+}
+
+fn is_corner(grid: &Grid, at: At) -> bool {
+    grid.count_around(at, Cell::Edge) >= 2
 }
 
 fn degree<const N: usize>(grid: &Grid, shape: &Few<N>, at: At) -> usize {

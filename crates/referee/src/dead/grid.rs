@@ -45,6 +45,8 @@ struct Node {
     cell: Cell,
     /// Whether playouts may choose this point unprompted.
     in_play: bool,
+    /// How often a stone has been captured here.
+    losses: u8,
     /// The stone that speaks for this one's chain.
     head: u16,
     /// At a stone, the next in a ring through its chain. At an empty point, its place in `open`.
@@ -71,8 +73,15 @@ impl Grid {
         let size = board.size();
         let stride = usize::from(size.width()) + 1;
         let cells = (usize::from(size.height()) + 2) * stride + 1;
-        let edge =
-            Node { cell: Cell::Edge, in_play: false, head: 0, link: 0, stones: 0, liberties: 0 };
+        let edge = Node {
+            cell: Cell::Edge,
+            in_play: false,
+            losses: 0,
+            head: 0,
+            link: 0,
+            stones: 0,
+            liberties: 0,
+        };
         let mut grid = Self {
             stride,
             nodes: vec![edge; cells],
@@ -116,6 +125,11 @@ impl Grid {
     #[inline]
     pub(super) fn open(&self) -> &[u16] {
         &self.open
+    }
+
+    #[inline]
+    pub(super) fn losses(&self, at: At) -> u8 {
+        self.nodes[at].losses
     }
 
     /// Up, left, right, down.
@@ -217,7 +231,7 @@ impl Grid {
     }
 
     fn add(&mut self, color: Cell, at: At) {
-        let Node { in_play, link: place, .. } = self.nodes[at];
+        let Node { in_play, losses, link: place, .. } = self.nodes[at];
         if in_play {
             self.open.swap_remove(usize::from(place));
             if let Some(&moved) = self.open.get(usize::from(place)) {
@@ -226,7 +240,7 @@ impl Grid {
         }
         let own = at as u16;
         self.nodes[at] =
-            Node { cell: color, in_play, head: own, link: own, stones: 1, liberties: 0 };
+            Node { cell: color, in_play, losses, head: own, link: own, stones: 1, liberties: 0 };
         self.liberty_bits[at] = [0; WORDS];
         for near in self.around(at) {
             match self.cell(near) {
@@ -272,6 +286,7 @@ impl Grid {
         for _ in 0..self.size(stone) {
             let next = usize::from(self.nodes[at].link);
             self.clear(at);
+            self.nodes[at].losses = self.nodes[at].losses.saturating_add(1);
             for near in self.around(at) {
                 if self.cell(near) == captor {
                     self.set_liberty(self.head(near), at, true);

@@ -1,19 +1,42 @@
 //! Which stones are dead at the end of a game.
+//!
+//! Benson's algorithm settles what it can. Playouts of the rest (`survey`) leave a few `groups` in
+//! doubt, and tree search reads those out (`study`). The `marking` that best fits both the play and
+//! the way the players left the board is counted, and then tested for open `borders` and for a
+//! safe `winner`.
 
+mod areas;
+mod borders;
 mod dice;
 mod eyes;
 mod few;
 mod grid;
+mod groups;
+mod marking;
 mod patterns;
+mod playout;
 mod policy;
+mod reading;
 mod restraint;
+mod study;
 mod survey;
+mod winner;
 
 use hoshi_go::{
     ByColor, Color, Counting, Ending, PointSet, Position, Score, Settings, UnconditionalLife,
 };
 
+use areas::Areas;
+use borders::Borders;
+use groups::{Chain, Group};
+use marking::Marking;
 use survey::Survey;
+use winner::Doubts;
+
+/// The winner's confidence from which a proposal is sure.
+const SURE: f32 = 0.95;
+/// The most confidence in a group that whoever plays first could save or kill.
+const UNSETTLED: f32 = 0.8;
 
 /// The referee's view of a board on which play has stopped.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,42 +76,76 @@ pub fn propose(
     settings: &Settings,
     cancelled: &dyn Fn() -> bool,
 ) -> Option<Proposal> {
-    let board = position.board();
-    let life = ByColor::from_fn(|color| UnconditionalLife::of(board, color, false));
-    let safe = life.black.stones | life.white.stones;
-    let mut survey = Survey::new(position, &board.size().points());
-    survey.run(200, cancelled)?;
+    let (board, rules) = (position.board(), settings.rules());
+    let life = ByColor::from_fn(|color| UnconditionalLife::of(board, color, rules.suicide));
+    let certain = ByColor::from_fn(|color| life[color].stones | life[color].territory);
+    let survey = Survey::take(position, &certain, cancelled)?;
+    let chains = Chain::all(board, &survey);
 
-    let as_it_stands = settings.rules().counting == Counting::AreaAsItStands;
-    let mut chains = Vec::new();
+    let lifts_stones = rules.counting != Counting::AreaAsItStands;
+    let (dead, groups) = if lifts_stones {
+        mark(position, &chains, &survey, cancelled)?
+    } else {
+        (PointSet::EMPTY, Vec::new())
+    };
+    let verdict = |&Chain { color, stones, loss, .. }: &Chain| {
+        let is_certain = !lifts_stones || stones.intersects(&(certain.black | certain.white));
+        let confidence = match groups.iter().find(|(group, _)| group.stones.intersects(&stones)) {
+            Some(&(_, confidence)) => confidence,
+            None if is_certain => 1.0,
+            None => groups::sharpened(loss.max(1.0 - loss)),
+        };
+        ChainVerdict { color, stones, dead: stones.intersects(&dead), confidence }
+    };
+
     let mut ending = Ending::new(*board);
+    ending.dead = dead;
     ending.captures = position.captures();
-    for color in Color::BOTH {
-        for stones in board.stones(color).components() {
-            let certain = as_it_stands || stones.intersects(&safe);
-            let lost = if certain { 0.0 } else { survey.share(color.opponent(), &stones) };
-            let dead = lost > 0.6;
-            if dead {
-                ending.dead |= stones;
-            }
-            chains.push(ChainVerdict { color, stones, dead, confidence: lost.max(1.0 - lost) });
-        }
-    }
-    // Only stones are marked, and none if the rules lift none, so the count cannot be refused.
+    // Only stones are marked, and none if the rules lift none, so the count is never refused.
     let score = Score::count(&ending, settings).ok()?;
+    let cleared = board.without(&dead);
+    let areas = Areas::of(&cleared, &cleared.empty());
+    let borders = Borders::of(&cleared, &areas.shared, &survey);
+    let doubts = Doubts {
+        board,
+        counting: rules.counting,
+        score: &score,
+        areas: &areas,
+        borders: &borders,
+        survey: &survey,
+        groups: &groups,
+    };
+    let winner_confidence = doubts.winner_confidence();
+    Some(Proposal {
+        dead,
+        chains: chains.iter().map(verdict).collect(),
+        unsettled: borders.unsettled,
+        score,
+        winner_confidence,
+        sure: winner_confidence >= SURE,
+    })
+}
 
-    let living = score.living;
-    let dame = living.black.adjacent() & living.white.adjacent();
-    let shared = board.empty() - score.territory.black - score.territory.white;
-    let unsettled = (shared - dame).spread(&shared);
-    let at_stake = score.winner().map_or(0, |winner| {
-        let held = living[winner] | score.territory[winner] | unsettled;
-        held.iter().filter(|&point| survey.share(winner, &point.into()) < 0.75).count()
-    });
-    let margin = score.margin().to_f64() as f32;
-    let open = unsettled.len() * 4 > board.size().area();
-    let winner_confidence =
-        if open { 0.5 } else { margin / (margin + at_stake as f32 * 0.2 + 0.01) };
-    let sure = winner_confidence > 0.9;
-    Some(Proposal { dead: ending.dead, chains, unsettled, score, winner_confidence, sure })
+/// The dead stones, and each group that was in doubt with the confidence in its mark.
+fn mark(
+    position: &Position,
+    chains: &[Chain],
+    survey: &Survey,
+    cancelled: &dyn Fn() -> bool,
+) -> Option<(PointSet, Vec<(Group, f32)>)> {
+    let board = position.board();
+    let lost = chains.iter().filter(|chain| chain.loss > 0.5 && !chain.is_in_doubt());
+    let lost = lost.fold(PointSet::EMPTY, |all, chain| all | chain.stones);
+    let mut groups = groups::in_doubt(board, chains, survey);
+    let mut marking = Marking::choose(board, &lost, &groups, cancelled)?;
+    study::read(position, &mut groups, &marking.chances, cancelled)?;
+    if groups.iter().any(|group| group.outlook.is_some()) {
+        marking = Marking::choose(board, &lost, &groups, cancelled)?;
+    }
+    let with_confidence = |(group, chance): (Group, f32)| {
+        let right = if group.stones.intersects(&marking.dead) { chance } else { 1.0 - chance };
+        let most = if group.is_unsettled() { UNSETTLED } else { 0.999 };
+        (group, right.clamp(0.5, most))
+    };
+    Some((marking.dead, groups.into_iter().zip(marking.chances).map(with_confidence).collect()))
 }

@@ -8,12 +8,27 @@ use super::{eyes, patterns};
 
 type Moves = Few<12>;
 
-/// A legal move, or [`NOWHERE`] to pass.
-pub(super) fn choose(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> At {
-    answer(grid, color, last, dice).or_else(|| anywhere(grid, color, dice)).unwrap_or(NOWHERE)
+/// A reply to the opponent's last move, or else the sequel to one's own.
+pub(super) fn answer(grid: &Grid, color: Cell, moves: &[At], dice: &mut Dice) -> Option<At> {
+    let mut recent = moves.iter().rev().copied();
+    let (last, own) = (recent.next()?, recent.next().unwrap_or(NOWHERE));
+    reply(grid, color, last, dice).or_else(|| sequel(grid, color, own))
 }
 
-fn answer(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> Option<At> {
+/// Takes what one's last move put in atari, or ends the ko that it took.
+fn sequel(grid: &Grid, color: Cell, own: At) -> Option<At> {
+    if grid.cell(own) != color {
+        return None;
+    }
+    let in_atari = |&stone: &At| grid.liberty_count(stone) == 1;
+    let prey = grid.around(own).into_iter().filter(|&near| grid.cell(near) == color.opponent());
+    prey.chain([own])
+        .filter(in_atari)
+        .flat_map(|stone| grid.liberties(stone))
+        .find(|&at| grid.is_legal(color, at) && liberties_after(grid, color, at) >= 2)
+}
+
+fn reply(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> Option<At> {
     if last == NOWHERE {
         return None;
     }
@@ -25,7 +40,7 @@ fn answer(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> Option<At> {
     if grid.liberty_count(last) == 1 && moves.is_empty() {
         grid.liberties(last).filter(|&at| grid.is_legal(color, at)).for_each(|at| moves.add(at));
     }
-    if !moves.is_empty() && dice.percent(97) {
+    if !moves.is_empty() {
         return dice.pick(&moves);
     }
 
@@ -51,7 +66,7 @@ fn answer(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> Option<At> {
             moves.add(at);
         }
     }
-    dice.pick(&moves).filter(|_| dice.percent(95))
+    dice.pick(&moves)
 }
 
 fn is_safe(grid: &Grid, color: Cell, at: At) -> bool {
@@ -60,7 +75,7 @@ fn is_safe(grid: &Grid, color: Cell, at: At) -> bool {
         && liberties_after(grid, color, at) >= 2
 }
 
-/// The opponent's chains beside this one that have so many liberties.
+/// The opponent's chains beside this one that have at most so many liberties.
 fn weak_neighbours(grid: &Grid, chain: At, most_liberties: usize) -> Few<6> {
     let opponent = grid.cell(chain).opponent();
     let mut weak = Few::new();
@@ -97,7 +112,10 @@ fn strengthen(grid: &Grid, chain: At, moves: &mut Moves) {
         grid.liberties(prey).filter(|&at| grid.is_legal(color, at)).for_each(|at| moves.add(at));
     }
     for at in grid.liberties(chain) {
-        if liberties_after(grid, color, at) >= 3 && is_sensible(grid, color, at) {
+        if liberties_after(grid, color, at) >= 3
+            && grid.is_legal(color, at)
+            && !eyes::is_eye(grid, color, at)
+        {
             moves.add(at);
         }
     }
@@ -129,25 +147,25 @@ fn vital_points(grid: &Grid, color: Cell, last: At, dice: &mut Dice, moves: &mut
     }
 }
 
-fn anywhere(grid: &Grid, color: Cell, dice: &mut Dice) -> Option<At> {
+/// Any sensible move.
+pub(super) fn anywhere(grid: &Grid, color: Cell, dice: &mut Dice) -> Option<At> {
     let open = grid.open();
     let (before, after) = open.split_at(dice.below(open.len()));
     let mut points = after.iter().chain(before).map(|&at| usize::from(at));
-    points.find_map(|at| is_sensible(grid, color, at).then(|| improved(grid, color, at, dice))?)
+    points.find(|&at| is_sensible(grid, color, at)).map(|at| improved(grid, color, at, dice))
 }
 
-/// Inside a small eye space, its vital point is better than any other. Its owner has no other
-/// business there but to take the opponent's liberties.
-fn improved(grid: &Grid, color: Cell, at: At, dice: &mut Dice) -> Option<At> {
+/// Inside a small eye space, its vital point is better than any other.
+fn improved(grid: &Grid, color: Cell, at: At, dice: &mut Dice) -> At {
     if captures(grid, color, at) {
-        return Some(at);
+        return at;
     }
     for owner in [color, color.opponent()] {
         let Some(space) = eyes::small_space(grid, owner, at) else { continue };
         let vital = eyes::vital_point(grid, &space, dice.below(60));
         if let Some(vital) = vital.filter(|&vital| is_sensible(grid, color, vital)) {
-            return Some(vital);
+            return vital;
         }
     }
-    Some(at)
+    at
 }

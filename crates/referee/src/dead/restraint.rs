@@ -6,6 +6,9 @@ use super::grid::{At, Cell, Grid};
 
 /// The most liberties that [`liberties_after`] tells apart.
 const PLENTY: usize = 4;
+/// Enough to kill the largest nakade. More on one point is a cycle, such as sending two and
+/// returning one.
+const MOST_SACRIFICES: u8 = 4;
 
 /// Whether a move is legal and does its player no plain harm.
 #[inline]
@@ -17,12 +20,13 @@ pub(super) fn is_sensible(grid: &Grid, color: Cell, at: At) -> bool {
         return true;
     }
     if eyes::is_enclosed(grid, color, at) {
-        return must_connect(grid, color, at) && liberties_after(grid, color, at) >= 2;
+        let is_in_atari = |&chain: &At| grid.liberty_count(chain) == 1;
+        return grid.chains_around(at, color).iter().any(is_in_atari)
+            && liberties_after(grid, color, at) >= 3;
     }
+    let is_throw_in = grid.count_around(at, color) == 0 && grid.losses(at) < MOST_SACRIFICES;
     grid.is_legal(color, at)
-        && (captures(grid, color, at)
-            || liberties_after(grid, color, at) >= 2
-            || is_useful_sacrifice(grid, color, at))
+        && (is_throw_in || captures(grid, color, at) || liberties_after(grid, color, at) >= 2)
 }
 
 #[inline]
@@ -55,62 +59,40 @@ pub(super) fn liberties_after(grid: &Grid, color: Cell, at: At) -> usize {
     free.len()
 }
 
-/// Whether an enclosed point is a gap to fill, rather than an eye to keep.
-fn must_connect(grid: &Grid, color: Cell, at: At) -> bool {
-    if !eyes::is_false(grid, color, at) {
-        return false;
+/// Whether a move is a gamble: one that wins some fights, and throws some sekis away.
+pub(super) fn is_gamble(grid: &Grid, color: Cell, at: At) -> bool {
+    if eyes::is_enclosed(grid, color, at) {
+        prepares_approach(grid, color, at)
+    } else {
+        is_sacrifice(grid, color, at)
     }
-    let chains = grid.chains_around(at, color);
-    // Chains that each touch a second eye lose nothing by waiting, and may be alive as they are.
-    let has_other_eye = |&chain: &At| {
-        grid.liberties(chain).any(|other| other != at && eyes::is_enclosed(grid, color, other))
-    };
-    chains.len() > 1 && !chains.iter().all(has_other_eye)
 }
 
-/// Whether putting one's own stones in atari can cost the opponent an eye.
-fn is_useful_sacrifice(grid: &Grid, color: Cell, at: At) -> bool {
+/// Whether filling a false eye may let a chain play on its other liberty.
+fn prepares_approach(grid: &Grid, color: Cell, at: At) -> bool {
+    let chains = grid.chains_around(at, color);
+    let is_held_back = |&chain: &At| {
+        grid.liberty_count(chain) <= 2
+            && grid
+                .liberties(chain)
+                .all(|other| other == at || !eyes::is_enclosed(grid, color, other))
+    };
+    chains.len() > 1 && chains.iter().any(is_held_back) && liberties_after(grid, color, at) >= 2
+}
+
+/// Whether a move puts two stones or more in atari in a shape that may cost the captor an eye.
+fn is_sacrifice(grid: &Grid, color: Cell, at: At) -> bool {
     let friends = grid.chains_around(at, color);
-    if friends.is_empty() {
-        return true;
+    let is_small = |&friend: &At| grid.size(friend) <= 5 && grid.liberty_count(friend) <= 2;
+    if friends.is_empty()
+        || !friends.iter().all(is_small)
+        || grid.losses(at) >= MOST_SACRIFICES
+        || !grid.is_legal(color, at)
+    {
+        return false;
     }
     let mut shape = Few::<7>::new();
     shape.add(at);
-    for &friend in friends.iter() {
-        if grid.size(friend) > 5 {
-            return false;
-        }
-        grid.stones(friend).for_each(|stone| shape.add(stone));
-    }
-    if !eyes::is_nakade(grid, &shape) {
-        return false;
-    }
-    let mut space = Few::<8>::new();
-    let mut walls = Few::<8>::new();
-    for &stone in shape.iter() {
-        for near in grid.around(stone) {
-            match grid.cell(near) {
-                Cell::Empty => space.add(near),
-                cell if cell == color.opponent() => walls.add(grid.head(near)),
-                _ => {}
-            }
-        }
-    }
-    space.add(at);
-    // A chain that can get out by its other liberty should do that instead.
-    if space.iter().any(|&other| {
-        other != at
-            && liberties_after(grid, color, other) >= 2
-            && grid.chains_around(other, color).iter().any(|&chain| friends.has(chain))
-    }) {
-        return false;
-    }
-    // The capture would give an eye to a wall that has one already.
-    let has_eye = |&wall: &At| {
-        grid.liberties(wall).any(|other| {
-            eyes::is_enclosed(grid, color.opponent(), other)
-                && !eyes::is_false(grid, color.opponent(), other)
-        })
-    };
-    shape.len() == 2 || !walls.iter().any(has_eye)
+    friends.iter().flat_map(|&friend| grid.stones(friend)).for_each(|stone| shape.add(stone));
+    eyes::is_nakade(grid, &shape)
 }

@@ -1,7 +1,7 @@
 use hoshi_go::{Board, Color, Point, PointSet, Position, Preset, Settings};
 use hoshi_referee::dead::{Proposal, propose};
 
-/// A board drawn in `.XO`, with dead stones in lower case and `?` on points to single out.
+/// A board drawn in `.XO`, with dead stones in lower case and `?` on empty points to single out.
 pub struct Diagram {
     pub board: Board,
     pub dead: PointSet,

@@ -1,5 +1,8 @@
 //! Dead stones, on diagrams and on real games.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod corpus;
 mod diagram;
+mod guarantees;
 mod shapes;
+mod winner;

@@ -1,0 +1,132 @@
+//! Gathers the chains in doubt into groups that live or die together, each with its arena.
+
+use hoshi_go::{Board, Color, PointSet};
+
+use super::survey::{Playouts, Survey};
+
+/// A chain that the survey loses, or keeps, more rarely than this is not read out.
+const NOISE: f32 = 0.08;
+/// Chains whose fates differ in no more playouts than this may be one group.
+const SAME_FATE: u32 = 3;
+const SHORT_OF_LIBERTIES: usize = 4;
+/// The largest area behind a wall that is read out whole.
+const POCKET: usize = 8;
+/// Reading is all but exact among so few empty points.
+const CRAMPED: usize = 12;
+
+/// A chain, with what is known of its fate.
+pub(super) struct Chain {
+    pub(super) color: Color,
+    pub(super) stones: PointSet,
+    /// How often the survey lost it.
+    pub(super) loss: f32,
+    lost_in: Playouts,
+}
+
+pub(super) struct Group {
+    pub(super) color: Color,
+    pub(super) stones: PointSet,
+    /// How often the survey lost it.
+    pub(super) loss: f32,
+    /// Where its fight takes place.
+    pub(super) arena: PointSet,
+    /// The empty points there.
+    pub(super) room: usize,
+    /// `None` unless it was read out.
+    pub(super) outlook: Option<Outlook>,
+}
+
+/// What reading found: the share of a group that is lost, by who starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outlook {
+    pub(super) attacked: f32,
+    pub(super) defended: f32,
+}
+
+impl Group {
+    /// What play alone says, never quite 0 or 1.
+    pub(super) fn chance_of_death(&self) -> f32 {
+        let loss = self.outlook.map_or(self.loss, |Outlook { attacked, defended }| {
+            let trust = if self.room <= CRAMPED { 0.8 } else { 0.5 };
+            trust * (attacked + defended) / 2.0 + (1.0 - trust) * self.loss
+        });
+        sharpened(loss)
+    }
+
+    /// Whether its fate hangs on who plays first.
+    pub(super) fn is_unsettled(&self) -> bool {
+        self.outlook.is_some_and(|outlook| outlook.attacked > 0.8 && outlook.defended < 0.2)
+    }
+}
+
+/// Blunders pull the results of playouts towards a half. This pushes them back out.
+pub(super) fn sharpened(loss: f32) -> f32 {
+    let loss = loss.clamp(0.02, 0.98);
+    let kept = 1.0 - loss;
+    loss * loss / (loss * loss + kept * kept)
+}
+
+impl Chain {
+    pub(super) fn all(board: &Board, survey: &Survey) -> Vec<Self> {
+        let of = |color: Color| {
+            board.stones(color).components().map(move |stones| Self {
+                color,
+                stones,
+                loss: survey.share(color.opponent(), &stones),
+                lost_in: stones
+                    .iter()
+                    .fold(Playouts::MAX, |all, point| all & survey.owned(color.opponent(), point)),
+            })
+        };
+        Color::BOTH.into_iter().flat_map(of).collect()
+    }
+
+    pub(super) fn is_in_doubt(&self) -> bool {
+        (NOISE..=1.0 - NOISE).contains(&self.loss)
+    }
+}
+
+/// The groups in doubt, largest first.
+pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<Group> {
+    let walls: Vec<&Chain> = chains.iter().filter(|chain| chain.loss < NOISE).collect();
+    let loose = walls.iter().fold(board.size().points(), |rest, wall| rest - wall.stones);
+    let mut doubtful: Vec<&Chain> = chains.iter().filter(|chain| chain.is_in_doubt()).collect();
+    doubtful.sort_by_key(|chain| chain.stones.len());
+
+    let mut groups = Vec::new();
+    while let Some(leader) = doubtful.pop() {
+        let region = leader.stones.spread(&loose);
+        let joins = |chain: &mut &Chain| {
+            chain.color == leader.color
+                && chain.stones.intersects(&region)
+                && (chain.lost_in ^ leader.lost_in).count_ones() <= SAME_FATE
+        };
+        let stones =
+            doubtful.extract_if(.., joins).fold(leader.stones, |all, chain| all | chain.stones);
+        let arena = arena(board, &region, &walls, &loose);
+        groups.push(Group {
+            color: leader.color,
+            stones,
+            loss: survey.share(leader.color.opponent(), &stones),
+            arena,
+            room: (arena & board.empty()).len(),
+            outlook: None,
+        });
+    }
+    groups
+}
+
+/// A wall short of liberties takes part in the fight, and so does what lies just behind it.
+fn arena(board: &Board, region: &PointSet, walls: &[&Chain], loose: &PointSet) -> PointSet {
+    let rim = region.adjacent();
+    let is_involved = |wall: &&&Chain| {
+        wall.stones.intersects(&rim) && board.liberties(&wall.stones).len() <= SHORT_OF_LIBERTIES
+    };
+    let involved =
+        walls.iter().filter(is_involved).fold(PointSet::EMPTY, |all, wall| all | wall.stones);
+    let behind = (involved.adjacent() & *loose) - *region;
+    let captives = board.chains_at(&behind);
+    let near = *region | involved | behind | captives | board.liberties(&captives);
+    let pockets = behind.spread(loose).components().filter(|pocket| pocket.len() <= POCKET);
+    pockets.fold(near, |all, pocket| all | pocket)
+}
