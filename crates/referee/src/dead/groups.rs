@@ -2,6 +2,7 @@
 
 use hoshi_go::{Board, Color, PointSet};
 
+use super::areas::Areas;
 use super::survey::{Playouts, Survey};
 
 /// A chain that the survey loses, or keeps, more rarely than this is not read out.
@@ -20,6 +21,7 @@ pub(super) struct Chain {
     pub(super) stones: PointSet,
     /// How often the survey lost it.
     pub(super) loss: f32,
+    pub(super) is_in_doubt: bool,
     lost_in: Playouts,
 }
 
@@ -69,20 +71,30 @@ pub(super) fn sharpened(loss: f32) -> f32 {
 impl Chain {
     pub(super) fn all(board: &Board, survey: &Survey) -> Vec<Self> {
         let of = |color: Color| {
-            board.stones(color).components().map(move |stones| Self {
-                color,
-                stones,
-                loss: survey.share(color.opponent(), &stones),
-                lost_in: stones
-                    .iter()
-                    .fold(Playouts::MAX, |all, point| all & survey.owned(color.opponent(), point)),
+            board.stones(color).components().map(move |stones| {
+                let loss = survey.share(color.opponent(), &stones);
+                let lost_in = |all, point| all & survey.owned(color.opponent(), point);
+                Self {
+                    color,
+                    stones,
+                    loss,
+                    is_in_doubt: (NOISE..=1.0 - NOISE).contains(&loss),
+                    lost_in: stones.iter().fold(Playouts::MAX, lost_in),
+                }
             })
         };
-        Color::BOTH.into_iter().flat_map(of).collect()
-    }
+        let mut chains: Vec<Self> = Color::BOTH.into_iter().flat_map(of).collect();
 
-    pub(super) fn is_in_doubt(&self) -> bool {
-        (NOISE..=1.0 - NOISE).contains(&self.loss)
+        // In playouts, the side with more forcing moves gets to every weak spot first. So a lost
+        // chain that is not inside the opponent's territory may only have needed one move.
+        let is_lost = |chain: &Self| chain.loss > 0.5;
+        let lost = chains.iter().filter(|chain| is_lost(chain));
+        let cleared = board.without(&lost.fold(PointSet::EMPTY, |all, chain| all | chain.stones));
+        let Areas { enclosed, .. } = Areas::of(&cleared, &cleared.empty());
+        for chain in chains.iter_mut().filter(|chain| is_lost(chain)) {
+            chain.is_in_doubt |= !chain.stones.is_subset(&enclosed[chain.color.opponent()]);
+        }
+        chains
     }
 }
 
@@ -90,7 +102,7 @@ impl Chain {
 pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<Group> {
     let walls: Vec<&Chain> = chains.iter().filter(|chain| chain.loss < NOISE).collect();
     let loose = walls.iter().fold(board.size().points(), |rest, wall| rest - wall.stones);
-    let mut doubtful: Vec<&Chain> = chains.iter().filter(|chain| chain.is_in_doubt()).collect();
+    let mut doubtful: Vec<&Chain> = chains.iter().filter(|chain| chain.is_in_doubt).collect();
     doubtful.sort_by_key(|chain| chain.stones.len());
 
     let mut groups = Vec::new();

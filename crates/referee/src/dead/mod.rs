@@ -134,7 +134,7 @@ fn mark(
     cancelled: &dyn Fn() -> bool,
 ) -> Option<(PointSet, Vec<(Group, f32)>)> {
     let board = position.board();
-    let lost = chains.iter().filter(|chain| chain.loss > 0.5 && !chain.is_in_doubt());
+    let lost = chains.iter().filter(|chain| chain.loss > 0.5 && !chain.is_in_doubt);
     let lost = lost.fold(PointSet::EMPTY, |all, chain| all | chain.stones);
     let mut groups = groups::in_doubt(board, chains, survey);
     let mut marking = Marking::choose(board, &lost, &groups, cancelled)?;

@@ -177,6 +177,17 @@ fn a_stone_left_in_a_ko_on_the_border_lives() {
 }
 
 #[test]
+fn a_stone_in_a_ko_lives_though_the_opponent_has_all_the_forcing_moves() {
+    assert_dead_as_drawn(
+        ".X.XO......
+         XXXXO......
+         .XXO.O.....
+         XXXXO......
+         .X.XO......",
+    );
+}
+
+#[test]
 fn a_gap_in_the_border_does_not_save_a_stray_stone() {
     assert_dead_as_drawn(
         ".........
