@@ -1,6 +1,6 @@
 //! Gathers the chains in doubt into groups that live or die together, each with its arena.
 
-use hoshi_go::{Board, Color, PointSet};
+use hoshi_go::{Board, ByColor, Color, PointSet};
 
 use super::areas::Areas;
 use super::survey::{Playouts, Survey};
@@ -12,6 +12,7 @@ const SAME_FATE: u32 = 3;
 const SHORT_OF_LIBERTIES: usize = 4;
 /// The largest area behind a wall that is read out whole.
 const POCKET: usize = 8;
+const WIDE: usize = 10;
 /// Reading is all but exact among so few empty points.
 const CRAMPED: usize = 12;
 
@@ -34,6 +35,8 @@ pub(super) struct Group {
     pub(super) arena: PointSet,
     /// The empty points there.
     pub(super) room: usize,
+    /// Whether it borders a wide area that only its own colour surrounds.
+    pub(super) is_roomy: bool,
     /// `None` unless it was read out.
     pub(super) outlook: Option<Outlook>,
 }
@@ -105,6 +108,8 @@ pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<
     let mut doubtful: Vec<&Chain> = chains.iter().filter(|chain| chain.is_in_doubt).collect();
     doubtful.sort_by_key(|chain| chain.stones.len());
 
+    let wide = ByColor::from_fn(|color| wide_territory(board, chains, color));
+
     let mut groups = Vec::new();
     while let Some(leader) = doubtful.pop() {
         let region = leader.stones.spread(&loose);
@@ -122,10 +127,20 @@ pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<
             loss: survey.share(leader.color.opponent(), &stones),
             arena,
             room: (arena & board.empty()).len(),
+            is_roomy: stones.adjacent().intersects(&wide[leader.color]),
             outlook: None,
         });
     }
     groups
+}
+
+/// The areas of [`WIDE`] empty points or more that `color` would have if all its stones lived.
+fn wide_territory(board: &Board, chains: &[Chain], color: Color) -> PointSet {
+    let captives = chains.iter().filter(|chain| chain.color != color && chain.loss > 0.5);
+    let cleared = board.without(&captives.fold(PointSet::EMPTY, |all, chain| all | chain.stones));
+    let areas = Areas::of(&cleared, &cleared.empty()).enclosed[color].components();
+    let wide = areas.filter(|area| (*area & board.empty()).len() >= WIDE);
+    wide.fold(PointSet::EMPTY, |all, area| all | area)
 }
 
 /// A wall short of liberties takes part in the fight, and so does what lies just behind it.

@@ -15,6 +15,9 @@ const MOST_GROUPS: usize = 6;
 const WIDEST_AREA: usize = 12;
 /// The weight of a dead group that is not in the opponent's territory.
 const DEAD_IN_THE_OPEN: f64 = 0.4;
+/// The weight of a dead group that encloses ample room for two eyes. Playouts defend wide
+/// territories badly, and players do not give them up unasked.
+const DEAD_WITH_ROOM: f64 = 0.02;
 /// The weight of a living group that touches no territory of its own.
 const ALIVE_WITH_NOTHING: f64 = 0.5;
 
@@ -92,6 +95,7 @@ fn plausibility<'a>(
         let chance = f64::from(group.chance_of_death());
         weight *= if group.stones.intersects(dead) {
             let is_enclosed = group.stones.is_subset(&enclosed[group.color.opponent()]);
+            let chance = chance * if group.is_roomy { DEAD_WITH_ROOM } else { 1.0 };
             chance * if is_enclosed { 1.0 } else { DEAD_IN_THE_OPEN }
         } else {
             let has_territory = group.stones.adjacent().intersects(&enclosed[group.color]);

@@ -59,8 +59,8 @@ impl Doubts<'_> {
                 *gain += worth * (won_in >> playout & 1) as usize;
             }
         }
-        let holds = |&gain: &usize| from_groups[..needed.saturating_sub(gain)].iter().sum::<f32>();
-        (gains.iter().map(holds).sum::<f32>() / PLAYOUTS as f32).clamp(0.0, 1.0)
+        let holds = gains.iter().flat_map(|&gain| &from_groups[..needed.saturating_sub(gain)]);
+        (holds.fold(0.0, |sum, chance| sum + chance) / PLAYOUTS as f32).min(1.0)
     }
 
     /// What skill could still wring from the last moves, which playouts do not show.

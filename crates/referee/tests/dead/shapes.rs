@@ -188,6 +188,19 @@ fn a_stone_in_a_ko_lives_though_the_opponent_has_all_the_forcing_moves() {
 }
 
 #[test]
+fn a_thin_wall_round_a_wide_territory_lives() {
+    assert_dead_as_drawn(
+        ".X.XXXXXX
+         XXXXXXXXX
+         XXXXXOOOO
+         XXOOO....
+         OO.......
+         .........
+         .........",
+    );
+}
+
+#[test]
 fn a_gap_in_the_border_does_not_save_a_stray_stone() {
     assert_dead_as_drawn(
         ".........
