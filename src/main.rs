@@ -4,6 +4,7 @@ mod dev;
 mod host;
 mod secret;
 mod serve;
+mod sgf;
 mod token;
 
 use std::process::ExitCode;
@@ -27,6 +28,9 @@ enum Command {
     Serve(Box<serve::Service>),
     /// Print a token for "authorization: Bearer"
     Token(token::Args),
+    /// Check, score or draw game records, with no server
+    #[command(subcommand)]
+    Sgf(sgf::Command),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +38,7 @@ fn main() -> ExitCode {
         Command::Dev(args) => dev::run(*args),
         Command::Serve(service) => serve::run(*service),
         Command::Token(args) => token::run(&args),
+        Command::Sgf(command) => return sgf::run(&command),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -14,4 +14,6 @@ mod lobby;
 mod play;
 mod pods;
 mod rules;
+mod rulesets;
+mod sgf;
 mod shell;

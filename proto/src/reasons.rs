@@ -29,6 +29,7 @@ pub(crate) fn row(reason: Reason) -> Row {
         Reason::IllegalHistory => (Code::InvalidArgument, "An earlier move is illegal.", "Один из прежних ходов запрещён."),
         Reason::NoStone => (Code::InvalidArgument, "There is no stone there.", "Здесь нет камня."),
         Reason::RequestIdReused => (Code::AlreadyExists, "That request id is taken.", "Этот номер запроса уже занят."),
+        Reason::InvalidSgf => (Code::InvalidArgument, "That game record cannot be read.", "Запись партии не удаётся прочитать."),
         Reason::TokenMissing => (Code::Unauthenticated, "Please sign in.", "Пожалуйста, войдите."),
         Reason::TokenInvalid => (Code::Unauthenticated, "Please sign in again.", "Пожалуйста, войдите заново."),
         Reason::TokenExpired => (Code::Unauthenticated, "Your sign-in has expired.", "Срок входа истёк."),

@@ -1,7 +1,7 @@
 //! Conversions for `settings.proto`.
 
 use hoshi_go::{
-    Compensation, Counting, Placement, Preset, Repetition, Settings, SettingsError, Size,
+    Compensation, Counting, Placement, Preset, Repetition, Rules, Settings, SettingsError, Size,
 };
 
 use crate::v1::{self, Reason};
@@ -36,20 +36,41 @@ const COMPENSATIONS: &[(v1::Compensation, Compensation)] = &[
 const PLACEMENTS: &[(v1::Placement, Placement)] =
     &[(v1::Placement::Fixed, Placement::Fixed), (v1::Placement::Free, Placement::Free)];
 
+impl v1::Rules {
+    /// With every field set.
+    pub fn new(preset: Preset, rules: Rules) -> Self {
+        Self {
+            preset: number(PRESETS, preset),
+            counting: number(COUNTINGS, rules.counting),
+            repetition: number(REPETITIONS, rules.repetition),
+            suicide_allowed: Some(rules.suicide),
+            seki_eyes_count: Some(rules.seki_eyes),
+            compensation: number(COMPENSATIONS, rules.compensation),
+            placement: number(PLACEMENTS, rules.placement),
+        }
+    }
+
+    /// The preset, and its rules with the choices that are set. `field` is where they were found.
+    pub fn resolve(self, field: &str) -> Result<(Preset, Rules), Refusal> {
+        let preset = choice(PRESETS, self.preset, [field, "preset"], Preset::default())?;
+        let mut rules = preset.rules();
+        rules.counting = choice(COUNTINGS, self.counting, [field, "counting"], rules.counting)?;
+        rules.repetition =
+            choice(REPETITIONS, self.repetition, [field, "repetition"], rules.repetition)?;
+        rules.suicide = self.suicide_allowed.unwrap_or(rules.suicide);
+        rules.seki_eyes = self.seki_eyes_count.unwrap_or(rules.seki_eyes);
+        rules.compensation =
+            choice(COMPENSATIONS, self.compensation, [field, "compensation"], rules.compensation)?;
+        rules.placement =
+            choice(PLACEMENTS, self.placement, [field, "placement"], rules.placement)?;
+        Ok((preset, rules))
+    }
+}
+
 impl v1::Settings {
     /// Checks the settings and fills in the defaults.
     pub fn resolve(self) -> Result<Settings, Refusal> {
-        let asked = self.rules.unwrap_or_default();
-        let preset = choice(PRESETS, asked.preset, "preset", Preset::default())?;
-        let mut rules = preset.rules();
-        rules.counting = choice(COUNTINGS, asked.counting, "counting", rules.counting)?;
-        rules.repetition = choice(REPETITIONS, asked.repetition, "repetition", rules.repetition)?;
-        rules.suicide = asked.suicide_allowed.unwrap_or(rules.suicide);
-        rules.seki_eyes = asked.seki_eyes_count.unwrap_or(rules.seki_eyes);
-        rules.compensation =
-            choice(COMPENSATIONS, asked.compensation, "compensation", rules.compensation)?;
-        rules.placement = choice(PLACEMENTS, asked.placement, "placement", rules.placement)?;
-
+        let (preset, rules) = self.rules.unwrap_or_default().resolve("settings.rules")?;
         let size = self.board_size.map_or(Ok(Size::STANDARD), v1::BoardSize::to_size)?;
         let mut builder = Settings::builder()
             .size(size)
@@ -68,30 +89,21 @@ impl v1::Settings {
 
 impl From<&Settings> for v1::Settings {
     fn from(settings: &Settings) -> Self {
-        let rules = settings.rules();
         Self {
             board_size: Some(settings.size().into()),
-            rules: Some(v1::Rules {
-                preset: number(PRESETS, settings.preset()),
-                counting: number(COUNTINGS, rules.counting),
-                repetition: number(REPETITIONS, rules.repetition),
-                suicide_allowed: Some(rules.suicide),
-                seki_eyes_count: Some(rules.seki_eyes),
-                compensation: number(COMPENSATIONS, rules.compensation),
-                placement: number(PLACEMENTS, rules.placement),
-            }),
+            rules: Some(v1::Rules::new(settings.preset(), settings.rules())),
             handicap: settings.handicap().into(),
             komi: Some(settings.komi().to_f64()),
         }
     }
 }
 
-fn choice<E, T>(table: &[(E, T)], number: i32, name: &str, default: T) -> Result<T, Refusal>
+fn choice<E, T>(table: &[(E, T)], number: i32, path: [&str; 2], default: T) -> Result<T, Refusal>
 where
     E: TryFrom<i32> + PartialEq,
     T: Copy,
 {
-    let asked: E = field::known(number, &format!("settings.rules.{name}"))?;
+    let asked: E = field::known(number, &path.join("."))?;
     Ok(table.iter().find(|(wire, _)| *wire == asked).map_or(default, |&(_, value)| value))
 }
 

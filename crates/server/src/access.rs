@@ -29,6 +29,13 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.OperatorService/PauseClocks", &[Admin]),
     ("hoshi.v1.OperatorService/ResumeClocks", &[Admin]),
     ("hoshi.v1.RulesService/ValidateMove", EVERYONE),
+    ("hoshi.v1.RulesService/ReplayRecord", EVERYONE),
+    ("hoshi.v1.RulesService/ListLegalMoves", EVERYONE),
+    ("hoshi.v1.RulesService/ListRulesets", EVERYONE),
+    ("hoshi.v1.RulesService/AnalyzePosition", EVERYONE),
+    ("hoshi.v1.RulesService/RenderBoard", EVERYONE),
+    ("hoshi.v1.RulesService/ReadSgf", EVERYONE),
+    ("hoshi.v1.RulesService/WriteSgf", EVERYONE),
     ("hoshi.v1.RulesService/ScorePosition", EVERYONE),
     ("hoshi.v1.RulesService/ProposeDeadStones", EVERYONE),
 ];

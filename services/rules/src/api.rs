@@ -1,31 +1,65 @@
+use hoshi_proto::Refusal;
 use hoshi_proto::v1::rules_service_server::{RulesService, RulesServiceServer, SERVICE_NAME};
-use hoshi_proto::v1::{
-    ProposeDeadStonesRequest, ProposeDeadStonesResponse, ScorePositionRequest,
-    ScorePositionResponse, ValidateMoveRequest, ValidateMoveResponse,
-};
+use hoshi_proto::v1::*;
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
 use crate::pool::Pool;
-use crate::{Config, dead_stones, score, validate};
+use crate::{Config, analysis, dead_stones, record, render, score, validate};
 
 type Answer<T> = Result<Response<T>, Status>;
 
-/// `hoshi.v1.RulesService`.
+/// A request is decoded on an async thread, and held while it waits for a pool.
+const MAX_REQUEST_BYTES: usize = 1 << 20;
+
+/// Nearly every game is shorter, and is not worth a hop to another thread. But a move that repeats
+/// a board replays all the moves before it, so the worst cost grows as the square of the length.
+const QUICK_MOVES: usize = 400;
+
+/// `hoshi.v1.RulesService`. Each kind of heavy work has a pool, so that none waits for another.
 pub struct Rules {
-    pool: Pool,
+    /// Dead stones, on which games wait.
+    judging: Pool,
+    /// Files and tactics.
+    reading: Pool,
+    /// Calls that would be quick but for their length.
+    replaying: Pool,
 }
 
 impl Rules {
     pub const SERVICES: &[&str] = &[SERVICE_NAME];
 
     pub fn new(config: &Config) -> Self {
-        Self { pool: Pool::new(config.threads(), config.rules_queue) }
+        let pool = || Pool::new(config.threads(), config.rules_queue);
+        Self { judging: pool(), reading: pool(), replaying: pool() }
     }
 
     pub fn add_to(self, routes: Routes) -> Routes {
-        routes.add_service(RulesServiceServer::new(self))
+        routes
+            .add_service(RulesServiceServer::new(self).max_decoding_message_size(MAX_REQUEST_BYTES))
     }
+
+    /// Answers on this thread, unless the request is long.
+    async fn quick<Q: Send + 'static, A: Send + 'static>(
+        &self,
+        request: Request<Q>,
+        length: fn(&Q) -> usize,
+        work: fn(&Q) -> Result<A, Refusal>,
+    ) -> Answer<A> {
+        if length(request.get_ref()) > QUICK_MOVES {
+            return pooled(&self.replaying, request, work).await;
+        }
+        Ok(Response::new(work(request.get_ref())?))
+    }
+}
+
+async fn pooled<Q: Send + 'static, A: Send + 'static>(
+    pool: &Pool,
+    request: Request<Q>,
+    work: fn(&Q) -> Result<A, Refusal>,
+) -> Answer<A> {
+    let request = request.into_inner();
+    Ok(Response::new(pool.run(move |_| work(&request)).await??))
 }
 
 #[tonic::async_trait]
@@ -34,14 +68,15 @@ impl RulesService for Rules {
         &self,
         request: Request<ValidateMoveRequest>,
     ) -> Answer<ValidateMoveResponse> {
-        Ok(Response::new(validate::validate_move(&request.into_inner())?))
+        self.quick(request, |asked| asked.moves.len(), validate::validate_move).await
     }
 
     async fn score_position(
         &self,
         request: Request<ScorePositionRequest>,
     ) -> Answer<ScorePositionResponse> {
-        Ok(Response::new(score::score_position(&request.into_inner())?))
+        let length = |asked: &ScorePositionRequest| asked.moves.len().max(asked.dead.len());
+        self.quick(request, length, score::score_position).await
     }
 
     async fn propose_dead_stones(
@@ -50,6 +85,51 @@ impl RulesService for Rules {
     ) -> Answer<ProposeDeadStonesResponse> {
         let request = request.into_inner();
         let work = move |cancelled: &dyn Fn() -> bool| dead_stones::propose(&request, cancelled);
-        Ok(Response::new(self.pool.run(work).await??))
+        Ok(Response::new(self.judging.run(work).await??))
+    }
+
+    async fn list_legal_moves(
+        &self,
+        request: Request<ListLegalMovesRequest>,
+    ) -> Answer<ListLegalMovesResponse> {
+        self.quick(request, |asked| asked.moves.len(), validate::list_legal_moves).await
+    }
+
+    async fn list_rulesets(&self, _: Request<ListRulesetsRequest>) -> Answer<ListRulesetsResponse> {
+        Ok(Response::new(validate::list_rulesets()))
+    }
+
+    async fn analyze_position(
+        &self,
+        request: Request<AnalyzePositionRequest>,
+    ) -> Answer<AnalyzePositionResponse> {
+        pooled(&self.reading, request, analysis::analyze_position).await
+    }
+
+    async fn render_board(
+        &self,
+        request: Request<RenderBoardRequest>,
+    ) -> Answer<RenderBoardResponse> {
+        let length = |asked: &RenderBoardRequest| asked.moves.len().max(asked.dead.len());
+        self.quick(request, length, render::render_board).await
+    }
+
+    async fn replay_record(
+        &self,
+        request: Request<ReplayRecordRequest>,
+    ) -> Answer<ReplayRecordResponse> {
+        // One edit can cost as much as a game.
+        let length = |asked: &ReplayRecordRequest| {
+            if asked.edits.is_empty() { asked.moves.len() } else { usize::MAX }
+        };
+        self.quick(request, length, record::replay_record).await
+    }
+
+    async fn read_sgf(&self, request: Request<ReadSgfRequest>) -> Answer<ReadSgfResponse> {
+        pooled(&self.reading, request, record::read_sgf).await
+    }
+
+    async fn write_sgf(&self, request: Request<WriteSgfRequest>) -> Answer<WriteSgfResponse> {
+        pooled(&self.reading, request, record::write_sgf).await
     }
 }

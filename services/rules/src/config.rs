@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 #[command(next_help_heading = "Rules service")]
 #[group(id = "rules")]
 pub struct Config {
-    /// Calls that may do heavy work, such as judging dead stones, at once [default: all cores but one]
+    /// Calls that may do each kind of heavy work, such as judging dead stones, at once [default: all cores but one]
     #[arg(long, env = "HOSHI_RULES_THREADS", value_name = "N")]
     pub rules_threads: Option<NonZeroUsize>,
-    /// Calls that may wait for such a thread. More are refused
+    /// Calls of each kind that may wait for such a thread. More are refused
     #[arg(long, env = "HOSHI_RULES_QUEUE", value_name = "N", default_value_t = 64)]
     pub rules_queue: u16,
 }

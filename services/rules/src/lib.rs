@@ -1,12 +1,19 @@
-//! The stateless rules service.
+//! The stateless rules service, and the parts of it that `hoshi sgf` uses with no server.
 
+mod analysis;
 mod api;
 mod config;
 mod dead_stones;
+mod picture;
 mod pool;
 mod position;
+mod record;
+mod render;
 mod score;
 mod validate;
 
 pub use api::Rules;
 pub use config::Config;
+pub use dead_stones::judge;
+pub use picture::{Picture, column_letter};
+pub use record::{choose_rules, counting_settings};

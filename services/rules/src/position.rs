@@ -5,13 +5,13 @@ use hoshi_proto::v1::{self, Reason};
 use hoshi_proto::{Refusal, field};
 
 /// Twice the longest game that the match service allows on the largest board.
-const MAX_MOVES: usize = 5000;
+pub(crate) const MAX_MOVES: usize = 5000;
 const MAX_CAPTURES: u32 = 100_000;
 
 pub(crate) struct Described {
     pub settings: Settings,
     pub position: Position,
-    earlier_captures: ByColor<u32>,
+    pub earlier_captures: ByColor<u32>,
 }
 
 impl Described {
@@ -20,9 +20,7 @@ impl Described {
         setup: Option<&v1::Setup>,
         moves: &[v1::Move],
     ) -> Result<Self, Refusal> {
-        if moves.len() > MAX_MOVES {
-            return Err(field::invalid("moves", format_args!("at most {MAX_MOVES} are taken")));
-        }
+        at_most(MAX_MOVES, moves.len(), "moves")?;
         let mut described = Self::start(settings.unwrap_or_default(), setup)?;
         for (index, played) in moves.iter().enumerate() {
             let played = played.to_move(format_args!("moves[{index}]"))?;
@@ -55,7 +53,14 @@ impl Described {
         if asked.board_size.get_or_insert(board.size().into()).to_size()? != board.size() {
             return Err(field::invalid("setup.board", "is not of settings.board_size"));
         }
-        let settings = asked.resolve()?;
+        let settings = asked.resolve().or_else(|refusal| {
+            if refusal.reason != Reason::InvalidHandicap {
+                return Err(refusal);
+            }
+            // The stones are given, so the board needs no fixed layout for them.
+            asked.rules.get_or_insert_default().set_placement(v1::Placement::Free);
+            asked.resolve()
+        })?;
         let first = if settings.handicap() == 0 { Color::Black } else { Color::White };
         let to_move = field::known::<v1::Color>(setup.to_move, "setup.to_move")?.to_color();
         let position = Position::new(board, to_move.unwrap_or(first), settings.rules())
@@ -66,4 +71,11 @@ impl Described {
         }
         Ok(Self { settings, position, earlier_captures: ByColor { black, white } })
     }
+}
+
+pub(crate) fn at_most(most: usize, count: usize, field: &str) -> Result<(), Refusal> {
+    if count > most {
+        return Err(field::invalid(field, format_args!("at most {most} are taken, not {count}")));
+    }
+    Ok(())
 }

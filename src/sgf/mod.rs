@@ -1,0 +1,99 @@
+//! `hoshi sgf`: game records, with no server.
+
+mod check;
+mod diagram;
+mod file;
+mod output;
+mod render;
+mod score;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hoshi_go::Preset;
+
+use file::GameFile;
+use output::{Output, Report};
+
+/// What a shell shows for a program that a closed pipe has ended.
+const BROKEN_PIPE: u8 = 141;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print each record's board and first illegal move. Exits 1 if there is one
+    Check(Args),
+    /// Judge the dead stones of each record's final position, and count it
+    Score(Args),
+    /// Draw each record's final position, as NAME.svg beside NAME.sgf
+    Render {
+        #[command(flatten)]
+        args: Args,
+        #[command(flatten)]
+        options: render::Options,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// SGF files. One that cannot be read makes the exit status 1, and the rest are still done
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Use these rules in place of each file's own. Its komi stays
+    #[arg(long, value_name = "PRESET", ignore_case = true, value_parser = presets())]
+    rules: Option<Preset>,
+    /// Print a line of JSON for each file
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(command: &Command) -> ExitCode {
+    let outcome = match command {
+        Command::Check(args) => each_file(args, check::report),
+        Command::Score(args) => each_file(args, score::report),
+        Command::Render { args, options } => {
+            let mut renderer = render::Renderer::new(options, &args.files);
+            each_file(args, |file| renderer.report(file))
+        }
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::from(BROKEN_PIPE),
+        Err(error) => {
+            output::complain(&format!("cannot print: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Whether all was well with every file.
+fn each_file<R: Report>(
+    args: &Args,
+    mut work: impl FnMut(&mut GameFile) -> Result<R>,
+) -> io::Result<bool> {
+    let mut all_well = true;
+    for path in &args.files {
+        let output = Output::new(path, args.json);
+        let report = GameFile::read(path, args.rules).and_then(|mut file| {
+            let report = work(&mut file);
+            file.warnings.iter().for_each(|warning| output.warning(warning));
+            report
+        });
+        all_well &= report.as_ref().is_ok_and(R::is_well);
+        match report {
+            Ok(report) => output.report(&report)?,
+            Err(error) => output.error(&error)?,
+        }
+    }
+    Ok(all_well)
+}
+
+fn presets() -> impl TypedValueParser<Value = Preset> {
+    PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name())).try_map(|name| {
+        let named = Preset::ALL.iter().find(|preset| preset.name().eq_ignore_ascii_case(&name));
+        named.copied().ok_or("no such preset")
+    })
+}
