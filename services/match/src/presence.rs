@@ -60,6 +60,10 @@ impl Attendance {
         self.hold_budget
     }
 
+    pub fn set_hold_budget(&mut self, left: Millis) {
+        self.hold_budget = left;
+    }
+
     pub fn takes_links(&self) -> bool {
         self.linkings < MAX_LINKINGS
     }

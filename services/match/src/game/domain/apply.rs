@@ -52,9 +52,13 @@ impl Game {
             Event::Reminded => self.turn_mut()?.reminded = true,
             Event::UndoRequested(request) => {
                 self.seats[request.by].undo_requests += 1;
+                self.seats[request.by].attendance.note_sign(at);
                 self.undo_request = Some(request);
             }
-            Event::UndoDeclined => self.undo_request = None,
+            Event::UndoDeclined => {
+                let request = self.undo_request.take().ok_or(Refused::Inconsistent)?;
+                self.seats[request.by.opponent()].attendance.note_sign(at);
+            }
             Event::Undone { move_count } => self.undo(move_count),
             Event::Said { by } => {
                 self.seats[by].messages += 1;
@@ -70,10 +74,17 @@ impl Game {
         self.undo_request = None;
     }
 
-    /// Leaves the running clock showing what it shows now.
-    fn stop_play(&mut self, next: Phase) {
+    /// Leaves the running clock and its hold budget showing what they show now.
+    fn stop_clock(&mut self) {
         let color = self.position.to_move();
-        self.seats[color].clock = self.clock_at(color, self.now);
+        let (clock, budget) =
+            (self.clock_at(color, self.now), self.hold_budget_at(color, self.now));
+        self.seats[color].clock = clock;
+        self.seats[color].attendance.set_hold_budget(budget);
+    }
+
+    fn stop_play(&mut self, next: Phase) {
+        self.stop_clock();
         self.undo_request = None;
         self.phase = next;
     }
@@ -130,6 +141,7 @@ impl Game {
     }
 
     fn undo(&mut self, move_count: usize) {
+        self.stop_clock();
         self.position = self.position.after(move_count);
         self.notes.truncate(move_count);
         for color in Color::BOTH {
