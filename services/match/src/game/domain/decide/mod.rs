@@ -12,7 +12,7 @@ use hoshi_go::Color;
 
 use super::{Action, Command, Event, Game, Outcome, Phase, Refused};
 use crate::clock::Moment;
-use crate::presence::{Cause, Link};
+use crate::presence::Cause;
 
 /// What a command comes to. A refusal can come with events: a late move ends the game.
 #[derive(Clone, Debug)]
@@ -47,6 +47,7 @@ pub fn decide<'a>(game: &'a Game, command: &Command, now: Moment) -> Decision<'a
     untouched
         .attempt(Decision::expire)
         .attempt(|decision| decision.flag_late_move(command))
+        .attempt(|decision| decision.note_presence(command))
         .attempt(|decision| decision.carry_out(command))
 }
 
@@ -66,13 +67,7 @@ impl Decision<'_> {
     fn carry_out(&mut self, command: &Command) -> Step {
         match *command {
             Command::Tick => Ok(()),
-            Command::Player(color, ref action) => {
-                if self.game.seats[color].attendance.absence().is_some() {
-                    self.link(color, Link::Lease)?;
-                }
-                self.renewed = Some(color);
-                self.act(color, action)
-            }
+            Command::Player(color, ref action) => self.act(color, action),
             Command::Link(color, link) => self.link(color, link),
             Command::Unlink { color, link, ago, cause } => self.unlink(color, link, ago, cause),
             Command::Propose { move_count, ref proposal } => self.propose(move_count, proposal),

@@ -2,10 +2,20 @@ use hoshi_go::Color;
 
 use super::{Decision, Step};
 use crate::clock::Millis;
-use crate::game::domain::Event;
+use crate::game::domain::{Command, Event};
 use crate::presence::{Absence, Cause, Link};
 
 impl Decision<'_> {
+    /// A player's command is a sign of life, even if it is then refused.
+    pub(super) fn note_presence(&mut self, command: &Command) -> Step {
+        let Command::Player(color, _) = *command else { return Ok(()) };
+        self.renewed = Some(color);
+        match self.game.seats[color].attendance.absence() {
+            Some(_) => self.link(color, Link::Lease),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn link(&mut self, color: Color, link: Link) -> Step {
         if link == Link::Lease {
             self.renewed = Some(color);
