@@ -45,7 +45,9 @@ impl TimeControl {
     /// such game would count as slow.
     pub fn longest_turn(self) -> Millis {
         match self {
-            Self::Fischer { main, increment, cap } => cap.unwrap_or(main + increment),
+            Self::Fischer { main, increment, cap } if increment > Millis::ZERO => {
+                cap.unwrap_or(main + increment)
+            }
             _ => self.available(self.initial()),
         }
     }
