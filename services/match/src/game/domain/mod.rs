@@ -10,6 +10,8 @@ mod decide;
 mod event;
 mod policy;
 mod state;
+#[cfg(test)]
+pub(crate) mod tests;
 mod turn;
 
 pub use command::{Action, Command, Play, Refused};

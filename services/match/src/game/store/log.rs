@@ -96,3 +96,60 @@ fn unseal(before: Head, element: &[u8]) -> Result<(stored::Entry, Head), StoreEr
     }
     Ok((stored::Entry::decode(body).map_err(|_| damaged())?, head))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Stamp;
+    use crate::game::domain::tests::simulator;
+
+    fn logged(seed: u64) -> (Log, Record, Vec<Entry>) {
+        let (terms, events) = simulator::history(seed);
+        let id = GameId::parse("000000000000000000").unwrap();
+        let mut log = Log::begin(id, ByColor::default(), &terms, Reading::default());
+        let mut record = log.start().unwrap().0;
+        assert_eq!(*record.game.terms, terms, "seed {seed}");
+        let mut entries = Vec::new();
+        for (at, event) in events {
+            record.game.apply(&event, at).unwrap();
+            let stamp = Stamp { at, pausing: seed.is_multiple_of(2), ..Stamp::default() };
+            entries.push(Entry { event, stamp, continued: false, request: Some(seed) });
+            log.elements.push(record.append(entries.last().unwrap()));
+        }
+        (log, record, entries)
+    }
+
+    #[test]
+    fn every_simulated_game_comes_back_from_its_log() {
+        for seed in 0..300 {
+            let (log, written, entries) = logged(seed);
+            let (mut read, rest) = log.start().unwrap();
+            let decoded: Vec<_> =
+                rest.iter().map(|element| read.extend(element).unwrap()).collect();
+            assert_eq!(decoded, entries, "seed {seed}");
+            assert_eq!(read.head, written.head, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_changed_or_missing_element_is_damage() {
+        let (mut log, ..) = (0..).map(logged).find(|(log, ..)| log.elements.len() > 3).unwrap();
+        *log.elements[2].last_mut().unwrap() ^= 1;
+        assert!(matches!(log.replay(), Err(StoreError::Damaged(_))));
+        log.elements.remove(2);
+        assert!(matches!(log.replay(), Err(StoreError::Damaged(_))));
+    }
+
+    #[test]
+    fn a_newer_format_or_kind_of_event_is_refused() {
+        let (mut log, record, _) = logged(1);
+        log.elements.push(seal(record.head, &stored::Entry::default()).0);
+        assert!(matches!(log.replay(), Err(StoreError::TooNew(_))));
+
+        let created =
+            stored::entry::Kind::Created(stored::Created { format: 2, ..Default::default() });
+        let entry = stored::Entry { kind: Some(created), ..Default::default() };
+        log.elements = vec![seal(Head::default(), &entry).0];
+        assert!(matches!(log.replay(), Err(StoreError::TooNew(_))));
+    }
+}
