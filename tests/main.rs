@@ -7,6 +7,7 @@
 mod harness;
 
 mod bad_input;
+mod clocks;
 mod corpus;
 mod dev;
 mod durability;
