@@ -6,6 +6,7 @@
 
 mod harness;
 
+mod around;
 mod bad_input;
 mod clocks;
 mod corpus;

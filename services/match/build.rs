@@ -2,6 +2,6 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=proto");
-    let descriptors = protox::compile(["hoshi/stored/v1/game_log.proto"], ["proto"])?;
+    let descriptors = protox::compile(["hoshi/stored/v1/club.proto"], ["proto"])?;
     Ok(prost_build::compile_fds(descriptors)?)
 }

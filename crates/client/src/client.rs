@@ -1,8 +1,12 @@
 use std::time::Duration;
 
+use hoshi_proto::v1::challenge_service_client::ChallengeServiceClient;
+use hoshi_proto::v1::feed_service_client::FeedServiceClient;
 use hoshi_proto::v1::lobby_service_client::LobbyServiceClient;
 use hoshi_proto::v1::match_service_client::MatchServiceClient;
 use hoshi_proto::v1::operator_service_client::OperatorServiceClient;
+use hoshi_proto::v1::pairing_service_client::PairingServiceClient;
+use hoshi_proto::v1::player_service_client::PlayerServiceClient;
 use hoshi_proto::v1::rules_service_client::RulesServiceClient;
 use tonic::metadata::errors::InvalidMetadataValue;
 use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
@@ -67,6 +71,22 @@ impl Client {
 
     pub fn lobby(&self) -> LobbyServiceClient<Transport> {
         LobbyServiceClient::new(self.transport())
+    }
+
+    pub fn challenges(&self) -> ChallengeServiceClient<Transport> {
+        ChallengeServiceClient::new(self.transport())
+    }
+
+    pub fn pairing(&self) -> PairingServiceClient<Transport> {
+        PairingServiceClient::new(self.transport())
+    }
+
+    pub fn players(&self) -> PlayerServiceClient<Transport> {
+        PlayerServiceClient::new(self.transport())
+    }
+
+    pub fn feed(&self) -> FeedServiceClient<Transport> {
+        FeedServiceClient::new(self.transport())
     }
 
     pub fn operator(&self) -> OperatorServiceClient<Transport> {

@@ -53,6 +53,11 @@ impl Caller {
         }
     }
 
+    /// Whether this is a backend whose prefix shuts out this player, even from public view.
+    pub fn is_barred_from(&self, player: &str) -> bool {
+        self.claims.role == Role::Backend && !self.covers(player)
+    }
+
     /// Whether this call may see what is private to this player. A backend that names a player
     /// sees only what that player would.
     pub fn may_see(&self, player: &str) -> bool {

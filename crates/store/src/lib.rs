@@ -4,10 +4,12 @@ mod connection;
 mod error;
 mod shard;
 mod subscription;
+mod swap;
 mod uptime;
 
 pub use connection::Redis;
 pub use error::StoreError;
 pub use shard::{Shard, Shards};
 pub use subscription::Delivery;
+pub use swap::Swap;
 pub use uptime::{Reading, UPTIME_LUA, Uptime};

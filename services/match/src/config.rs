@@ -23,6 +23,36 @@ pub struct Config {
     /// The time for a move in a game that sets no time control
     #[arg(long, env = "HOSHI_DEFAULT_MOVE_TIME", value_name = "TIME", default_value = "30s", value_parser = Millis::at_least(1000))]
     pub default_move_time: Millis,
+    /// The time for a move in a correspondence game that pairing makes
+    #[arg(long, env = "HOSHI_CORRESPONDENCE_MOVE_TIME", value_name = "TIME", default_value = "24h", value_parser = Millis::at_least(1000))]
+    pub correspondence_move_time: Millis,
+    /// Pending challenges that one player may have sent, and may have received
+    #[arg(long, env = "HOSHI_MAX_CHALLENGES", value_name = "N", default_value_t = 100)]
+    pub max_challenges: u32,
+    /// How long a challenge to a live game lasts, unless it says
+    #[arg(long, env = "HOSHI_LIVE_CHALLENGE_TTL", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(1000))]
+    pub live_challenge_ttl: Millis,
+    /// How long a challenge to a correspondence game lasts, unless it says
+    #[arg(long, env = "HOSHI_CORRESPONDENCE_CHALLENGE_TTL", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
+    pub correspondence_challenge_ttl: Millis,
+    /// How many ranks apart two players may be when pairing begins
+    #[arg(long, env = "HOSHI_PAIRING_WINDOW", value_name = "RANKS", default_value_t = 2)]
+    pub pairing_window: u32,
+    /// The wait for which that window widens by one rank
+    #[arg(long, env = "HOSHI_PAIRING_WIDENS_EVERY", value_name = "TIME", default_value = "5s", value_parser = Millis::at_least(10))]
+    pub pairing_widens_every: Millis,
+    /// How long after a game its players may send afterwords
+    #[arg(long, env = "HOSHI_AFTERWORD_WINDOW", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
+    pub afterword_window: Millis,
+    /// How often a player can earn Authority with the same partner
+    #[arg(long, env = "HOSHI_AUTHORITY_INTERVAL", value_name = "TIME", default_value = "24h", value_parser = Millis::at_least(0))]
+    pub authority_interval: Millis,
+    /// How far back the club's mood looks
+    #[arg(long, env = "HOSHI_MOOD_WINDOW", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
+    pub mood_window: Millis,
+    /// How long the feed, and closed challenges, are kept
+    #[arg(long, env = "HOSHI_FEED_RETENTION", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
+    pub feed_retention: Millis,
     #[command(flatten)]
     pub policy: Policy,
 }

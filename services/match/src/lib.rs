@@ -1,13 +1,24 @@
-//! The match service: games, their clocks and the lobby, on Redis.
+//! The match service: games, their clocks and the club around them, on Redis.
 
+mod afterword;
+mod challenge;
 mod clock;
+mod club;
 mod config;
+mod enforcement;
+mod feed;
 mod game;
+mod listing;
 mod lobby;
 mod metrics;
 mod operator;
+mod outbox;
+mod pairing;
+mod player;
 mod presence;
+mod request;
 mod service;
+mod stored;
 mod timers;
 
 pub use config::Config;

@@ -1,7 +1,5 @@
 //! `hoshi.v1.OperatorService`.
 
-use std::sync::Arc;
-
 use futures_util::future::try_join_all;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::operator_service_server::OperatorService;
@@ -11,13 +9,9 @@ use hoshi_proto::v1::{
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
-use crate::game::Games;
+use crate::club::{Club, Handle};
 
-pub struct OperatorApi {
-    pub games: Arc<Games>,
-}
-
-impl OperatorApi {
+impl Club {
     async fn set_pausing(&self, caller: &Caller, pausing: bool) -> Result<(), Refusal> {
         let store = &self.games.store;
         try_join_all(store.shards.all().map(|shard| store.set_pausing(shard, pausing))).await?;
@@ -31,7 +25,7 @@ impl OperatorApi {
 }
 
 #[tonic::async_trait]
-impl OperatorService for OperatorApi {
+impl OperatorService for Handle {
     async fn pause_clocks(
         &self,
         request: Request<PauseClocksRequest>,

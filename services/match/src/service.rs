@@ -3,11 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use hoshi_proto::v1::challenge_service_server::{self, ChallengeServiceServer};
+use hoshi_proto::v1::enforcement_service_server::{self, EnforcementServiceServer};
+use hoshi_proto::v1::feed_service_server::{self, FeedServiceServer};
 use hoshi_proto::v1::lobby_service_server::{self, LobbyServiceServer};
 use hoshi_proto::v1::match_service_server::{self, MatchServiceServer};
 use hoshi_proto::v1::operator_service_server::{self, OperatorServiceServer};
+use hoshi_proto::v1::pairing_service_server::{self, PairingServiceServer};
+use hoshi_proto::v1::player_service_server::{self, PlayerServiceServer};
 use hoshi_server::Key;
-use hoshi_store::{Redis, Shards, StoreError};
+use hoshi_store::{Delivery, Redis, Shards, StoreError};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -15,12 +20,12 @@ use tonic::service::Routes;
 use tonic::transport::Channel;
 
 use crate::Config;
-use crate::game::api::MatchApi;
+use crate::club::{Club, Handle};
+use crate::feed::Listeners;
 use crate::game::store::GameStore;
 use crate::game::watch::Rooms;
 use crate::game::{Games, Proposer};
-use crate::lobby::{Lobby, LobbyApi};
-use crate::operator::OperatorApi;
+use crate::player::RatingLocks;
 use crate::timers::Timers;
 
 /// Presence that is not given up by then is found by the other pods.
@@ -28,10 +33,7 @@ const CLOSE_LIMIT: Duration = Duration::from_secs(5);
 
 /// The running service. Its background work stops when it is dropped.
 pub struct Match {
-    config: Config,
-    games: Arc<Games>,
-    lobby: Arc<Lobby>,
-    rooms: Arc<Rooms>,
+    club: Arc<Club>,
     ready: watch::Receiver<bool>,
     _background: JoinSet<()>,
 }
@@ -40,6 +42,11 @@ impl Match {
     pub const SERVICES: &[&str] = &[
         match_service_server::SERVICE_NAME,
         lobby_service_server::SERVICE_NAME,
+        challenge_service_server::SERVICE_NAME,
+        pairing_service_server::SERVICE_NAME,
+        player_service_server::SERVICE_NAME,
+        feed_service_server::SERVICE_NAME,
+        enforcement_service_server::SERVICE_NAME,
         operator_service_server::SERVICE_NAME,
     ];
 
@@ -62,41 +69,43 @@ impl Match {
         let (wanting_proposal, wanted) = mpsc::channel(Proposer::QUEUE);
         let store = GameStore::open(redis.clone(), shards).await?;
         let games = Arc::new(Games::new(store, config.cached_games as usize, wanting_proposal));
-        let lobby = Arc::new(Lobby::new(Arc::clone(&games), config.max_open_games));
-        let rooms = Arc::new(Rooms::new(Arc::clone(&games), config.heartbeat.into(), draining));
+        let club = Arc::new(Club {
+            config: config.clone(),
+            rooms: Arc::new(Rooms::new(Arc::clone(&games), config.heartbeat.into(), draining)),
+            games: Arc::clone(&games),
+            listeners: Listeners::new(shards),
+            rating_locks: RatingLocks::new(),
+        });
         let (report, ready) = watch::channel(true);
-        let timers = Arc::new(Timers::new(
-            Arc::clone(&games),
-            Arc::clone(&lobby),
-            Arc::clone(&rooms),
-            report,
-        ));
+        let timers = Arc::new(Timers::new(Arc::clone(&club), report));
 
         let mut background = JoinSet::new();
-        background.spawn(Proposer::new(Arc::clone(&games), rules, key).run(wanted));
+        background.spawn(Proposer::new(games, rules, key).run(wanted));
         for shard in shards.all() {
             background.spawn(Arc::clone(&timers).run(shard));
         }
-        let (channels, listeners) = (games.store.channels(), Arc::clone(&rooms));
-        background.spawn(async move {
-            match redis.subscribe(&channels, move |delivery| listeners.deliver(delivery)).await {}
-        });
-        Ok(Self { config: config.clone(), games, lobby, rooms, ready, _background: background })
+        let mut subscribe = |channels: Vec<String>, deliver: fn(&Club, Delivery<'_>)| {
+            let (redis, club) = (redis.clone(), Arc::clone(&club));
+            background.spawn(async move {
+                match redis.subscribe(&channels, move |delivery| deliver(&club, delivery)).await {}
+            });
+        };
+        subscribe(club.games.store.channels(), |club, delivery| club.rooms.deliver(delivery));
+        subscribe(club.keys("news"), |club, delivery| club.listeners.deliver(delivery));
+        Ok(Self { club, ready, _background: background })
     }
 
     pub fn add_to(&self, routes: Routes) -> Routes {
-        let matches = MatchApi {
-            games: Arc::clone(&self.games),
-            rooms: Arc::clone(&self.rooms),
-            lobby: Arc::clone(&self.lobby),
-            policy: self.config.policy,
-            default_move_time: self.config.default_move_time,
-        };
-        let lobby = LobbyApi { lobby: Arc::clone(&self.lobby), games: Arc::clone(&self.games) };
+        let club = || Handle(Arc::clone(&self.club));
         routes
-            .add_service(MatchServiceServer::new(matches))
-            .add_service(LobbyServiceServer::new(lobby))
-            .add_service(OperatorServiceServer::new(OperatorApi { games: Arc::clone(&self.games) }))
+            .add_service(MatchServiceServer::new(club()))
+            .add_service(LobbyServiceServer::new(club()))
+            .add_service(ChallengeServiceServer::new(club()))
+            .add_service(PairingServiceServer::new(club()))
+            .add_service(PlayerServiceServer::new(club()))
+            .add_service(FeedServiceServer::new(club()))
+            .add_service(EnforcementServiceServer::new(club()))
+            .add_service(OperatorServiceServer::new(club()))
     }
 
     /// Whether Redis takes writes.
@@ -106,7 +115,7 @@ impl Match {
 
     /// Holds the clocks of the players whose streams ended with this pod, then stops.
     pub async fn close(self) {
-        if tokio::time::timeout(CLOSE_LIMIT, self.rooms.close()).await.is_err() {
+        if tokio::time::timeout(CLOSE_LIMIT, self.club.rooms.close()).await.is_err() {
             tracing::warn!("stopping before every player's presence is handed over");
         }
     }

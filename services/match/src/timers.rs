@@ -12,11 +12,10 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
 use crate::clock::Millis;
+use crate::club::Club;
 use crate::game::domain::Command;
 use crate::game::store::{Chore, Due};
-use crate::game::watch::Rooms;
-use crate::game::{Games, Order, Record};
-use crate::lobby::Lobby;
+use crate::game::{Order, Record};
 use crate::presence::{Cause, Link};
 
 /// A quarter of the gap that counts as an outage, so that one late beat is none.
@@ -27,25 +26,16 @@ const BATCH: usize = 64;
 const BATCHES_AT_ONCE: usize = 2;
 
 pub struct Timers {
-    games: Arc<Games>,
-    lobby: Arc<Lobby>,
-    rooms: Arc<Rooms>,
+    club: Arc<Club>,
     working: Arc<Semaphore>,
     failing_shards: AtomicUsize,
     ready: watch::Sender<bool>,
 }
 
 impl Timers {
-    pub fn new(
-        games: Arc<Games>,
-        lobby: Arc<Lobby>,
-        rooms: Arc<Rooms>,
-        ready: watch::Sender<bool>,
-    ) -> Self {
+    pub fn new(club: Arc<Club>, ready: watch::Sender<bool>) -> Self {
         Self {
-            games,
-            lobby,
-            rooms,
+            club,
             working: Arc::new(Semaphore::new(BATCHES_AT_ONCE)),
             failing_shards: 0.into(),
             ready,
@@ -53,7 +43,7 @@ impl Timers {
     }
 
     pub async fn run(self: Arc<Self>, shard: Shard) {
-        let mut pulse = Pulse { last: self.games.store.now(shard), failing: false };
+        let mut pulse = Pulse { last: self.club.games.store.now(shard), failing: false };
         loop {
             // Chores are claimed only with a turn at working, so that no claim runs out in a queue.
             let Some(due) = self.tick(shard, 0, &mut pulse).await else {
@@ -100,7 +90,7 @@ impl Timers {
     }
 
     async fn tick(&self, shard: Shard, limit: usize, pulse: &mut Pulse) -> Option<Due> {
-        let due = self.games.store.tick(shard, limit).await;
+        let due = self.club.games.store.tick(shard, limit).await;
         if due.is_err() != pulse.failing {
             pulse.failing = due.is_err();
             self.ready.send_modify(|ready| {
@@ -116,12 +106,12 @@ impl Timers {
                     _ => {}
                 }
                 // With only part of a cluster down, the other shards' games go on.
-                *ready = failing < usize::from(self.games.store.shards.count());
+                *ready = failing < usize::from(self.club.games.store.shards.count());
             });
         }
         let due = due.ok()?;
         if std::mem::replace(&mut pulse.last, due.reading).shifts(due.reading) {
-            self.rooms.clocks_shifted(shard);
+            self.club.rooms.clocks_shifted(shard);
         }
         Some(due)
     }
@@ -139,10 +129,12 @@ impl Timers {
     }
 
     async fn attempt(&self, chore: Chore) -> bool {
-        let store = &self.games.store;
+        let store = &self.club.games.store;
         match self.carry_out(chore).await {
             Ok(()) => true,
-            Err(refusal) if refusal.reason == Reason::GameNotFound => {
+            Err(refusal)
+                if matches!(refusal.reason, Reason::GameNotFound | Reason::ChallengeNotFound) =>
+            {
                 store.strike_off(chore).await.is_ok()
             }
             Err(refusal) if matches!(refusal.reason, Reason::RecordDamaged | Reason::Internal) => {
@@ -154,8 +146,8 @@ impl Timers {
     }
 
     async fn carry_out(&self, chore: Chore) -> Result<(), Refusal> {
-        let (games, store) = (&self.games, &self.games.store);
-        let since = |uptime_ms| Millis(store.now(chore.game().shard()).uptime_ms() - uptime_ms);
+        let (games, store) = (&self.club.games, &self.club.games.store);
+        let since = |uptime_ms| Millis(store.now(chore.shard()).uptime_ms() - uptime_ms);
         match chore {
             Chore::Deadline { id, due_ms } => {
                 let fired = games
@@ -186,10 +178,7 @@ impl Timers {
                 };
                 games.execute(id, unlink).await?;
             }
-            Chore::Finished(id) => {
-                self.lobby.leave(id, &games.log(id).await?.players).await?;
-                store.strike_off(chore).await?;
-            }
+            Chore::Errand(errand) => self.club.run_errand(errand).await?,
         }
         Ok(())
     }

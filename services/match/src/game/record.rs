@@ -74,6 +74,11 @@ impl Record {
         (moment + Millis(self.origin.wall_ms) + as_of.outage + as_of.paused).0
     }
 
+    /// When the game first finished, since the Unix epoch.
+    pub fn ended_ms(&self) -> Option<i64> {
+        self.ended.map(|ended| self.wall_ms(ended.at, ended))
+    }
+
     /// When `moment` falls in the shard's uptime.
     pub fn uptime_ms(&self, moment: Moment) -> i64 {
         (moment + Millis(self.origin.uptime_ms())).0

@@ -1,19 +1,16 @@
-use std::sync::Arc;
-
-use hoshi_proto::field;
 use hoshi_proto::v1::lobby_service_server::LobbyService;
-use hoshi_proto::v1::{ListGamesRequest, ListGamesResponse};
+use hoshi_proto::v1::*;
+use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
-use super::Lobby;
+use crate::club::{Club, Handle};
+use crate::game::GameId;
+use crate::game::api::is_visible;
 use crate::game::api::view::View;
-use crate::game::{GameId, Games};
+use crate::listing::{self, Listed, Page};
 
-pub struct LobbyApi {
-    pub lobby: Arc<Lobby>,
-    pub games: Arc<Games>,
-}
+type Answer<T> = Result<Response<T>, Status>;
 
 /// A game's place in the list. As text it is a page token.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,22 +21,16 @@ struct Place {
 }
 
 #[tonic::async_trait]
-impl LobbyService for LobbyApi {
-    async fn list_games(
-        &self,
-        request: Request<ListGamesRequest>,
-    ) -> Result<Response<ListGamesResponse>, Status> {
+impl LobbyService for Handle {
+    async fn list_games(&self, request: Request<ListGamesRequest>) -> Answer<ListGamesResponse> {
         let (caller, request) = Caller::of(request)?;
         let (player, page_size) = (caller.player()?, field::page_size(request.page_size)?);
         let after = match request.page_token.as_str() {
             "" => None,
-            token => Some(
-                Place::parse(token)
-                    .ok_or_else(|| field::invalid("page_token", "is not from this list"))?,
-            ),
+            token => Some(Place::parse(token).ok_or_else(listing::foreign_token)?),
         };
 
-        let records = self.lobby.list(player).await?;
+        let records = self.unfinished_games(player).await?;
         let views = records.iter().map(|record| View::now(record, &self.games));
         let mut placed: Vec<_> = views.map(|view| (Place::of(&view, player), view)).collect();
         placed.retain(|&(place, _)| Some(place) > after);
@@ -54,6 +45,42 @@ impl LobbyService for LobbyApi {
                 .unwrap_or_default(),
             games: placed.iter().map(|(_, view)| view.summary()).collect(),
         }))
+    }
+
+    async fn list_finished_games(
+        &self,
+        request: Request<ListFinishedGamesRequest>,
+    ) -> Answer<ListFinishedGamesResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let key = self.player_key("history", Club::named_or_caller(&caller, &request.player_id)?);
+        let page = Page::read(self.redis(), &[key], request.page_size, &request.page_token).await?;
+        let games = self.summaries(&caller, page.listed).await?;
+        Ok(Response::new(ListFinishedGamesResponse { games, next_page_token: page.next_token }))
+    }
+
+    async fn list_public_games(
+        &self,
+        request: Request<ListPublicGamesRequest>,
+    ) -> Answer<ListPublicGamesResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let page =
+            Page::read(self.redis(), &self.keys("public"), request.page_size, &request.page_token)
+                .await?;
+        let games = self.summaries(&caller, page.listed).await?;
+        Ok(Response::new(ListPublicGamesResponse { games, next_page_token: page.next_token }))
+    }
+}
+
+impl Club {
+    async fn summaries(&self, caller: &Caller, listed: Vec<Listed>) -> Result<Vec<Game>, Refusal> {
+        let read = |Listed { id, .. }| async move {
+            let record = self.games.current(id).await?;
+            if !is_visible(caller, &record) {
+                return Ok(None);
+            }
+            self.with_rating(id, View::now(&record, &self.games).summary()).await.map(Some)
+        };
+        listing::fetch(listed, read).await
     }
 }
 

@@ -1,7 +1,4 @@
-//! Each player's unfinished games. The lobby holds only ids, and sorts them when it is read.
+//! Where games are listed. Lists hold only ids; a player's unfinished games are sorted on reading.
 
 mod api;
 mod store;
-
-pub(crate) use api::LobbyApi;
-pub(crate) use store::Lobby;

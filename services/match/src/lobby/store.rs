@@ -1,74 +1,91 @@
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use futures_util::{StreamExt, TryStreamExt, stream};
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
-use hoshi_store::StoreError;
-use redis::Script;
+use hoshi_store::{StoreError, Swap};
 
-use crate::game::{GameId, Games, Record};
-
-static ENTER: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("enter.lua")));
+use crate::club::Club;
+use crate::game::domain::Terms;
+use crate::game::{GameId, Record};
+use crate::listing::{self, Listed};
 
 /// An id that has had no game for this long is left from a creation that failed.
 const CREATION_LIMIT_MS: i64 = 60_000;
-const READS_AT_ONCE: usize = 32;
 
-pub struct Lobby {
-    games: Arc<Games>,
-    max_open_games: u32,
-}
-
-impl Lobby {
-    pub fn new(games: Arc<Games>, max_open_games: u32) -> Self {
-        Self { games, max_open_games }
-    }
-
-    /// Lists a game that is about to be created, for both players or for neither.
-    pub async fn enter(&self, id: GameId, players: &ByColor<String>) -> Result<(), Refusal> {
+impl Club {
+    /// Refuses a new game to a player who is suspended or has too many. Games that begin at the
+    /// same moment can all pass, so the bound is not exact.
+    pub async fn check_may_seat(&self, players: &ByColor<String>) -> Result<(), Refusal> {
+        let limit = self.config.max_open_games as usize;
         for color in Color::BOTH {
             let player = &players[color];
-            // A full lobby may hold games that are over, which reading it clears out.
-            if !self.add(id, player).await?
-                && (self.list(player).await.is_err() || !self.add(id, player).await?)
-            {
-                self.leave(id, players).await?;
-                let message = format!(
-                    "{color} has {} unfinished games, the most allowed",
-                    self.max_open_games
-                );
+            self.check_may_start(player).await?;
+            let listed: usize = self
+                .redis()
+                .query(redis::cmd("ZCARD").arg(self.player_key("lobby", player)))
+                .await?;
+            // A full lobby may hold games that have just ended.
+            if listed >= limit && self.unfinished_games(player).await?.len() >= limit {
+                let message = format!("{color} has {limit} unfinished games, the most allowed");
                 return Err(Refusal::new(Reason::TooManyGames, message));
             }
         }
         Ok(())
     }
 
-    pub async fn leave(&self, id: GameId, players: &ByColor<String>) -> Result<(), StoreError> {
-        self.remove(id, &players.black).await?;
-        self.remove(id, &players.white).await
+    /// Begins a game, or returns the one that has this id.
+    pub async fn start_game(
+        &self,
+        id: GameId,
+        players: &ByColor<String>,
+        terms: &Terms,
+    ) -> Result<Arc<Record>, Refusal> {
+        // The lobby comes first: an id with no game is passed over, but a game that is in no lobby
+        // would be lost to its players.
+        for color in Color::BOTH {
+            let mut enter = redis::cmd("ZADD");
+            enter
+                .arg(self.player_key("lobby", &players[color]))
+                .arg(self.now_ms(id.shard()))
+                .arg(id.as_str());
+            self.redis().query::<()>(&enter).await?;
+        }
+        self.games.create(id, players, terms).await
     }
 
-    /// A player's unfinished games, in no order.
-    pub async fn list(&self, player: &str) -> Result<Vec<Arc<Record>>, Refusal> {
-        let store = &self.games.store;
+    /// Moves a finished game from its players' lobbies to their histories.
+    pub async fn shelve(&self, record: &Record) -> Result<(), StoreError> {
+        let Some(time_ms) = record.ended_ms() else { return Ok(()) };
+        for player in [&record.players.black, &record.players.white] {
+            Swap::default()
+                .write(
+                    "ZADD",
+                    &self.player_key("history", player),
+                    (0, Listed { time_ms, id: record.id }.to_string()),
+                )
+                .write("ZREM", &self.player_key("lobby", player), record.id.as_str())
+                .run(self.redis())
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// In no order.
+    pub async fn unfinished_games(&self, player: &str) -> Result<Vec<Arc<Record>>, Refusal> {
         let mut all = redis::cmd("ZRANGE");
-        let listed: Vec<(String, i64)> =
-            store.redis.query(all.arg(self.key(player)).arg(0).arg(-1).arg("WITHSCORES")).await?;
-        let ids: Vec<_> = listed
-            .iter()
-            .filter_map(|(id, since_ms)| Some((store.game_id(id)?, *since_ms)))
-            .collect();
-        let reads = stream::iter(ids).map(|(id, since_ms)| self.unfinished(player, id, since_ms));
-        let found: Vec<_> = reads.buffer_unordered(READS_AT_ONCE).try_collect().await?;
-        Ok(found.into_iter().flatten().collect())
+        all.arg(self.player_key("lobby", player)).arg(0).arg(-1).arg("WITHSCORES");
+        let members: Vec<(String, i64)> = self.redis().query(&all).await?;
+        let listed = members.into_iter().filter_map(|(id, time_ms)| {
+            Some(Listed { time_ms, id: self.games.store.game_id(id)? })
+        });
+        listing::fetch(listed.collect(), |listed| self.if_unfinished(player, listed)).await
     }
 
-    async fn unfinished(
+    async fn if_unfinished(
         &self,
         player: &str,
-        id: GameId,
-        since_ms: i64,
+        Listed { time_ms, id }: Listed,
     ) -> Result<Option<Arc<Record>>, Refusal> {
         let stale = match self.games.current(id).await {
             Ok(record) if record.ended.is_none() && record.seat_of(player).is_some() => {
@@ -76,37 +93,17 @@ impl Lobby {
             }
             Ok(_) => true,
             Err(refusal) if refusal.reason == Reason::GameNotFound => {
-                self.games.store.now(id.shard()).wall_ms - since_ms > CREATION_LIMIT_MS
+                self.now_ms(id.shard()) - time_ms > CREATION_LIMIT_MS
             }
-            // One damaged game must not hide the others.
-            Err(refusal) if refusal.reason == Reason::RecordDamaged => false,
             Err(refusal) => return Err(refusal),
         };
         if stale {
-            self.remove(id, player).await?;
+            self.redis()
+                .query::<()>(
+                    redis::cmd("ZREM").arg(self.player_key("lobby", player)).arg(id.as_str()),
+                )
+                .await?;
         }
         Ok(None)
-    }
-
-    async fn add(&self, id: GameId, player: &str) -> Result<bool, StoreError> {
-        let store = &self.games.store;
-        let mut enter = ENTER.key(self.key(player));
-        store
-            .redis
-            .run(enter.arg(id.as_str()).arg(store.now(id.shard()).wall_ms).arg(self.max_open_games))
-            .await
-    }
-
-    async fn remove(&self, id: GameId, player: &str) -> Result<(), StoreError> {
-        self.games
-            .store
-            .redis
-            .query(redis::cmd("ZREM").arg(self.key(player)).arg(id.as_str()))
-            .await
-    }
-
-    fn key(&self, player: &str) -> String {
-        let shards = self.games.store.shards;
-        shards.key(shards.of(player), format_args!("lobby:{player}"))
     }
 }

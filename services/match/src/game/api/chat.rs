@@ -1,20 +1,26 @@
-use hoshi_proto::v1::{ListChatMessagesRequest, ListChatMessagesResponse, SendChatMessageRequest};
+use hoshi_proto::v1::{
+    ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, SendChatMessageRequest,
+};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
+use super::Write;
 use super::view::View;
-use super::{MatchApi, Write};
+use crate::club::Club;
+use crate::game::Record;
 use crate::game::domain::{Action, Event};
+use crate::listing;
 
 const MAX_CHARACTERS: usize = 500;
 
-impl MatchApi {
+impl Club {
     pub(super) async fn say(
         &self,
         caller: &Caller,
         request: &SendChatMessageRequest,
     ) -> Result<(), Refusal> {
         let said = Some(field::text(&request.text, MAX_CHARACTERS, "text")?);
+        self.check_may_write(caller.player()?).await?;
         let write = Write {
             said,
             ..Write::new(caller, "SendChatMessage", &request.game_id, &request.request_id)
@@ -28,30 +34,31 @@ impl MatchApi {
         request: &ListChatMessagesRequest,
     ) -> Result<ListChatMessagesResponse, Refusal> {
         let page_size = field::page_size(request.page_size)?;
-        let skipped: u32 = match request.page_token.as_str() {
+        let skipped: usize = match request.page_token.as_str() {
             "" => 0,
-            token => {
-                token.parse().map_err(|_| field::invalid("page_token", "is not from this list"))?
-            }
+            token => token.parse().map_err(|_| listing::foreign_token())?,
         };
-        let latest = self.read(caller, &request.game_id).await?;
-        let texts = self.games.store.chat(&latest).await?;
-        let log = self.games.log(latest.id).await?;
+        let all = self.chat_messages(&*self.read_game(caller, &request.game_id).await?).await?;
+        let next = Some(skipped.saturating_add(page_size)).filter(|&next| next < all.len());
+        Ok(ListChatMessagesResponse {
+            chat_messages: all.into_iter().skip(skipped).take(page_size).collect(),
+            next_page_token: next.map(|next| next.to_string()).unwrap_or_default(),
+        })
+    }
 
+    /// The whole chat up to a record's head: the texts, joined with who said each and when.
+    pub async fn chat_messages(&self, latest: &Record) -> Result<Vec<ChatMessage>, Refusal> {
+        let texts = self.games.store.chat(latest).await?;
+        let log = self.games.log(latest.id).await?;
         let (mut record, rest) = log.start()?;
-        let mut page = ListChatMessagesResponse::default();
+        let mut messages = Vec::new();
         for element in rest.iter().take(latest.head.length as usize - 1) {
             let entry = record.extend(element)?;
-            let Event::Said { by } = entry.event else { continue };
-            if page.chat_messages.len() == page_size {
-                page.next_page_token = (record.game.message_count() - 1).to_string();
-                break;
-            }
-            if record.game.message_count() > skipped {
-                page.chat_messages
+            if let Event::Said { by } = entry.event {
+                messages
                     .push(View { record: &record, stamp: entry.stamp }.last_message(by, &texts));
             }
         }
-        Ok(page)
+        Ok(messages)
     }
 }

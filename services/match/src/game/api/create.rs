@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color};
-use hoshi_proto::v1::{CreateGameRequest, Reason, Visibility};
+use hoshi_proto::v1::{self, CreateGameRequest, Reason, Visibility};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
-use super::{MatchApi, digest};
-use crate::clock;
+use crate::club::Club;
 use crate::game::domain::Terms;
 use crate::game::{GameId, Record};
+use crate::{clock, request};
 
-impl MatchApi {
+impl Club {
     pub(super) async fn create(
         &self,
         caller: &Caller,
@@ -21,38 +21,50 @@ impl MatchApi {
         if request.black == request.white {
             return Err(field::invalid("white", "is the same player as black"));
         }
-        let terms = Terms {
-            settings: request.settings.unwrap_or_default().resolve()?,
-            control: clock::api::resolve(request.time_control, self.default_move_time)?,
-            policy: self.policy,
-            private: field::known::<Visibility>(request.visibility, "visibility")?
-                == Visibility::Private,
-            rated: request.rated,
-        };
+        let terms =
+            self.terms(request.settings, request.time_control, request.visibility, request.rated)?;
         let players = ByColor { black: request.black, white: request.white };
         if !Color::BOTH.into_iter().all(|color| caller.covers(&players[color])) {
             return Err(Reason::PlayerForbidden.into());
         }
 
         // A repeat comes to the same id, and finds its game there.
-        let bits = match field::request_id(&request.request_id)? {
-            Some(request_id) => digest(&[caller.subject(), "CreateGame", request_id]),
-            None => rand::random(),
-        };
+        let bits = request::bits(caller.subject(), "CreateGame", &request.request_id)?;
         let id = GameId::new(bits, self.games.store.shards);
         let record = match self.games.current(id).await {
             Err(refusal) if refusal.reason == Reason::GameNotFound => {
-                // The lobby comes first: an id with no game is passed over, but a game that is in
-                // no lobby would be lost to its players.
-                self.lobby.enter(id, &players).await?;
-                self.games.create(id, &players, &terms).await?
+                self.check_may_seat(&players).await?;
+                self.start_game(id, &players, &terms).await?
             }
             found => found?,
         };
-        let asked_for = Terms { policy: record.game.terms.policy, ..terms };
-        if *record.players != players || *record.game.terms != asked_for {
+        if *record.players != players || !record.game.terms.agree_with(&terms) {
             return Err(Reason::RequestIdReused.into());
         }
         Ok(record)
+    }
+
+    /// The terms that a request asks for.
+    pub fn terms(
+        &self,
+        settings: Option<v1::Settings>,
+        time_control: Option<v1::TimeControl>,
+        visibility: i32,
+        rated: bool,
+    ) -> Result<Terms, Refusal> {
+        Ok(Terms {
+            settings: settings.unwrap_or_default().resolve()?,
+            control: clock::api::resolve(time_control, self.config.default_move_time)?,
+            policy: self.config.policy,
+            private: field::known::<Visibility>(visibility, "visibility")? == Visibility::Private,
+            rated,
+        })
+    }
+}
+
+impl Terms {
+    /// Whether the same request could have made both. Pods can differ in their policy.
+    pub fn agree_with(&self, other: &Self) -> bool {
+        *self == Self { policy: self.policy, ..other.clone() }
     }
 }

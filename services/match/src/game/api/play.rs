@@ -2,13 +2,14 @@ use hoshi_proto::v1::{PlayMoveRequest, PlayMoveResponse, Reason};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
+use super::seat;
 use super::view::View;
-use super::{MatchApi, seat};
 use crate::clock;
+use crate::club::Club;
 use crate::game::domain::{Action, Command, Event, Play};
 use crate::game::{Record, Stamp};
 
-impl MatchApi {
+impl Club {
     pub(super) async fn play(
         &self,
         caller: &Caller,

@@ -10,8 +10,10 @@ use hoshi_proto::{Language, Refusal, field, point_set};
 use hoshi_server::{Caller, Role};
 use tonic::{Request, Response, Status};
 
-use super::{MatchApi, Write, export, seat};
+use super::view::View;
+use super::{Write, export, seat};
 use crate::clock::{self, Millis};
+use crate::club::Handle;
 use crate::game::Record;
 use crate::game::domain::{Action, Command};
 use crate::game::watch::{Visitor, watch};
@@ -25,7 +27,7 @@ const PROPOSAL_PATIENCE: Millis = Millis(500);
 const PROPOSAL_POLL: Millis = Millis(20);
 
 #[tonic::async_trait]
-impl MatchService for MatchApi {
+impl MatchService for Handle {
     type WatchGameStream = BoxStream<'static, Result<WatchGameResponse, Status>>;
 
     async fn create_game(&self, request: Request<CreateGameRequest>) -> Answer<CreateGameResponse> {
@@ -36,7 +38,7 @@ impl MatchService for MatchApi {
 
     async fn get_game(&self, request: Request<GetGameRequest>) -> Answer<GetGameResponse> {
         let (caller, request) = Caller::of(request)?;
-        let mut record = self.read(&caller, &request.game_id).await?;
+        let mut record = self.read_game(&caller, &request.game_id).await?;
         for _ in 0..PROPOSAL_PATIENCE.0 / PROPOSAL_POLL.0 {
             let now = record.stamp(self.games.store.now(record.id.shard())).at;
             let unproposed = record.game.scoring().filter(|scoring| scoring.proposal.is_none());
@@ -46,7 +48,8 @@ impl MatchService for MatchApi {
             tokio::time::sleep(Duration::from(PROPOSAL_POLL)).await;
             record = self.games.current(record.id).await?;
         }
-        Ok(Response::new(GetGameResponse { game: self.show(&record) }))
+        let game = self.with_rating(record.id, View::now(&record, &self.games).game()).await?;
+        Ok(Response::new(GetGameResponse { game: Some(game) }))
     }
 
     async fn watch_game(
@@ -59,7 +62,7 @@ impl MatchService for MatchApi {
             Some(&request.cursor).filter(|cursor| !cursor.is_empty()).map(|cursor| cursor.parse());
         let cursor =
             cursor.transpose().map_err(|()| field::invalid("cursor", "is not from WatchGame"))?;
-        let record = self.read(&caller, &request.game_id).await?;
+        let record = self.read_game(&caller, &request.game_id).await?;
         let seat = seat(&caller, &record).ok().filter(|_| !request.without_presence);
 
         let language = Language::current();
@@ -171,7 +174,7 @@ impl MatchService for MatchApi {
 
     async fn export_game(&self, request: Request<ExportGameRequest>) -> Answer<ExportGameResponse> {
         let (caller, request) = Caller::of(request)?;
-        let record = self.read(&caller, &request.game_id).await?;
+        let record = self.read_game(&caller, &request.game_id).await?;
         Ok(Response::new(ExportGameResponse { sgf: export::sgf(&record) }))
     }
 

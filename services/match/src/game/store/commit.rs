@@ -6,11 +6,14 @@ use hoshi_go::Color;
 use hoshi_store::{Reading, StoreError};
 use redis::Script;
 
-use super::due::{Chore, lease_member, stream_member};
+use super::due::{lease_member, stream_member};
 use super::{Element, GameStore, Log, script};
 use crate::clock::Millis;
+use crate::feed::news;
 use crate::game::domain::{Decision, Game};
 use crate::game::{Entry, GameId, Head, Record, Stamp};
+use crate::listing::Listed;
+use crate::outbox::Errand;
 use crate::presence::{Link, PodId};
 
 static COMMIT: LazyLock<Script> = LazyLock::new(|| script("", include_str!("commit.lua")));
@@ -67,9 +70,12 @@ impl GameStore {
     pub async fn create(&self, log: &Log) -> Result<Committed, StoreError> {
         let record = log.replay()?;
         let key = self.key(log.id, "players");
-        let players = Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0));
+        let mut sides =
+            Vec::from(Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0)));
+        sides.push(self.news_side(log.id));
+        sides.extend(self.public_side(&record, "add"));
         let reading = record.origin;
-        self.write(Head::default(), record, reading, &log.elements, &players).await
+        self.write(Head::default(), record, reading, &log.elements, &sides).await
     }
 
     pub async fn commit(
@@ -89,6 +95,7 @@ impl GameStore {
             ended: before.ended,
         };
         let count = decision.events.len();
+        let is_news = count > 0 && news(&after.game, &decision.events).next().is_some();
         let elements: Vec<Element> = (1..)
             .zip(decision.events)
             .map(|(number, event)| {
@@ -105,11 +112,28 @@ impl GameStore {
         {
             sides.push(Side::new(&self.key(after.id, "chat"), "push", text, 0));
         }
-        if after.ended != before.ended {
-            let outbox = &self.state(after.id.shard()).outbox;
-            sides.push(Side::new(outbox, "add", Chore::Finished(after.id), 0));
+        sides.extend(is_news.then(|| self.news_side(after.id)));
+        if let Some(ended_ms) = after.ended_ms().filter(|_| before.ended.is_none()) {
+            sides.push(Side::new(
+                &self.shards.key(after.id.shard(), "ended"),
+                "add",
+                after.id,
+                ended_ms,
+            ));
+            sides.extend(self.public_side(&after, "remove"));
         }
         self.write(before.head, after, reading, &elements, &sides).await
+    }
+
+    fn news_side(&self, id: GameId) -> Side {
+        Side::new(self.outbox(id.shard()), "add", Errand::Game(id), 0)
+    }
+
+    /// A change to the shard's list of public games.
+    fn public_side(&self, record: &Record, verb: &'static str) -> Option<Side> {
+        let listed = Listed { time_ms: record.origin.wall_ms, id: record.id };
+        (!record.game.terms.private)
+            .then(|| Side::new(&self.shards.key(record.id.shard(), "public"), verb, listed, 0))
     }
 
     /// Keeps the shard's indexes of leases and of pods' streams in step with the log.

@@ -10,6 +10,7 @@ use redis::Script;
 use super::{GameStore, script};
 use crate::clock::Millis;
 use crate::game::GameId;
+use crate::outbox::Errand;
 use crate::presence::PodId;
 
 static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.lua")));
@@ -35,8 +36,8 @@ pub enum Chore {
         id: GameId,
         due_ms: i64,
     },
-    /// From the outbox: other shards have yet to hear that the game is over.
-    Finished(GameId),
+    /// From the outbox.
+    Errand(Errand),
 }
 
 pub struct Due {
@@ -83,9 +84,8 @@ impl GameStore {
         let games = games
             .into_iter()
             .filter_map(|(id, due_ms)| Some(Chore::Deadline { id: self.game_id(id)?, due_ms }));
-        let outbox = outbox.into_iter().filter_map(|(member, _)| {
-            Some(Chore::Finished(self.game_id(member.strip_prefix("finished ")?)?))
-        });
+        let outbox =
+            outbox.into_iter().filter_map(|(member, _)| Errand::parse(&member).map(Chore::Errand));
         Ok(Due {
             reading,
             next_in: upcoming
@@ -102,12 +102,12 @@ impl GameStore {
 
     /// Keeps the chore of a game that cannot be read from blocking the rest.
     pub async fn set_aside(&self, chore: Chore) -> Result<(), StoreError> {
-        let now = self.now(chore.game().shard());
+        let now = self.now(chore.shard());
         let later = SET_ASIDE.0
             + match chore {
                 Chore::Orphaned { .. } => return self.strike_off(chore).await,
                 Chore::Lapsed { .. } | Chore::Deadline { .. } => now.uptime_ms(),
-                Chore::Finished(_) => now.wall_ms,
+                Chore::Errand(_) => now.wall_ms,
             };
         let mut put_off = redis::cmd("ZADD");
         self.redis
@@ -116,12 +116,12 @@ impl GameStore {
     }
 
     fn set_of(&self, chore: Chore) -> &str {
-        let state = self.state(chore.game().shard());
+        let state = self.state(chore.shard());
         match chore {
             Chore::Orphaned { .. } => &state.streams,
             Chore::Lapsed { .. } => &state.leases,
             Chore::Deadline { .. } => &state.deadlines,
-            Chore::Finished(_) => &state.outbox,
+            Chore::Errand(_) => &state.outbox,
         }
     }
 }
@@ -129,10 +129,15 @@ impl GameStore {
 impl Chore {
     pub fn game(self) -> GameId {
         match self {
-            Self::Orphaned { id, .. }
-            | Self::Lapsed { id, .. }
-            | Self::Deadline { id, .. }
-            | Self::Finished(id) => id,
+            Self::Orphaned { id, .. } | Self::Lapsed { id, .. } | Self::Deadline { id, .. } => id,
+            Self::Errand(errand) => errand.id(),
+        }
+    }
+
+    pub fn shard(self) -> Shard {
+        match self {
+            Self::Errand(errand) => errand.shard(),
+            _ => self.game().shard(),
         }
     }
 }
@@ -144,7 +149,7 @@ impl fmt::Display for Chore {
             Self::Orphaned { id, pod, .. } => f.write_str(&stream_member(pod, id)),
             Self::Lapsed { id, color, .. } => f.write_str(&lease_member(id, color)),
             Self::Deadline { id, .. } => id.fmt(f),
-            Self::Finished(id) => write!(f, "finished {id}"),
+            Self::Errand(errand) => errand.fmt(f),
         }
     }
 }

@@ -3,14 +3,13 @@
 use hoshi_go::{ByColor, Color, HalfPoints, Move, Point, PointSet, Score, Tally};
 use hoshi_store::StoreError;
 
-use super::stored::entry::Kind;
-use super::stored::finished::Outcome as Ended;
-use super::stored::{self, Nothing, Seat};
-use super::terms::{choice, place};
 use crate::clock::{Millis, Moment, Remaining};
 use crate::game::domain::{Event, Forfeit, Loss, Outcome, Proposal, UndoRequest};
 use crate::game::{Entry, Stamp};
 use crate::presence::{Absence, Cause, Link, PodId};
+use crate::stored::entry::Kind;
+use crate::stored::finished::Outcome as Ended;
+use crate::stored::{self, Nothing, choice, color, place, seat};
 
 const ROW: u32 = 25;
 const LOSSES: &[Loss] = &[Loss::Resignation, Loss::Time, Loss::Abandonment];
@@ -156,7 +155,7 @@ fn decode_event(kind: Kind) -> Result<Event, StoreError> {
     })
 }
 
-fn encode_outcome(outcome: &Outcome) -> Ended {
+pub fn encode_outcome(outcome: &Outcome) -> Ended {
     match outcome {
         Outcome::Count(score) => {
             let side = |color| stored::count::Side {
@@ -178,7 +177,7 @@ fn encode_outcome(outcome: &Outcome) -> Ended {
     }
 }
 
-fn decode_outcome(ended: Ended) -> Result<Outcome, StoreError> {
+pub fn decode_outcome(ended: Ended) -> Result<Outcome, StoreError> {
     Ok(match ended {
         Ended::Count(count) => {
             let sides = ByColor {
@@ -227,19 +226,6 @@ fn encode_forfeit(forfeit: Forfeit) -> stored::Forfeit {
 
 fn decode_forfeit(forfeit: stored::Forfeit) -> Result<Forfeit, StoreError> {
     Ok(Forfeit { loser: color(forfeit.loser)?, loss: choice(LOSSES, forfeit.loss)? })
-}
-
-fn seat(color: impl Into<Option<Color>>) -> i32 {
-    match color.into() {
-        None => Seat::Unspecified.into(),
-        Some(Color::Black) => Seat::Black.into(),
-        Some(Color::White) => Seat::White.into(),
-    }
-}
-
-fn color(stored: i32) -> Result<Color, StoreError> {
-    let found = Color::BOTH.into_iter().find(|&color| seat(color) == stored);
-    found.ok_or(StoreError::Damaged("an event of nobody's"))
 }
 
 fn pod(link: Link) -> Option<u64> {

@@ -14,15 +14,13 @@ use redis::Script;
 
 pub use commit::{Change, Committed, Published};
 pub use due::{Chore, Due};
+pub use events::{decode_outcome, encode_outcome};
 pub use log::{Element, Log};
+pub use terms::{decode_terms, encode_terms};
 
 use super::{GameId, Head, Record};
 use crate::presence::PodId;
-
-#[allow(clippy::all)]
-mod stored {
-    include!(concat!(env!("OUT_DIR"), "/hoshi.stored.v1.rs"));
-}
+use crate::stored;
 
 static READ: LazyLock<Script> =
     LazyLock::new(|| script("flags=no-writes", include_str!("read.lua")));
@@ -134,7 +132,12 @@ impl GameStore {
         Ok(())
     }
 
-    fn key(&self, id: GameId, part: &str) -> String {
+    pub fn outbox(&self, shard: Shard) -> &str {
+        &self.state(shard).outbox
+    }
+
+    /// One of a game's own keys.
+    pub fn key(&self, id: GameId, part: &str) -> String {
         self.shards.key(id.shard(), format_args!("game:{id}:{part}"))
     }
 

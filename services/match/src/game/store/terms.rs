@@ -3,13 +3,12 @@
 use hoshi_go::{Compensation, Counting, HalfPoints, Placement, Preset, Repetition, Settings, Size};
 use hoshi_store::{Reading, StoreError};
 
-use super::stored;
 use crate::clock::{Millis, TimeControl};
 use crate::game::domain::{Policy, Terms};
+use crate::stored::{self, choice, place};
 
 const FORMAT: u32 = 1;
 
-// A choice is stored as its place in one of these lists, so they only ever grow at the end.
 const COUNTINGS: &[Counting] = &[Counting::Area, Counting::AreaAsItStands, Counting::Territory];
 const REPETITIONS: &[Repetition] =
     &[Repetition::Positional, Repetition::Situational, Repetition::SimpleKo];
@@ -60,12 +59,13 @@ pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading), Stor
     Ok((terms, origin))
 }
 
-pub(super) fn place<T: PartialEq>(list: &[T], choice: T) -> u32 {
-    list.iter().position(|other| *other == choice).map_or(u32::MAX, |place| place as u32)
+/// The terms of a game that has yet to begin.
+pub fn encode_terms(terms: &Terms) -> stored::Created {
+    encode(terms, Reading::default())
 }
 
-pub(super) fn choice<T: Copy>(list: &[T], place: u32) -> Result<T, StoreError> {
-    list.get(place as usize).copied().ok_or(StoreError::TooNew("a choice"))
+pub fn decode_terms(stored: Option<stored::Created>) -> Result<Terms, StoreError> {
+    Ok(decode(&stored.unwrap_or_default())?.0)
 }
 
 fn encode_settings(settings: &Settings) -> stored::Settings {

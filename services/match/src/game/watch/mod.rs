@@ -36,6 +36,10 @@ impl Rooms {
         Self { games, rooms: Mutex::default(), heartbeat, draining, keepers: TaskTracker::new() }
     }
 
+    pub fn draining(&self) -> &CancellationToken {
+        &self.draining
+    }
+
     /// Takes what the shards' channels carry.
     pub fn deliver(&self, delivery: Delivery<'_>) {
         match delivery {

@@ -6,13 +6,13 @@ mod event;
 use hoshi_go::{Color, Move};
 use hoshi_proto::points;
 use hoshi_proto::v1::watch_game_response::Update;
-use hoshi_proto::v1::{self, ResultKind, WatchGameResponse};
+use hoshi_proto::v1::{self, RatingState, ResultKind, WatchGameResponse};
 use prost_types::Timestamp;
 
 pub use self::event::event_message;
 use crate::clock::Moment;
 use crate::clock::api::timestamp;
-use crate::game::domain::{Forfeit, Loss, Outcome, Phase, Proposal, UndoRequest};
+use crate::game::domain::{Forfeit, Loss, Outcome, Phase, Proposal, Terms, UndoRequest};
 use crate::game::{Games, Record, Stamp};
 
 /// A record at one moment, which is no earlier than its last event.
@@ -48,13 +48,8 @@ impl<'a> View<'a> {
             white: record.players.white.clone(),
             settings: Some((&terms.settings).into()),
             time_control: Some(terms.control.into()),
-            pace: if terms.is_live() { v1::Pace::Live } else { v1::Pace::Correspondence }.into(),
-            visibility: if terms.private {
-                v1::Visibility::Private
-            } else {
-                v1::Visibility::Public
-            }
-            .into(),
+            pace: pace(terms).into(),
+            visibility: visibility(terms).into(),
             rated: terms.rated,
             phase: self.phase().into(),
             board: Some(game.position.board().into()),
@@ -73,6 +68,11 @@ impl<'a> View<'a> {
             create_time: Some(timestamp(record.origin.wall_ms)),
             sequence: game.sequence,
             cursor: record.head.to_string(),
+            rating: game.outcome().map(|outcome| v1::GameRating {
+                state: rating_state(terms, outcome).into(),
+                black: None,
+                white: None,
+            }),
         }
     }
 
@@ -126,25 +126,16 @@ impl<'a> View<'a> {
     }
 
     fn result(&self, outcome: &Outcome) -> v1::GameResult {
-        let (kind, score) = match outcome {
-            Outcome::Count(score) => (ResultKind::Count, Some(score)),
-            Outcome::Forfeit(Forfeit { loss: Loss::Resignation, .. }) => {
-                (ResultKind::Resignation, None)
+        let score = match outcome {
+            Outcome::Count(score) => {
+                Some(v1::Score::new(score, self.record.game.terms.settings.size()))
             }
-            Outcome::Forfeit(Forfeit { loss: Loss::Time, .. }) => (ResultKind::Time, None),
-            Outcome::Forfeit(Forfeit { loss: Loss::Abandonment, .. }) => {
-                (ResultKind::Abandonment, None)
-            }
-            Outcome::Abort(_) => (ResultKind::Abort, None),
-            Outcome::NoResult => (ResultKind::NoResult, None),
-            Outcome::Annulment => (ResultKind::Annulment, None),
+            _ => None,
         };
         v1::GameResult {
-            kind: kind.into(),
-            winner: v1::Color::number(outcome.winner()),
-            text: outcome.text(),
-            score: score.map(|score| v1::Score::new(score, self.record.game.terms.settings.size())),
-            end_time: self.record.ended.map(|ended| self.time_of(ended)),
+            score,
+            end_time: self.record.ended_ms().map(timestamp),
+            ..result_summary(outcome)
         }
     }
 
@@ -155,6 +146,39 @@ impl<'a> View<'a> {
     /// During a pause nobody knows when a later moment will come.
     fn future(&self, moment: Moment) -> Option<Timestamp> {
         (!self.stamp.pausing).then(|| timestamp(self.record.wall_ms(moment, self.stamp)))
+    }
+}
+
+pub fn pace(terms: &Terms) -> v1::Pace {
+    if terms.is_live() { v1::Pace::Live } else { v1::Pace::Correspondence }
+}
+
+pub fn visibility(terms: &Terms) -> v1::Visibility {
+    if terms.private { v1::Visibility::Private } else { v1::Visibility::Public }
+}
+
+/// A result without its score and time.
+pub fn result_summary(outcome: &Outcome) -> v1::GameResult {
+    let kind = match outcome {
+        Outcome::Count(_) => ResultKind::Count,
+        Outcome::Forfeit(Forfeit { loss: Loss::Resignation, .. }) => ResultKind::Resignation,
+        Outcome::Forfeit(Forfeit { loss: Loss::Time, .. }) => ResultKind::Time,
+        Outcome::Forfeit(Forfeit { loss: Loss::Abandonment, .. }) => ResultKind::Abandonment,
+        Outcome::Abort(_) => ResultKind::Abort,
+        Outcome::NoResult => ResultKind::NoResult,
+        Outcome::Annulment => ResultKind::Annulment,
+    };
+    let (winner, text) = (v1::Color::number(outcome.winner()), outcome.text());
+    v1::GameResult { kind: kind.into(), winner, text, score: None, end_time: None }
+}
+
+/// As far as the log tells.
+fn rating_state(terms: &Terms, outcome: &Outcome) -> RatingState {
+    match outcome {
+        _ if !terms.rated => RatingState::Unrated,
+        Outcome::Count(_) | Outcome::Forfeit(_) => RatingState::Pending,
+        Outcome::Abort(_) | Outcome::NoResult => RatingState::Void,
+        Outcome::Annulment => RatingState::Annulled,
     }
 }
 

@@ -1,0 +1,7 @@
+//! Warm words after a game, and the club's mood that they make.
+
+mod api;
+mod phrases;
+mod store;
+
+pub(crate) use phrases::{PHRASES, Phrase};

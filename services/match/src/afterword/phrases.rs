@@ -1,0 +1,35 @@
+/// Afterwords store its id, so a phrase is never removed.
+pub struct Phrase {
+    pub id: &'static str,
+    pub english: &'static str,
+    pub russian: &'static str,
+}
+
+pub const PHRASES: &[Phrase] = &[
+    Phrase {
+        id: "thank_you", english: "Thank you for the game!", russian: "Спасибо за партию!"
+    },
+    Phrase { id: "well_played", english: "Well played!", russian: "Отличная игра!" },
+    Phrase {
+        id: "close_game", english: "What a close game!", russian: "Какая упорная партия!"
+    },
+    Phrase {
+        id: "learned",
+        english: "I learned a lot from you.",
+        russian: "Эта партия многому меня научила.",
+    },
+    Phrase {
+        id: "fine_move",
+        english: "You found a beautiful move.",
+        russian: "Вы нашли красивый ход.",
+    },
+    Phrase {
+        id: "again", english: "I hope we play again.", russian: "Надеюсь, сыграем ещё."
+    },
+];
+
+impl Phrase {
+    pub fn find(id: &str) -> Option<&'static Self> {
+        PHRASES.iter().find(|phrase| phrase.id == id)
+    }
+}

@@ -1,0 +1,49 @@
+//! Which of a game's events are news, and to whom.
+
+use hoshi_go::Color;
+
+use crate::game::domain::{Event, Game};
+use crate::presence::Cause;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Challenge,
+    GameStarted,
+    YourTurn,
+    Reminder,
+    ScoringStarted,
+    PlayResumed,
+    UndoRequested,
+    GameOver,
+    Afterword,
+    ComplaintAnswered,
+    Sanction,
+}
+
+/// The news in one command's events, given the game after them. No events stand for its creation.
+pub fn news<'a>(game: &'a Game, events: &'a [Event]) -> impl Iterator<Item = (Color, Kind)> + 'a {
+    let to_move = game.position.to_move();
+    let both = |kind| Color::BOTH.map(|color| Some((color, kind)));
+    let of_event = move |event: &Event| match event {
+        Event::Reminded => [Some((to_move, Kind::Reminder)), None],
+        Event::UndoRequested(request) => [Some((request.by.opponent(), Kind::UndoRequested)), None],
+        Event::ScoringBegan { .. } => both(Kind::ScoringStarted),
+        Event::Resumed { .. } => both(Kind::PlayResumed),
+        Event::Finished(_) => both(Kind::GameOver),
+        _ => [None, None],
+    };
+    let started = if events.is_empty() { both(Kind::GameStarted) } else { [None, None] };
+
+    let begins_turn = |event: &Event| {
+        matches!(event, Event::Moved { .. } | Event::Undone { .. } | Event::Resumed { .. })
+    };
+    // When it is we who lost the stream, its player is there and about to reconnect.
+    let walks_off = |event: &Event| matches!(event, Event::Unlinked { color, broken, .. } if *color == to_move && broken.cause == Cause::Dropped);
+    let absent = game.seats[to_move].attendance.absence().is_some();
+    let new_turn = events.is_empty() || events.iter().any(begins_turn);
+    let unaware =
+        (new_turn && (absent || !game.terms.is_live())) || (absent && events.iter().any(walks_off));
+    let turn = (unaware && game.timing().is_some()).then_some((to_move, Kind::YourTurn));
+
+    started.into_iter().chain(events.iter().flat_map(of_event)).chain([turn]).flatten()
+}

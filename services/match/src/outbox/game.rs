@@ -1,0 +1,65 @@
+//! What a game's log means for its players: their feeds, lobbies, histories and ratings.
+
+use hoshi_go::{ByColor, Color};
+use hoshi_proto::Refusal;
+use hoshi_store::Swap;
+
+use super::Errand;
+use crate::club::Club;
+use crate::feed::{Item, Kind, news};
+use crate::game::domain::Event;
+use crate::game::{GameId, Record, Stamp};
+
+impl Club {
+    pub(super) async fn settle_game(&self, id: GameId) -> Result<(), Refusal> {
+        let notes = self.games.store.key(id, "notes");
+        let told: Option<u32> =
+            self.redis().query(redis::cmd("HGET").arg(&notes).arg("told")).await?;
+        let log = self.games.log(id).await?;
+
+        let (mut record, rest) = log.start()?;
+        let mut items: ByColor<Vec<Item>> = ByColor::default();
+        let mut tell = |record: &Record, stamp: Stamp, events: &[Event]| {
+            for (color, kind) in
+                news(&record.game, events).filter(|_| Some(record.game.sequence) > told)
+            {
+                items[color].push(Item::of_game(record, stamp, color, kind));
+            }
+        };
+        tell(&record, Stamp::default(), &[]);
+        let mut commit = Vec::new();
+        for element in rest {
+            let entry = record.extend(element)?;
+            commit.push(entry.event);
+            if !entry.continued {
+                tell(&record, entry.stamp, &std::mem::take(&mut commit));
+            }
+        }
+
+        // Before the news, so that whoever hears of the end finds all that follows from it.
+        let changes = self.settle_rating(&record).await?;
+        if record.ended.is_some() {
+            self.shelve(&record).await?;
+            self.trim_mood(id.shard()).await?;
+        }
+        for color in Color::BOTH {
+            for item in items[color].iter_mut().filter(|item| item.kind == Kind::GameOver) {
+                item.set_rating_change(changes.map(|changes| changes[color]));
+            }
+            self.tell(&record.players[color], &format!("game:{id}"), &items[color]).await?;
+        }
+
+        // If the log has grown meanwhile, the errand stays, and is taken again.
+        let length = record.head.length;
+        let done = Swap::default().check(
+            "LLEN",
+            &self.games.store.key(id, "log"),
+            None::<u8>,
+            length.to_string(),
+        );
+        self.strike_off(done.write("HSET", &notes, ("told", length)), Errand::Game(id))
+            .run(self.redis())
+            .await?;
+        Ok(())
+    }
+}

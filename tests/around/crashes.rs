@@ -1,0 +1,125 @@
+//! `kill -9` between every two steps of rating a game and of counting an afterword.
+
+use hoshi_go::Color::{Black, White};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+
+use super::*;
+
+/// Stands between a pod and Redis, and lets only so many steps through. A step is a request that
+/// names the game or one of its players; beats always pass.
+struct Turnstile {
+    port: u16,
+    /// Below zero once a step has been stopped.
+    steps_left: watch::Sender<i64>,
+}
+
+impl Turnstile {
+    async fn before(redis: &RedisServer) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let port = listener.local_addr().unwrap().port();
+        // A cluster's client connects to the port that the node announces.
+        redis.query::<()>(&["CONFIG", "SET", "cluster-announce-port", &port.to_string()]).await;
+        let steps_left = watch::Sender::new(i64::MAX);
+        let (target, steps) =
+            (redis.url.trim_start_matches("redis://").to_owned(), steps_left.clone());
+        tokio::spawn(async move {
+            while let Ok((pod, _)) = listener.accept().await {
+                tokio::spawn(relay(pod, TcpStream::connect(&target).await.unwrap(), steps.clone()));
+            }
+        });
+        Self { port, steps_left }
+    }
+}
+
+async fn relay(mut pod: TcpStream, mut redis: TcpStream, steps_left: watch::Sender<i64>) {
+    let ((mut from_pod, mut to_pod), (mut from_redis, mut to_redis)) = (pod.split(), redis.split());
+    let requests = async {
+        let mut buffer = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = from_pod.read(&mut buffer).await {
+            let text = String::from_utf8_lossy(&buffer[..length]);
+            if [":game:", "kuro", "shiro", ":ended", "\nafterword "]
+                .iter()
+                .any(|word| text.contains(word))
+            {
+                steps_left.send_modify(|left| *left -= 1);
+            }
+            if *steps_left.borrow() >= 0 && to_redis.write_all(&buffer[..length]).await.is_err() {
+                break;
+            }
+        }
+    };
+    tokio::select! { () = requests => {}, _ = tokio::io::copy(&mut from_redis, &mut to_pod) => {} }
+}
+
+/// Kills the pod after 0 steps, then after 1, and so on, until the call has been answered and all
+/// that follows from it is done. Returns the number of kills.
+async fn die_at_every_step(
+    club: &mut Club,
+    turnstile: &Turnstile,
+    call: impl AsyncFn() -> bool,
+) -> i64 {
+    let mut answered = false;
+    for allowed in 0..200 {
+        club.pods[0].process.kill();
+        // A dead pod's claim on an errand would run out by itself, but only after two seconds.
+        for outbox in outboxes(club).await {
+            for errand in club.redis.query::<Vec<String>>(&["ZRANGE", &outbox, "0", "-1"]).await {
+                club.redis.query::<()>(&["ZADD", &outbox, "XX", "0", &errand]).await;
+            }
+        }
+        turnstile.steps_left.send_replace(allowed);
+        let mut steps_left = turnstile.steps_left.subscribe();
+        let working = async {
+            club.pods[0].restart().await;
+            if !answered {
+                eventually("an answer", async || call().await.then_some(())).await;
+                answered = true;
+            }
+            settled(club).await;
+        };
+        tokio::select! {
+            () = working => return allowed,
+            _ = steps_left.wait_for(|&left| left < 0) => {}
+        }
+    }
+    panic!("the work never ends");
+}
+
+#[tokio::test]
+async fn a_result_is_rated_once_and_an_afterword_counts_once_wherever_the_pod_dies() {
+    let mut club = Club::with(0, &[]).await;
+    let turnstile = Turnstile::before(&club.redis).await;
+    let mut command = serve("match");
+    command.args([
+        "--redis-url",
+        &format!("redis://127.0.0.1:{}", turnstile.port),
+        "--rules-url",
+        &club.rules.address,
+    ]);
+    club.pods.push(Server::start(command).await);
+    let mut table = club.table(rated(19)).await;
+    table.play(&[at(0, 0), at(1, 1)]).await;
+    settled(&club).await;
+
+    let while_rating =
+        die_at_every_step(&mut club, &turnstile, async || table.resign(White).await.is_ok()).await;
+    let while_thanking = die_at_every_step(&mut club, &turnstile, async || {
+        afterword(&table, Black, "Thanks").await.is_ok()
+    })
+    .await;
+    println!("killed {while_rating} times while rating, and {while_thanking} while thanking");
+    assert!(while_rating >= 10 && while_thanking >= 10);
+
+    turnstile.steps_left.send_replace(i64::MAX);
+    club.pods[0].restart().await;
+    let (winner, loser) = (profile(&club, "kuro").await, profile(&club, "shiro").await);
+    assert_eq!((winner.rating.round(), winner.rated_games, winner.authority), (1662.0, 1, 1));
+    assert_eq!((loser.rating.round(), loser.rated_games, loser.authority), (1338.0, 1, 0));
+    assert_eq!(kinds(&Feed::all(&club.pod().player("kuro")).await), ["GameStarted", "GameOver"]);
+    assert_eq!(
+        kinds(&Feed::all(&club.pod().player("shiro")).await),
+        ["GameStarted", "GameOver", "Afterword"]
+    );
+}

@@ -1,0 +1,78 @@
+use hoshi_go::Color::White;
+
+use super::*;
+
+fn private(request: CreateGameRequest) -> CreateGameRequest {
+    CreateGameRequest { visibility: Visibility::Private.into(), ..request }
+}
+
+async fn history(client: &Client, player_id: &str) -> Vec<Game> {
+    let mut request = ListFinishedGamesRequest {
+        player_id: player_id.into(),
+        page_size: 2,
+        ..Default::default()
+    };
+    let mut games = Vec::new();
+    loop {
+        let page = client.lobby().list_finished_games(request.clone()).await.unwrap().into_inner();
+        assert!(page.games.len() <= 2);
+        games.extend(page.games);
+        request.page_token = page.next_page_token;
+        if request.page_token.is_empty() {
+            return games;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_history_is_newest_first_and_hides_private_games_from_others() {
+    let club = Club::start().await;
+    let mut ids = Vec::new();
+    for request in [rated(9), private(game(9)), game(9), game(9), game(9)] {
+        ids.push(lost_by(&club, request, White).await.id);
+    }
+    club.table(game(9)).await;
+    settled(&club).await;
+
+    let own = history(&club.pod().player("kuro"), "").await;
+    assert!(own.iter().map(|game| &game.id).eq(ids.iter().rev()));
+    assert_eq!(own[4].rating.unwrap().state(), RatingState::Rated);
+    ids.remove(1);
+    assert!(
+        history(&club.pod().player("aka"), "kuro")
+            .await
+            .iter()
+            .map(|game| &game.id)
+            .eq(ids.iter().rev())
+    );
+}
+
+#[tokio::test]
+async fn public_games_are_listed_across_shards_while_they_go_on() {
+    let club = Club::start().await;
+    lost_by(&club, game(9), White).await;
+    club.table(private(game(9))).await;
+    let mut expected = Vec::new();
+    for _ in 0..12 {
+        let game = club.table(game(9)).await.get().await;
+        expected.push((game.create_time.map(|time| (time.seconds, time.nanos)), game.id));
+    }
+    expected.sort();
+
+    let (mut request, mut listed) =
+        (ListPublicGamesRequest { page_size: 5, ..Default::default() }, Vec::new());
+    for size in [5, 5, 2] {
+        let page = club
+            .pod()
+            .player("aka")
+            .lobby()
+            .list_public_games(request.clone())
+            .await
+            .unwrap()
+            .into_inner();
+        assert_eq!((page.games.len(), page.next_page_token.is_empty()), (size, size < 5));
+        listed.extend(page.games.into_iter().map(|game| game.id));
+        request.page_token = page.next_page_token;
+    }
+    assert!(listed.iter().eq(expected.iter().rev().map(|(_, id)| id)));
+}

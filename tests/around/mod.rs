@@ -1,0 +1,114 @@
+//! The club around the board.
+
+mod afterwords;
+mod challenges;
+mod crashes;
+mod feed;
+mod lists;
+mod pairing;
+mod ratings;
+mod restrictions;
+
+use std::time::Duration;
+
+use hoshi_client::Client;
+use hoshi_go::Color;
+use hoshi_proto::v1::enforcement_service_client::EnforcementServiceClient;
+use hoshi_proto::v1::*;
+use hoshi_server::{Claims, Role};
+use tonic::{Status, Streaming};
+
+use crate::harness::*;
+
+fn rated(lines: i32) -> CreateGameRequest {
+    CreateGameRequest { rated: true, ..game(lines) }
+}
+
+fn between(black: &str, white: &str) -> CreateGameRequest {
+    CreateGameRequest { black: black.into(), white: white.into(), ..game(9) }
+}
+
+/// A game in which both have moved, and `loser` has resigned.
+async fn lost_by(club: &Club, request: CreateGameRequest, loser: Color) -> Table {
+    let mut table = club.table(request).await;
+    table.play(&[at(0, 0), at(1, 1)]).await;
+    table.resign(loser).await.unwrap();
+    table
+}
+
+async fn profile(club: &Club, id: &str) -> Player {
+    let request = GetPlayerRequest { player_id: id.into() };
+    club.pod().backend().players().get_player(request).await.unwrap().into_inner().player.unwrap()
+}
+
+/// Waits until every outbox is empty.
+async fn settled(club: &Club) {
+    eventually("the outboxes to empty", async || outboxes(club).await.is_empty().then_some(()))
+        .await;
+}
+
+async fn outboxes(club: &Club) -> Vec<String> {
+    club.redis.query(&["KEYS", "hoshi:match:*:outbox"]).await
+}
+
+async fn afterword(table: &Table, author: Color, text: &str) -> Result<Afterword, Status> {
+    let request =
+        SendAfterwordRequest { game_id: table.id.clone(), text: text.into(), ..Default::default() };
+    Ok(table.clients[author]
+        .players()
+        .send_afterword(request)
+        .await?
+        .into_inner()
+        .afterword
+        .unwrap())
+}
+
+fn enforcement(club: &Club) -> EnforcementServiceClient<hoshi_client::Transport> {
+    EnforcementServiceClient::new(club.pod().client("moderation", Role::Service).transport())
+}
+
+fn confined(club: &Club, prefix: &str) -> Client {
+    let claims = Claims {
+        player_prefix: prefix.into(),
+        ..Claims::new("app", Role::Backend, Duration::from_secs(3600))
+    };
+    Client::new(club.pod().channel(), &sign(&claims)).unwrap()
+}
+
+struct Feed(Streaming<WatchFeedResponse>);
+
+impl Feed {
+    async fn open(client: &Client, request: WatchFeedRequest) -> Self {
+        Self(client.feed().watch_feed(request).await.unwrap().into_inner())
+    }
+
+    /// All that a feed holds now.
+    async fn all(client: &Client) -> Vec<FeedEvent> {
+        Self::open(client, WatchFeedRequest::default()).await.catch_up().await.0
+    }
+
+    async fn next(&mut self) -> WatchFeedResponse {
+        soon("the feed", self.0.message()).await.unwrap().unwrap()
+    }
+
+    /// The events before the next heartbeat, and its cursor.
+    async fn catch_up(&mut self) -> (Vec<FeedEvent>, String) {
+        let mut events = Vec::new();
+        loop {
+            let message = self.next().await;
+            assert!(!message.expired);
+            match message.event {
+                Some(event) => events.push(event),
+                None => return (events, message.cursor),
+            }
+        }
+    }
+}
+
+/// The names of some events' kinds.
+fn kinds(events: &[FeedEvent]) -> Vec<String> {
+    let name = |event: &FeedEvent| {
+        format!("{:?}", event.kind.as_ref().unwrap()).split('(').next().unwrap().to_owned()
+    };
+    events.iter().map(name).collect()
+}
