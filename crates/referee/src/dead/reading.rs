@@ -16,7 +16,7 @@ const MAX_NODES: usize = 100_000;
 const TRUST: f32 = 150.0;
 const EXPLORATION: f32 = 0.15;
 /// What setting up a playout costs, in moves.
-const OVERHEAD: usize = 8;
+const OVERHEAD: usize = 10;
 
 pub(super) struct Reading {
     playout: Playout,

@@ -6,7 +6,7 @@ use super::groups::{Group, Outlook};
 use super::reading::Reading;
 
 /// The moves that all the reading of one position may take.
-const BUDGET: usize = 160_000;
+const BUDGET: usize = 120_000;
 /// The moves that a reading gets at first. Each further round doubles them.
 const FIRST_ROUND: usize = 1_000;
 /// More groups than this are in doubt only in the middle of a game.
