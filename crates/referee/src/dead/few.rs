@@ -42,3 +42,11 @@ impl<const N: usize> Deref for Few<N> {
         &self.cells[..self.len]
     }
 }
+
+impl<const N: usize> FromIterator<At> for Few<N> {
+    fn from_iter<I: IntoIterator<Item = At>>(cells: I) -> Self {
+        let mut few = Self::new();
+        cells.into_iter().for_each(|at| few.add(at));
+        few
+    }
+}

@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::few::Few;
 use super::grid::{At, Cell, Grid, NOWHERE};
-use super::restraint::{captures, is_sensible, liberties_after};
+use super::restraint::{captures, is_safe, is_sensible, liberties_after};
 use super::{eyes, patterns};
 
 type Moves = Few<12>;
@@ -67,12 +67,6 @@ fn reply(grid: &Grid, color: Cell, last: At, dice: &mut Dice) -> Option<At> {
         }
     }
     dice.pick(&moves)
-}
-
-fn is_safe(grid: &Grid, color: Cell, at: At) -> bool {
-    grid.is_legal(color, at)
-        && !eyes::is_enclosed(grid, color, at)
-        && liberties_after(grid, color, at) >= 2
 }
 
 /// The opponent's chains beside this one that have at most so many liberties.

@@ -26,7 +26,33 @@ pub(super) fn is_sensible(grid: &Grid, color: Cell, at: At) -> bool {
     }
     let is_throw_in = grid.count_around(at, color) == 0 && grid.losses(at) < MOST_SACRIFICES;
     grid.is_legal(color, at)
-        && (is_throw_in || captures(grid, color, at) || liberties_after(grid, color, at) >= 2)
+        && (is_throw_in
+            || captures(grid, color, at)
+            || (liberties_after(grid, color, at) >= 2 && !swallows_nakade(grid, color, at)))
+}
+
+/// Whether a stone played on this empty point keeps two liberties, and spoils neither an eye nor a seki.
+#[inline]
+pub(super) fn is_safe(grid: &Grid, color: Cell, at: At) -> bool {
+    if grid.count_around(at, Cell::Empty) >= 2 {
+        return true;
+    }
+    grid.is_legal(color, at)
+        && !eyes::is_enclosed(grid, color, at)
+        && liberties_after(grid, color, at) >= 2
+        && !swallows_nakade(grid, color, at)
+}
+
+/// Whether a move sets out to capture stones in one's own eye space that would leave one eye.
+#[inline]
+fn swallows_nakade(grid: &Grid, color: Cell, at: At) -> bool {
+    grid.around(at).into_iter().any(|near| {
+        grid.cell(near) == color.opponent()
+            && grid.liberty_count(near) == 2
+            && (3..=4).contains(&grid.size(near))
+            && eyes::small_space(grid, color, at).is_some()
+            && eyes::is_nakade(grid, &grid.stones(near).collect::<Few<4>>())
+    })
 }
 
 #[inline]
@@ -65,6 +91,9 @@ pub(super) fn is_gamble(grid: &Grid, color: Cell, at: At) -> bool {
         prepares_approach(grid, color, at)
     } else {
         is_sacrifice(grid, color, at)
+            || (swallows_nakade(grid, color, at)
+                && liberties_after(grid, color, at) >= 2
+                && grid.is_legal(color, at))
     }
 }
 

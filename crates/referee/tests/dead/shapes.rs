@@ -107,6 +107,17 @@ fn three_in_a_row_inside_five_is_seki() {
 }
 
 #[test]
+fn a_seki_stands_while_its_outside_liberties_are_unfilled() {
+    assert_dead_as_drawn(
+        "OX.OOO.XO..
+         OXXXXXXXO..
+         O.O.XO..O..
+         OOOOOOOOO..
+         ...........",
+    );
+}
+
+#[test]
 fn chains_that_share_their_last_two_liberties_are_in_seki() {
     assert_dead_as_drawn(
         "...XO.XO...
