@@ -43,16 +43,18 @@ pub(super) fn is_safe(grid: &Grid, color: Cell, at: At) -> bool {
         && !swallows_nakade(grid, color, at)
 }
 
-/// Whether a move sets out to capture stones in one's own eye space that would leave one eye.
+/// Whether a move sets out to capture stones in one's only eye space that would leave one eye.
 #[inline]
 fn swallows_nakade(grid: &Grid, color: Cell, at: At) -> bool {
-    grid.around(at).into_iter().any(|near| {
+    let is_nakade = |near| {
         grid.cell(near) == color.opponent()
             && grid.liberty_count(near) == 2
             && (3..=4).contains(&grid.size(near))
             && eyes::small_space(grid, color, at).is_some()
             && eyes::is_nakade(grid, &grid.stones(near).collect::<Few<4>>())
-    })
+    };
+    let has_eye = |&wall: &At| grid.liberties(wall).any(|other| eyes::is_eye(grid, color, other));
+    grid.around(at).into_iter().any(is_nakade) && !grid.chains_around(at, color).iter().any(has_eye)
 }
 
 #[inline]
