@@ -11,7 +11,7 @@ pub struct Ending {
     pub name: String,
     pub path: PathBuf,
     pub source: String,
-    /// Every third file of a source was never looked at while the referee was tuned.
+    /// Every third file of a source was kept out of the referee's tuning.
     pub held_out: bool,
     pub position: Position,
     pub settings: Settings,
