@@ -116,3 +116,22 @@ async fn only_an_admin_can_pause() {
         assert_eq!(reason(paused), Reason::RoleForbidden);
     }
 }
+
+#[tokio::test]
+async fn a_stream_closed_during_an_outage_is_not_taken_to_have_dropped_before_it() {
+    let mut club = Club::start().await;
+    let table = opened(&club, 600).await;
+    let stream = table.watch(&table.clients.black, "").await;
+    table.until("the stream", black_is(Presence::Present)).await;
+    let_uptime_pass(&table, 2500).await;
+    let before = ms(black(table.get().await.clock).main_time);
+
+    club.redis.process.kill();
+    drop(stream);
+    sleep(std::time::Duration::from_secs(3)).await;
+    club.redis.restart().await;
+
+    let held =
+        ms(black(table.until("the drop", black_is(Presence::Dropped)).await.clock).main_time);
+    assert!(held - before < 1500, "dated {} ms before the outage", held - before);
+}

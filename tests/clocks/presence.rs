@@ -144,7 +144,8 @@ async fn a_silent_drop_is_noticed_and_counts_from_the_last_sign_of_life() {
     let mut events = table.watch(&club.pod().player("aka"), &cursor).await;
     let noticed = when_black_is(&mut events, Dropped).await;
     let backdated = FULL_BUDGET - ms(noticed.black.unwrap().hold_budget);
-    assert!((LEASE * 3 / 4..=LEASE).contains(&backdated), "{backdated}");
+    let least = LEASE * 3 / 4 - ms(noticed.outage_credit);
+    assert!((least..=LEASE).contains(&backdated), "{backdated}");
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Rooms;
 use super::room::{Mail, Room, Update};
+use super::stoppage::Stoppage;
 use crate::clock::Millis;
 use crate::game::Record;
 use crate::game::api::view::{self, View};
@@ -24,11 +25,14 @@ pub(super) struct Keeper {
     room: Arc<Room>,
     record: Arc<Record>,
     next_heartbeat: Instant,
+    stoppage: Stoppage,
 }
 
 impl Keeper {
     pub(super) fn new(rooms: Arc<Rooms>, room: Arc<Room>, record: Arc<Record>) -> Self {
-        Self { next_heartbeat: Instant::now() + rooms.heartbeat, rooms, room, record }
+        let now = Instant::now();
+        let stoppage = Stoppage::none(rooms.games.store.now(record.id.shard()), now.into_std());
+        Self { next_heartbeat: now + rooms.heartbeat, stoppage, rooms, room, record }
     }
 
     pub(super) async fn run(mut self) {
@@ -71,8 +75,11 @@ impl Keeper {
         if doubt {
             self.read_log().await?;
         }
-        if let Some(command) = self.wanted_link_change() {
-            self.rooms.games.execute(self.record.id, |_| Ok(command.clone().into())).await?;
+        self.stoppage = self.latest_stoppage();
+        if self.wanted_link_change().is_some() {
+            // Worked out at each attempt, since the first can be what reveals an outage.
+            let change = |_: &Record| Ok(self.wanted_link_change().unwrap_or(Command::Tick).into());
+            self.rooms.games.execute(self.record.id, change).await?;
             self.read_log().await?;
         }
         if mail.announce {
@@ -90,9 +97,9 @@ impl Keeper {
             match (streams[color].open > 0, game.seats[color].attendance.links().contains(&link)) {
                 (true, false) if game.tracks(color) => Some(Command::Link(color, link)),
                 (false, true) => {
-                    let silence = streams[color]
-                        .last_heard
-                        .map_or(Millis::ZERO, |heard| heard.elapsed().into());
+                    let silence = streams[color].last_heard.map_or(Millis::ZERO, |heard| {
+                        self.latest_stoppage().uptime_since(heard, Instant::now().into_std())
+                    });
                     let (ago, cause) = match self.rooms.draining.is_cancelled() {
                         true => (Millis::ZERO, Cause::ServerLost),
                         false => (silence.min(game.terms.policy.presence_lease), Cause::Dropped),
@@ -102,6 +109,11 @@ impl Keeper {
                 _ => None,
             }
         })
+    }
+
+    fn latest_stoppage(&self) -> Stoppage {
+        let reading = self.rooms.games.store.now(self.record.id.shard());
+        self.stoppage.updated(reading, Instant::now().into_std())
     }
 
     async fn read_log(&mut self) -> Result<(), Refusal> {

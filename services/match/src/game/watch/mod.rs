@@ -6,6 +6,7 @@
 
 mod keeper;
 mod room;
+mod stoppage;
 mod watcher;
 
 use std::collections::HashMap;
