@@ -1,5 +1,7 @@
 //! What the benchmarks share.
 
+pub mod club;
+
 use std::path::PathBuf;
 
 use anyhow::Context;
