@@ -30,8 +30,9 @@ pub struct Args {
         default_value = "127.0.0.1:9464"
     )]
     admin_listen: SocketAddr,
-    /// What to log, such as "warn" or "info,hoshi_store=debug"
-    #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info")]
+    /// What to log, such as "warn" or "info,hoshi_store=debug". The Redis client is off by
+    /// default because it logs every failed attempt, and Hoshi reports each outage once
+    #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info,redis=off")]
     log: String,
     #[command(flatten)]
     pub secret: secret::Args,
