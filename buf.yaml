@@ -2,6 +2,7 @@ version: v2
 modules:
   - path: proto
   - path: services/match/proto
+  - path: services/moderation/proto
 lint:
   use:
     - STANDARD

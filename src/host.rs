@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use hoshi_server::{Key, Shell, Telemetry};
+use hoshi_server::{Asset, Key, Shell, Telemetry};
 use tokio::net::TcpSocket;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
@@ -53,6 +53,7 @@ pub struct Host<'a> {
 pub struct Offer {
     pub routes: Routes,
     pub services: Vec<&'static str>,
+    pub assets: Vec<Asset>,
     pub ready: watch::Receiver<bool>,
     pub silence_limit: Duration,
 }
@@ -80,7 +81,7 @@ impl Args {
 impl Host<'_> {
     /// Opens the ports. The future serves them until the process is told to stop.
     pub fn open(self, key: Key, offer: Offer) -> Result<impl Future<Output = Result<()>>> {
-        let Offer { routes, services, ready, silence_limit } = offer;
+        let Offer { routes, services, assets, ready, silence_limit } = offer;
         let listener = self
             .socket
             .listen(ACCEPT_BACKLOG)
@@ -95,6 +96,7 @@ impl Host<'_> {
             key,
             routes,
             services,
+            assets,
             ready,
             silence_limit,
             draining: self.stopping,

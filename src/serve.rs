@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoshi_match::Match;
+use hoshi_moderation::{Moderation, Webhook};
 use hoshi_rules::Rules;
 use hoshi_server::Key;
 use hoshi_store::{Redis, StoreError};
@@ -13,8 +14,8 @@ use tonic::service::Routes;
 use crate::host::{self, Host, Offer};
 
 const RETRY_REDIS_AFTER: Duration = Duration::from_secs(1);
-/// The rules service has no presence to judge, and only wants dead connections gone.
-const RULES_SILENCE_LIMIT: Duration = Duration::from_secs(60);
+/// A service with no presence to judge only wants dead connections gone.
+const SILENCE_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Subcommand)]
 pub enum Service {
@@ -43,6 +44,19 @@ pub enum Service {
         #[command(flatten)]
         config: Box<hoshi_match::Config>,
     },
+    /// Complaints, sanctions and the moderators' page
+    Moderation {
+        #[command(flatten)]
+        host: host::Args,
+        /// One Redis, or any node of a Redis Cluster
+        #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
+        redis_url: String,
+        /// The match service, which gives evidence and enforces sanctions
+        #[arg(long, env = "HOSHI_MATCH_URL", value_name = "URL")]
+        match_url: String,
+        #[command(flatten)]
+        config: Box<hoshi_moderation::Config>,
+    },
 }
 
 pub fn run(service: Service) -> Result<()> {
@@ -53,8 +67,9 @@ pub fn run(service: Service) -> Result<()> {
                 let offer = Offer {
                     routes: Rules::new(&config).add_to(Routes::default()),
                     services: Rules::SERVICES.to_vec(),
+                    assets: Vec::new(),
                     ready: watch::channel(true).1,
-                    silence_limit: RULES_SILENCE_LIMIT,
+                    silence_limit: SILENCE_LIMIT,
                 };
                 host.open(key, offer)?.await
             })
@@ -72,10 +87,26 @@ pub fn run(service: Service) -> Result<()> {
                 served
             })
         }
+        Service::Moderation { host, redis_url, match_url, config } => {
+            let key = required_key(&host)?;
+            let webhook = config.check()?;
+            host.run("hoshi-moderation", async |host| {
+                let starting =
+                    start_moderation(&host, &config, webhook, &redis_url, &match_url, &key, None);
+                let Some(moderation) = starting.await? else { return Ok(()) };
+                let offer = Offer {
+                    routes: moderation.add_to(Routes::default()),
+                    services: Moderation::SERVICES.to_vec(),
+                    assets: hoshi_moderation::page(),
+                    ready: moderation.ready(),
+                    silence_limit: SILENCE_LIMIT,
+                };
+                host.open(key, offer)?.await
+            })
+        }
     }
 }
 
-/// Waits for Redis, for ever if there is no `patience`. `None` if told to stop meanwhile.
 pub async fn start_match(
     host: &Host<'_>,
     config: &hoshi_match::Config,
@@ -85,13 +116,40 @@ pub async fn start_match(
     patience: Option<Duration>,
 ) -> Result<Option<Match>> {
     let rules = hoshi_client::channel(rules_url).context("cannot use --rules-url")?;
+    on_redis(host, redis_url, patience, async |redis| {
+        Match::start(config, redis, rules.clone(), key.clone(), host.stopping.clone()).await
+    })
+    .await
+}
+
+pub async fn start_moderation(
+    host: &Host<'_>,
+    config: &hoshi_moderation::Config,
+    webhook: Option<Webhook>,
+    redis_url: &str,
+    match_url: &str,
+    key: &Key,
+    patience: Option<Duration>,
+) -> Result<Option<Moderation>> {
+    let matches = hoshi_client::channel(match_url).context("cannot use --match-url")?;
+    on_redis(host, redis_url, patience, async |redis| {
+        let (webhook, draining) = (webhook.clone(), host.stopping.clone());
+        Moderation::start(config, webhook, redis, matches.clone(), key.clone(), draining).await
+    })
+    .await
+}
+
+/// Waits for Redis, for ever if there is no `patience`. `None` if told to stop meanwhile.
+async fn on_redis<T>(
+    host: &Host<'_>,
+    redis_url: &str,
+    patience: Option<Duration>,
+    start: impl AsyncFn(Redis) -> Result<T, StoreError>,
+) -> Result<Option<T>> {
     let began = std::time::Instant::now();
     let starting = async {
         loop {
-            let attempt = async {
-                let redis = Redis::connect(redis_url).await?;
-                Match::start(config, redis, rules.clone(), key.clone(), host.stopping.clone()).await
-            };
+            let attempt = async { start(Redis::connect(redis_url).await?).await };
             match attempt.await {
                 Err(error @ StoreError::Unavailable(_))
                     if patience.is_none_or(|patience| began.elapsed() < patience) =>
@@ -111,6 +169,7 @@ impl Offer {
         Self {
             routes: matches.add_to(Routes::default()),
             services: Match::SERVICES.to_vec(),
+            assets: Vec::new(),
             ready: matches.ready(),
             silence_limit: config.presence_lease(),
         }

@@ -18,8 +18,10 @@ pub fn print(
     );
     let greeting = format!(
         r#"The club is open at {address}. Ctrl-C closes it.
-  data     {data_dir}
-  metrics  http://{admin_address}/metrics
+  data        {data_dir}
+  metrics     http://{admin_address}/metrics
+  moderation  http://{address}/moderation
+              sign in with the output of: {hoshi} token mod --role moderator {secret}
 
 Start a game, with grpcurl:
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use hoshi_moderation::{Moderation, Webhook};
 use hoshi_rules::Rules;
 use hoshi_server::Key;
 
@@ -40,9 +41,12 @@ pub struct Args {
     rules: hoshi_rules::Config,
     #[command(flatten)]
     matches: hoshi_match::Config,
+    #[command(flatten)]
+    moderation: hoshi_moderation::Config,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let webhook = args.moderation.check()?;
     secret::make_data_dir(&args.data_dir)?;
     // Several clubs can share a folder's secret, but not its Redis files.
     let _lock = args.redis_url.is_none().then(|| lock(&args.data_dir)).transpose()?;
@@ -50,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
 
     args.host.run("hoshi", async |host| {
         if let Some(url) = &args.redis_url {
-            return serve_club(host, &args, url, key).await;
+            return serve_club(host, &args, url, key, webhook).await;
         }
         let starting = PrivateRedis::start(&args.redis_server, &args.data_dir);
         let Some(mut redis) = host.stopping.run_until_cancelled(starting).await.transpose()? else {
@@ -58,7 +62,7 @@ pub fn run(args: Args) -> Result<()> {
         };
         let url = redis.url();
         let served = tokio::select! {
-            served = serve_club(host, &args, &url, key) => served,
+            served = serve_club(host, &args, &url, key, webhook) => served,
             failure = redis.failure() => Err(failure),
         };
         redis.stop().await;
@@ -66,7 +70,13 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-async fn serve_club(host: Host<'_>, args: &Args, redis_url: &str, key: Key) -> Result<()> {
+async fn serve_club(
+    host: Host<'_>,
+    args: &Args,
+    redis_url: &str,
+    key: Key,
+    webhook: Option<Webhook>,
+) -> Result<()> {
     let (address, admin_address) = (host.address, host.admin_address);
     let own_url = format!("http://{address}");
     let patience = Some(REDIS_PATIENCE);
@@ -75,9 +85,22 @@ async fn serve_club(host: Host<'_>, args: &Args, redis_url: &str, key: Key) -> R
     else {
         return Ok(());
     };
+    let starting = serve::start_moderation(
+        &host,
+        &args.moderation,
+        webhook,
+        redis_url,
+        &own_url,
+        &key,
+        patience,
+    );
+    let Some(moderation) = starting.await? else { return Ok(()) };
     let mut offer = Offer::of(&matches, &args.matches);
     offer.routes = Rules::new(&args.rules).add_to(offer.routes);
     offer.services.extend(Rules::SERVICES);
+    offer.routes = moderation.add_to(offer.routes);
+    offer.services.extend(Moderation::SERVICES);
+    offer.assets = hoshi_moderation::page();
 
     let serving = host.open(key, offer)?;
     greeting::print(address, admin_address, &args.data_dir, args.host.secret.file());

@@ -1,13 +1,16 @@
 use std::time::Duration;
 
 use hoshi_proto::v1::challenge_service_client::ChallengeServiceClient;
+use hoshi_proto::v1::complaint_service_client::ComplaintServiceClient;
 use hoshi_proto::v1::feed_service_client::FeedServiceClient;
 use hoshi_proto::v1::lobby_service_client::LobbyServiceClient;
 use hoshi_proto::v1::match_service_client::MatchServiceClient;
+use hoshi_proto::v1::moderation_service_client::ModerationServiceClient;
 use hoshi_proto::v1::operator_service_client::OperatorServiceClient;
 use hoshi_proto::v1::pairing_service_client::PairingServiceClient;
 use hoshi_proto::v1::player_service_client::PlayerServiceClient;
 use hoshi_proto::v1::rules_service_client::RulesServiceClient;
+use hoshi_proto::v1::sanction_service_client::SanctionServiceClient;
 use tonic::metadata::errors::InvalidMetadataValue;
 use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
 use tonic::service::Interceptor;
@@ -91,6 +94,18 @@ impl Client {
 
     pub fn operator(&self) -> OperatorServiceClient<Transport> {
         OperatorServiceClient::new(self.transport())
+    }
+
+    pub fn complaints(&self) -> ComplaintServiceClient<Transport> {
+        ComplaintServiceClient::new(self.transport())
+    }
+
+    pub fn sanctions(&self) -> SanctionServiceClient<Transport> {
+        SanctionServiceClient::new(self.transport())
+    }
+
+    pub fn moderation(&self) -> ModerationServiceClient<Transport> {
+        ModerationServiceClient::new(self.transport())
     }
 
     pub fn transport(&self) -> Transport {

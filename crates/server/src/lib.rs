@@ -2,6 +2,7 @@
 
 mod access;
 mod admin;
+mod assets;
 mod caller;
 mod connection;
 mod gate;
@@ -9,6 +10,7 @@ mod shell;
 mod telemetry;
 mod token;
 
+pub use assets::Asset;
 pub use caller::Caller;
 pub use connection::LastHeard;
 pub use shell::{ServeError, Shell};

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use http::HeaderName;
@@ -12,8 +13,9 @@ use tonic_web::GrpcWebLayer;
 use tower::ServiceBuilder;
 use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
+use crate::assets::Assets;
 use crate::gate::Gate;
-use crate::{Key, Telemetry, admin, connection};
+use crate::{Asset, Key, Telemetry, admin, connection};
 
 /// The health service's name that is serving for as long as the process answers.
 const LIVENESS: &str = "liveness";
@@ -29,6 +31,8 @@ pub struct Shell {
     pub routes: Routes,
     /// The full names of the services in `routes`, for health and reflection.
     pub services: Vec<&'static str>,
+    /// Files that anyone may fetch from the same port.
+    pub assets: Vec<Asset>,
     /// Whether those services can do their work.
     pub ready: watch::Receiver<bool>,
     /// A connection that answers no ping for this long is closed.
@@ -57,7 +61,10 @@ impl Shell {
             .add_service(reflection(&self.services).build_v1()?)
             .add_service(reflection(&self.services).build_v1alpha()?);
         let key = self.key;
+        let assets: Arc<[Asset]> = self.assets.into();
         let layers = ServiceBuilder::new()
+            // First, since the layers below refuse whatever is not an RPC.
+            .layer_fn(move |inner| Assets { inner, assets: Arc::clone(&assets) })
             // Tokens are never cookies, so a page of any origin can only use one that it was given.
             .layer(cors())
             // Outside the gate, so that a browser can read the gate's refusals.

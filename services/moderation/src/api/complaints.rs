@@ -1,0 +1,113 @@
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::complaint_service_server::ComplaintService;
+use hoshi_proto::v1::{self, Reason, Visibility};
+use tonic::{Request, Response};
+
+use super::{Api, Reply, request, view};
+use crate::domain::{Docket, Filing};
+use crate::store::{Index, Place};
+use crate::stored::Case;
+use crate::{matches, time};
+
+const MISSING: Reason = Reason::ComplaintNotFound;
+
+#[tonic::async_trait]
+impl ComplaintService for Api {
+    async fn file_complaint(
+        &self,
+        request: Request<v1::FileComplaintRequest>,
+    ) -> Reply<v1::FileComplaintResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let complaint = Some(view::complaint(&self.file(player, &asked).await?));
+        Ok(Response::new(v1::FileComplaintResponse { complaint }))
+    }
+
+    async fn add_to_complaint(
+        &self,
+        request: Request<v1::AddToComplaintRequest>,
+    ) -> Reply<v1::AddToComplaintResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let id = request::id(&asked.complaint_id, "complaint_id")?;
+        let text = request::text(&asked.text, "text")?;
+        let receipt = request::receipt(&player, "AddToComplaint", &asked.request_id, &asked)?;
+        let add = |docket: &mut Docket| {
+            check_own(&docket.case, &player)?;
+            if docket.is_repeat(receipt.as_ref())? {
+                return Ok(());
+            }
+            docket.add(text, asked.declines_game_remedies)
+        };
+        let complaint = Some(view::complaint(&self.desk.change(id, MISSING, add).await?.case));
+        Ok(Response::new(v1::AddToComplaintResponse { complaint }))
+    }
+
+    async fn get_complaint(
+        &self,
+        request: Request<v1::GetComplaintRequest>,
+    ) -> Reply<v1::GetComplaintResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let id = request::id(&asked.complaint_id, "complaint_id")?;
+        let case = self.desk.read(id, MISSING).await?.case;
+        check_own(&case, &player)?;
+        Ok(Response::new(v1::GetComplaintResponse { complaint: Some(view::complaint(&case)) }))
+    }
+
+    async fn list_complaints(
+        &self,
+        request: Request<v1::ListComplaintsRequest>,
+    ) -> Reply<v1::ListComplaintsResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let (size, after) = request::page(asked.page_size, &asked.page_token)?;
+        let own = |case: &Case| case.is_complaint_by(&player);
+        let (cases, last) = self.desk.list(Index::ComplaintsBy(&player), after, size, own).await?;
+        Ok(Response::new(v1::ListComplaintsResponse {
+            complaints: cases.iter().map(view::complaint).collect(),
+            next_page_token: last.as_ref().map(Place::token).unwrap_or_default(),
+        }))
+    }
+}
+
+impl Api {
+    async fn file(
+        &self,
+        reporter: String,
+        asked: &v1::FileComplaintRequest,
+    ) -> Result<Case, Refusal> {
+        let game_id = request::id(&asked.game_id, "game_id")?;
+        let category = request::chosen(asked.category, "category")?;
+        let text = request::text(&asked.text, "text")?;
+        let receipt = request::receipt(&reporter, "FileComplaint", &asked.request_id, asked)?;
+        // First, so that a repeat gets its answer even while the match service is down.
+        if let Some(case) = self.desk.already_filed(&reporter, game_id, receipt.as_ref()).await? {
+            return Ok(case);
+        }
+
+        let found = self.matches.game(game_id).await?;
+        let game = found.game.as_ref().ok_or(Reason::EvidenceUnavailable)?;
+        let accused = match (game.black == reporter, game.white == reporter) {
+            (true, _) => &game.white,
+            (_, true) => &game.black,
+            _ if game.visibility() == Visibility::Private => {
+                return Err(Reason::GameNotFound.into());
+            }
+            _ => return Err(Reason::NotAPlayer.into()),
+        };
+        let evidence = matches::evidence(&found, accused)
+            .map_err(|_| Refusal::new(Reason::Internal, "the game cannot be replayed"))?;
+        let filing = Filing {
+            reporter,
+            accused: accused.clone(),
+            game_id: game.id.clone(),
+            game_end_ms: game.result.as_ref().and_then(|end| end.end_time).map(time::of_timestamp),
+            category,
+            text: text.to_owned(),
+            declines_game_remedies: asked.declines_game_remedies,
+        };
+        self.desk.file(&filing, &evidence, receipt.as_ref()).await
+    }
+}
+
+/// Another's complaint is refused exactly as one that does not exist.
+fn check_own(case: &Case, player: &str) -> Result<(), Refusal> {
+    if case.is_complaint_by(player) { Ok(()) } else { Err(MISSING.into()) }
+}

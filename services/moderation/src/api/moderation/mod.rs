@@ -1,0 +1,179 @@
+mod read;
+
+use futures_util::stream::BoxStream;
+use hoshi_proto::v1::moderation_service_server::ModerationService;
+use hoshi_proto::v1::{self, Reason};
+use hoshi_proto::{Language, Refusal};
+use tonic::{Request, Response, Status};
+
+use super::{Api, Reply, request};
+use crate::domain::{Docket, words};
+use crate::time;
+
+#[tonic::async_trait]
+impl ModerationService for Api {
+    type WatchQueueStream = BoxStream<'static, Result<v1::WatchQueueResponse, Status>>;
+
+    async fn list_cases(
+        &self,
+        request: Request<v1::ListCasesRequest>,
+    ) -> Reply<v1::ListCasesResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        Ok(Response::new(self.cases(&by, &asked).await?))
+    }
+
+    async fn get_case(&self, request: Request<v1::GetCaseRequest>) -> Reply<v1::GetCaseResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let moderation_case = self.show(&self.visible(&asked.case_id, &by).await?, &by).await?;
+        Ok(Response::new(v1::GetCaseResponse { moderation_case }))
+    }
+
+    async fn claim_next_case(
+        &self,
+        request: Request<v1::ClaimNextCaseRequest>,
+    ) -> Reply<v1::ClaimNextCaseResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let receipt = request::receipt(&by.id, "ClaimNextCase", &asked.request_id, &asked)?;
+        let moderation_case = match self.desk.claim_next(&by, receipt.as_ref()).await? {
+            Some(docket) => self.show(&docket, &by).await?,
+            None => None,
+        };
+        Ok(Response::new(v1::ClaimNextCaseResponse { moderation_case }))
+    }
+
+    async fn claim_case(
+        &self,
+        request: Request<v1::ClaimCaseRequest>,
+    ) -> Reply<v1::ClaimCaseResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let docket = self.change(&asked.case_id, |docket| docket.claim(&by)).await?;
+        Ok(Response::new(v1::ClaimCaseResponse { moderation_case: self.show(&docket, &by).await? }))
+    }
+
+    async fn renew_claim(
+        &self,
+        request: Request<v1::RenewClaimRequest>,
+    ) -> Reply<v1::RenewClaimResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let docket = self.change(&asked.case_id, |docket| docket.renew(&by)).await?;
+        let claim_end_time = docket.case.claim.map(|claim| time::timestamp(claim.end_ms));
+        Ok(Response::new(v1::RenewClaimResponse { claim_end_time }))
+    }
+
+    async fn release_case(
+        &self,
+        request: Request<v1::ReleaseCaseRequest>,
+    ) -> Reply<v1::ReleaseCaseResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let note = if asked.note.trim().is_empty() { "" } else { request::note(&asked.note)? };
+        let release = if asked.to_admin { Docket::hand_to_admin } else { Docket::release };
+        self.change(&asked.case_id, |docket| release(docket, &by, note)).await?;
+        Ok(Response::new(v1::ReleaseCaseResponse {}))
+    }
+
+    async fn ask_reporter(
+        &self,
+        request: Request<v1::AskReporterRequest>,
+    ) -> Reply<v1::AskReporterResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let question = request::answer(asked.question.as_ref(), "question")?;
+        let receipt = request::receipt(&by.id, "AskReporter", &asked.request_id, &asked)?;
+        let ask = |docket: &mut Docket| {
+            if docket.is_repeat(receipt.as_ref())? { Ok(()) } else { docket.ask(&by, &question) }
+        };
+        let moderation_case = self.show(&self.change(&asked.case_id, ask).await?, &by).await?;
+        Ok(Response::new(v1::AskReporterResponse { moderation_case }))
+    }
+
+    async fn resolve_case(
+        &self,
+        request: Request<v1::ResolveCaseRequest>,
+    ) -> Reply<v1::ResolveCaseResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let ruling = request::ruling(&asked)?;
+        let receipt = request::receipt(&by.id, "ResolveCase", &asked.request_id, &asked)?;
+        let case = self.visible(&asked.case_id, &by).await?.case;
+        let evidence = self.evidence(&case).await?;
+        let resolve = |docket: &mut Docket| {
+            if docket.is_repeat(receipt.as_ref())? {
+                return Ok(());
+            }
+            docket.resolve(&by, &ruling, &evidence)
+        };
+        let docket = self.change(&case.id, resolve).await?;
+        let moderation_case = Some(self.show_with(&docket, &evidence, &by).await?);
+        Ok(Response::new(v1::ResolveCaseResponse { moderation_case }))
+    }
+
+    async fn lift_sanction(
+        &self,
+        request: Request<v1::LiftSanctionRequest>,
+    ) -> Reply<v1::LiftSanctionResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let (id, note) = (&asked.sanction_id, request::note(&asked.note)?);
+        let sanction = self.change_sanction(id, |docket| docket.lift(&by, id, note)).await?;
+        Ok(Response::new(v1::LiftSanctionResponse { sanction }))
+    }
+
+    async fn list_stock_answers(
+        &self,
+        _: Request<v1::ListStockAnswersRequest>,
+    ) -> Reply<v1::ListStockAnswersResponse> {
+        let show = |stock: &words::Stock| v1::StockAnswer {
+            id: stock.id.to_owned(),
+            text: stock.text(Language::current()).to_owned(),
+            verdict: stock.verdict.into(),
+            for_appeal: stock.for_appeal,
+        };
+        let stock_answers = words::STOCK.iter().map(show).collect();
+        Ok(Response::new(v1::ListStockAnswersResponse { stock_answers }))
+    }
+
+    async fn watch_queue(
+        &self,
+        request: Request<v1::WatchQueueRequest>,
+    ) -> Reply<Self::WatchQueueStream> {
+        let (by, asked) = request::of_moderator(request)?;
+        Ok(Response::new(self.watch(by, &asked.cursor).await?))
+    }
+
+    async fn get_sla_report(
+        &self,
+        request: Request<v1::GetSlaReportRequest>,
+    ) -> Reply<v1::GetSlaReportResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let report = Some(self.sla_report(&by, &asked).await?);
+        Ok(Response::new(v1::GetSlaReportResponse { report }))
+    }
+
+    async fn unmask_reporter(
+        &self,
+        request: Request<v1::UnmaskReporterRequest>,
+    ) -> Reply<v1::UnmaskReporterResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let note = request::note(&asked.note)?;
+        let case = self.change(&asked.case_id, |docket| docket.unmask(&by, note)).await?.case;
+        Ok(Response::new(v1::UnmaskReporterResponse {
+            reporter: case.reporter,
+            game_id: case.game_id,
+        }))
+    }
+
+    async fn list_audit_events(
+        &self,
+        request: Request<v1::ListAuditEventsRequest>,
+    ) -> Reply<v1::ListAuditEventsResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        Ok(Response::new(self.audit_events(&by, &asked).await?))
+    }
+}
+
+impl Api {
+    async fn change(
+        &self,
+        id: &str,
+        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
+    ) -> Result<Docket, Refusal> {
+        self.desk.change(request::id(id, "case_id")?, Reason::CaseNotFound, command).await
+    }
+}

@@ -1,0 +1,118 @@
+//! What moderators read.
+
+use hoshi_proto::v1::{self, CaseState, Reason};
+use hoshi_proto::{Refusal, field};
+
+use crate::api::{Api, request, view};
+use crate::domain::{Docket, Moderator};
+use crate::store::{EventId, Index, Place};
+use crate::stored::{Case, Evidence};
+use crate::time::{self, DAY_MS};
+
+const HISTORY: usize = 20;
+const MAX_PARTS: u32 = 366;
+const AUDIT_BATCH: usize = 250;
+/// How many batches one call passes over, of entries that are not for its caller.
+const MOST_AUDIT_BATCHES: usize = 400;
+
+impl Api {
+    pub(super) async fn visible(&self, id: &str, to: &Moderator) -> Result<Docket, Refusal> {
+        let docket = self.desk.read(request::id(id, "case_id")?, Reason::CaseNotFound).await?;
+        docket.check_visible(to)?;
+        Ok(docket)
+    }
+
+    /// Topped up first, if the match service answers.
+    pub(super) async fn evidence(&self, case: &Case) -> Result<Evidence, Refusal> {
+        self.desk.evidence(case.complaint_id(), self.matches.later_evidence(case).await).await
+    }
+
+    pub(super) async fn show(
+        &self,
+        docket: &Docket,
+        to: &Moderator,
+    ) -> Result<Option<v1::ModerationCase>, Refusal> {
+        self.show_with(docket, &self.evidence(&docket.case).await?, to).await.map(Some)
+    }
+
+    pub(super) async fn show_with(
+        &self,
+        docket: &Docket,
+        evidence: &Evidence,
+        to: &Moderator,
+    ) -> Result<v1::ModerationCase, Refusal> {
+        let complaint = docket.complaint();
+        let is_shown = |other: &Case| other.id != complaint.id && !other.has_party(&to.id);
+        let index = Index::UpheldAgainst(&complaint.accused);
+        let (upheld, _) = self.desk.list(index, None, HISTORY, is_shown).await?;
+        let complaints: Vec<_> = upheld.iter().chain([complaint]).collect();
+        let appeals = self.desk.appeals_in(&complaints).await?;
+        Ok(view::whole_case(docket, evidence, &upheld, &appeals))
+    }
+
+    pub(super) async fn cases(
+        &self,
+        by: &Moderator,
+        asked: &v1::ListCasesRequest,
+    ) -> Result<v1::ListCasesResponse, Refusal> {
+        let index = match field::known(asked.state, "state")? {
+            CaseState::Unspecified | CaseState::Open => Index::Open,
+            CaseState::AwaitingReporter => Index::AwaitingReporter,
+            CaseState::Resolved => Index::Resolved,
+        };
+        let (size, after) = request::page(asked.page_size, &asked.page_token)?;
+        let is_shown = |case: &Case| !case.has_party(&by.id);
+        let (cases, last) = self.desk.list(index, after, size, is_shown).await?;
+        Ok(v1::ListCasesResponse {
+            moderation_cases: cases.iter().map(view::case).collect(),
+            next_page_token: last.as_ref().map(Place::token).unwrap_or_default(),
+        })
+    }
+
+    pub(super) async fn sla_report(
+        &self,
+        by: &Moderator,
+        asked: &v1::GetSlaReportRequest,
+    ) -> Result<v1::SlaReport, Refusal> {
+        let now = self.desk.store.now().await?;
+        let end_ms = asked.end_time.map_or(now + 1, time::of_timestamp);
+        let start_ms = asked.start_time.map_or(end_ms - DAY_MS, time::of_timestamp);
+        if start_ms >= end_ms {
+            return Err(field::invalid("start_time", "is not before end_time"));
+        }
+        if asked.part_count > MAX_PARTS {
+            return Err(field::invalid("part_count", format_args!("is at most {MAX_PARTS}")));
+        }
+        let report = self.desk.report(start_ms..end_ms, asked.part_count, &by.id, now).await?;
+        Ok(view::sla_report(report, self.desk.backlog(&by.id, now).await?))
+    }
+
+    pub(super) async fn audit_events(
+        &self,
+        by: &Moderator,
+        asked: &v1::ListAuditEventsRequest,
+    ) -> Result<v1::ListAuditEventsResponse, Refusal> {
+        let size = field::page_size(asked.page_size)?;
+        let mut before = request::page_token(&asked.page_token, EventId::parse)?;
+        let case_id = Some(asked.case_id.as_str()).filter(|id| !id.is_empty());
+        if let Some(id) = case_id {
+            self.visible(id, by).await?;
+        }
+        let mut page = v1::ListAuditEventsResponse::default();
+        for _ in 0..MOST_AUDIT_BATCHES {
+            let batch = self.desk.store.events_before(case_id, before, AUDIT_BATCH).await?;
+            for (id, event) in batch.iter().filter(|(_, event)| !event.parties.contains(&by.id)) {
+                if let Some(last) = page.events.get(size - 1) {
+                    page.next_page_token.clone_from(&last.id);
+                    return Ok(page);
+                }
+                page.events.push(view::event(*id, event));
+            }
+            if batch.len() < AUDIT_BATCH {
+                return Ok(page);
+            }
+            before = batch.last().map(|(id, _)| *id);
+        }
+        Err(Reason::Overloaded.into())
+    }
+}

@@ -1,0 +1,108 @@
+//! Checks of requests.
+
+use hoshi_proto::v1::{self, SanctionKind, Verdict};
+use hoshi_proto::{Refusal, field};
+use hoshi_server::{Caller, Role};
+use prost::Message;
+use tonic::Request;
+
+use crate::domain::{Answer, Moderator, Order, Ruling};
+use crate::store::Place;
+use crate::stored::Receipt;
+use crate::time::{DAY_MS, SECOND_MS};
+use crate::{id, time};
+
+const MAX_TEXT: usize = 2000;
+const MAX_NOTE: usize = 500;
+const LONGEST_SANCTION_MS: i64 = 3650 * DAY_MS;
+
+pub fn of_moderator<T>(request: Request<T>) -> Result<(Moderator, T), Refusal> {
+    let (caller, request) = Caller::of(request)?;
+    let admin = caller.role() == Role::Admin;
+    Ok((Moderator { id: caller.subject().to_owned(), admin }, request))
+}
+
+pub fn of_player<T>(request: Request<T>) -> Result<(String, T), Refusal> {
+    let (caller, request) = Caller::of(request)?;
+    Ok((caller.player()?.to_owned(), request))
+}
+
+pub fn id<'a>(id: &'a str, name: &str) -> Result<&'a str, Refusal> {
+    field::required(Some(id).filter(|id| !id.is_empty()), name)
+}
+
+pub fn text<'a>(text: &'a str, name: &str) -> Result<&'a str, Refusal> {
+    field::text(text.trim(), MAX_TEXT, name)
+}
+
+pub fn note(note: &str) -> Result<&str, Refusal> {
+    field::text(note.trim(), MAX_NOTE, "note")
+}
+
+/// A required enum.
+pub fn chosen<E: TryFrom<i32>>(value: i32, name: &str) -> Result<E, Refusal> {
+    field::known(field::required(Some(value).filter(|&value| value != 0), name)?, name)
+}
+
+pub fn receipt(
+    caller: &str,
+    rpc: &str,
+    request_id: &str,
+    request: &impl Message,
+) -> Result<Option<Receipt>, Refusal> {
+    Ok(field::request_id(request_id)?.map(|request_id| Receipt {
+        id: id::digest(&[caller, rpc, request_id]),
+        content: id::digest(&[request.encode_to_vec()]),
+    }))
+}
+
+pub fn page_token<T>(token: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>, Refusal> {
+    if token.is_empty() {
+        return Ok(None);
+    }
+    parse(token).map(Some).ok_or_else(|| field::invalid("page_token", "is not from this list"))
+}
+
+pub fn page(size: i32, token: &str) -> Result<(usize, Option<Place>), Refusal> {
+    Ok((field::page_size(size)?, page_token(token, Place::from_token)?))
+}
+
+pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer, Refusal> {
+    let v1::ModeratorAnswer { stock_id, text: written } = field::required(answer, name)?;
+    let written = match written.trim() {
+        "" if !stock_id.is_empty() => "",
+        written => text(written, &format!("{name}.text"))?,
+    };
+    Ok(Answer { stock_id: stock_id.clone(), text: written.to_owned() })
+}
+
+pub fn ruling(request: &v1::ResolveCaseRequest) -> Result<Ruling, Refusal> {
+    let mut orders: Vec<Order> = Vec::new();
+    for asked in &request.sanctions {
+        let order = order(asked)?;
+        if orders.iter().any(|earlier| earlier.kind == order.kind) {
+            return Err(field::invalid("sanctions", "has one kind twice"));
+        }
+        orders.push(order);
+    }
+    Ok(Ruling {
+        verdict: chosen::<Verdict>(request.verdict, "verdict")?,
+        answer: answer(request.answer.as_ref(), "answer")?,
+        orders,
+        message_count: request.message_count.map(|count| count as usize),
+    })
+}
+
+fn order(asked: &v1::SanctionOrder) -> Result<Order, Refusal> {
+    const DURATION: &str = "sanctions.duration";
+    let kind = chosen(asked.kind, "sanctions.kind")?;
+    let duration_ms = asked.duration.map(time::of_duration);
+    match (matches!(kind, SanctionKind::Mute | SanctionKind::Suspension), duration_ms) {
+        (true, None) => Err(field::missing(DURATION)),
+        (true, Some(ms)) if !(SECOND_MS..=LONGEST_SANCTION_MS).contains(&ms) => {
+            Err(field::invalid(DURATION, "is from 1 second to 3650 days"))
+        }
+        (false, Some(_)) => Err(field::invalid(DURATION, "is only for a mute or a suspension")),
+        _ => Ok(Order { id: id::random(), kind, duration_ms }),
+    }
+}

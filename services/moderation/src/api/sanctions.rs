@@ -1,0 +1,96 @@
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::sanction_service_server::SanctionService;
+use hoshi_proto::v1::{self, Reason};
+use tonic::{Request, Response};
+
+use super::{Api, Reply, request, view};
+use crate::domain::Docket;
+use crate::id;
+use crate::store::{Index, Place, Record};
+use crate::stored::{Case, Pointer};
+
+#[tonic::async_trait]
+impl SanctionService for Api {
+    async fn list_sanctions(
+        &self,
+        request: Request<v1::ListSanctionsRequest>,
+    ) -> Reply<v1::ListSanctionsResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let (size, after) = request::page(asked.page_size, &asked.page_token)?;
+        Ok(Response::new(self.sanctions_on(&player, after, size).await?))
+    }
+
+    async fn acknowledge_warning(
+        &self,
+        request: Request<v1::AcknowledgeWarningRequest>,
+    ) -> Reply<v1::AcknowledgeWarningResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let id = &asked.sanction_id;
+        let sanction = self.change_sanction(id, |docket| docket.acknowledge(&player, id)).await?;
+        Ok(Response::new(v1::AcknowledgeWarningResponse { sanction }))
+    }
+
+    async fn appeal_sanction(
+        &self,
+        request: Request<v1::AppealSanctionRequest>,
+    ) -> Reply<v1::AppealSanctionResponse> {
+        let (player, asked) = request::of_player(request)?;
+        let text = request::text(&asked.text, "text")?;
+        // Scoped to the sanction, so that a clash of ids does not show which share a complaint.
+        let scope = format!("AppealSanction {}", asked.sanction_id);
+        let receipt = request::receipt(&player, &scope, &asked.request_id, &asked)?;
+        let appeal = |docket: &mut Docket| {
+            if docket.is_repeat(receipt.as_ref())? {
+                return Ok(());
+            }
+            docket.appeal(&player, &asked.sanction_id, text, id::random())
+        };
+        let sanction = self.change_sanction(&asked.sanction_id, appeal).await?;
+        Ok(Response::new(v1::AppealSanctionResponse { sanction }))
+    }
+}
+
+impl Api {
+    /// Runs a command on the complaint that holds a sanction, and shows the sanction.
+    pub(super) async fn change_sanction(
+        &self,
+        id: &str,
+        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
+    ) -> Result<Option<v1::Sanction>, Refusal> {
+        let complaint_id = self.desk.holder_of(request::id(id, "sanction_id")?).await?;
+        let docket = self.desk.change(&complaint_id, Reason::SanctionNotFound, command).await?;
+        let complaint = docket.complaint();
+        let appeals = self.desk.appeals_in(&[complaint]).await?;
+        Ok(view::sanction(complaint, id, &appeals, docket.now))
+    }
+
+    async fn sanctions_on(
+        &self,
+        player: &str,
+        after: Option<Place>,
+        size: usize,
+    ) -> Result<v1::ListSanctionsResponse, Refusal> {
+        let store = &self.desk.store;
+        let mut places = store.page(Index::SanctionsOn(player), after.as_ref(), size + 1).await?;
+        let has_more = places.len() > size;
+        places.truncate(size);
+
+        let records: Vec<_> = places.iter().map(|place| Record::Sanction(place.id())).collect();
+        let pointers: Vec<Pointer> = store.get_all(records).await?;
+        let records: Vec<_> = pointers.iter().map(|to| Record::Case(&to.case_id)).collect();
+        let complaints: Vec<Case> = store.get_all(records).await?;
+        let appeals = self.desk.appeals_in(&complaints.iter().collect::<Vec<_>>()).await?;
+        let now = store.now().await?;
+        let show = |place: &Place| {
+            complaints.iter().find_map(|case| view::sanction(case, place.id(), &appeals, now))
+        };
+        Ok(v1::ListSanctionsResponse {
+            sanctions: places.iter().filter_map(show).collect(),
+            next_page_token: places
+                .last()
+                .filter(|_| has_more)
+                .map(Place::token)
+                .unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Empties the outboxes. A job may be delivered twice, and its receiver acts on it once.
+
+use hoshi_proto::Refusal;
+use hoshi_store::StoreError;
+
+use super::Background;
+use crate::store::{Schedule, decode};
+use crate::stored::Job;
+use crate::stored::job::Task;
+use crate::time;
+
+const FIRST_PAUSE_MS: i64 = 100;
+
+impl Background {
+    #[tracing::instrument(skip_all, fields(outbox = outbox.name()))]
+    pub(super) async fn deliver(
+        &self,
+        outbox: Schedule,
+        member: &[u8],
+        now: i64,
+    ) -> Result<(), Refusal> {
+        let job: Job = decode(member)?;
+        let task = job.task.clone().ok_or(StoreError::TooNew("a task"))?;
+        let limit = time::std(self.config.delivery_timeout_ms);
+        let sent = tokio::time::timeout(limit, self.send(&job, task, now)).await;
+
+        let age_ms = now - job.at_ms;
+        let (outcome, retry_ms) = match sent.unwrap_or_else(|_| Err("no answer in time".into())) {
+            Ok(()) => ("delivered", None),
+            // A sanction is never given up.
+            Err(cause)
+                if outbox == Schedule::Webhooks && age_ms >= self.config.webhook_patience_ms =>
+            {
+                tracing::error!(cause, job = job.id, "giving up a post to the webhook");
+                ("dropped", None)
+            }
+            Err(cause) => {
+                tracing::warn!(cause, outbox = outbox.name(), "a delivery will be tried again");
+                // Waiting as long again as the job is old doubles the pauses, with no count kept.
+                let pause_ms = age_ms.max(FIRST_PAUSE_MS).min(self.config.delivery_backoff_ms);
+                ("failed", Some(now + pause_ms))
+            }
+        };
+        self.desk.metrics.delivery(outbox, outcome);
+        Ok(self.desk.store.reschedule(outbox, member, retry_ms).await?)
+    }
+
+    async fn send(&self, job: &Job, task: Task, now: i64) -> Result<(), String> {
+        match (task, &self.webhook) {
+            (Task::Alert(alert), Some(webhook)) => {
+                webhook.post(job, &alert, now).await.map_err(|error| error.to_string())
+            }
+            (task, _) => self.matches.enforce(&job.id, task).await,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The work that no call starts. Every pod does all of it, and Redis shares it out.
+
+mod delivery;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+use crate::desk::Desk;
+use crate::matches::Matches;
+use crate::store::{EventId, Record, Schedule};
+use crate::stored::Case;
+use crate::time::{self, DAY_MS};
+use crate::{Config, Webhook};
+
+const TICK: Duration = Duration::from_millis(200);
+const BATCH: usize = 32;
+/// How soon a deadline is tried again if the pod that took it dies.
+const DEADLINE_LEASE_MS: i64 = 2000;
+
+pub struct Background {
+    pub desk: Arc<Desk>,
+    pub matches: Arc<Matches>,
+    pub webhook: Option<Webhook>,
+    pub config: Config,
+    /// Whether Redis answers.
+    pub ready: watch::Sender<bool>,
+    /// The end of the audit log, which wakes the moderators' streams.
+    pub latest_event: watch::Sender<EventId>,
+}
+
+impl Background {
+    pub fn spawn(self) -> JoinSet<()> {
+        let delivery_lease_ms = 2 * self.config.delivery_timeout_ms;
+        let mut schedules = vec![
+            (Schedule::Deadlines, DEADLINE_LEASE_MS),
+            (Schedule::TopUps, self.config.evidence_refresh_ms),
+            (Schedule::Outbox, delivery_lease_ms),
+        ];
+        schedules.extend(self.webhook.as_ref().map(|_| (Schedule::Webhooks, delivery_lease_ms)));
+
+        let (background, mut tasks) = (Arc::new(self), JoinSet::new());
+        for (schedule, lease_ms) in schedules {
+            tasks.spawn(Arc::clone(&background).work(schedule, lease_ms));
+        }
+        tasks.spawn(Arc::clone(&background).follow_audit_log());
+        tasks.spawn(background.measure());
+        tasks
+    }
+
+    async fn work(self: Arc<Self>, schedule: Schedule, lease_ms: i64) {
+        loop {
+            // `follow_audit_log` reports a Redis that is out of reach.
+            let taken = self.desk.store.take(schedule, BATCH, lease_ms).await;
+            let (now, members) = taken.unwrap_or_default();
+            let done = join_all(members.iter().map(|member| self.handle(schedule, member, now)));
+            if let Some(refusal) = done.await.into_iter().find_map(Result::err) {
+                let (schedule, cause) = (schedule.name(), refusal.reason.wire_name());
+                tracing::warn!(schedule, cause, "some work is put off");
+            }
+            if members.len() < BATCH {
+                sleep(TICK).await;
+            }
+        }
+    }
+
+    async fn handle(&self, schedule: Schedule, member: &[u8], now: i64) -> Result<(), Refusal> {
+        let id = || str::from_utf8(member).unwrap_or_default();
+        let outcome = match schedule {
+            // Opening a docket is what makes its deadlines pass.
+            Schedule::Deadlines => {
+                self.desk.change(id(), Reason::CaseNotFound, |_| Ok(())).await.map(drop)
+            }
+            Schedule::TopUps => self.top_up(id()).await,
+            Schedule::Outbox | Schedule::Webhooks => self.deliver(schedule, member, now).await,
+        };
+        match outcome {
+            Err(refusal) if refusal.reason == Reason::CaseNotFound => {
+                Ok(self.desk.store.reschedule(schedule, member, None).await?)
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn top_up(&self, id: &str) -> Result<(), Refusal> {
+        let case: Case =
+            self.desk.store.get(Record::Case(id)).await?.ok_or(Reason::CaseNotFound)?;
+        let later = self.matches.later_evidence(&case).await;
+        self.desk.evidence(case.complaint_id(), later).await.map(drop)
+    }
+
+    async fn follow_audit_log(self: Arc<Self>) {
+        loop {
+            let latest = self.desk.store.latest_event().await;
+            let ready = latest.is_ok();
+            let changed = self.ready.send_if_modified(|was| std::mem::replace(was, ready) != ready);
+            match latest {
+                Ok(id) => {
+                    self.latest_event.send_if_modified(|was| std::mem::replace(was, id) != id);
+                }
+                Err(error) if changed => tracing::warn!(%error, "moderation has lost Redis"),
+                Err(_) => {}
+            }
+            sleep(TICK).await;
+        }
+    }
+
+    async fn measure(self: Arc<Self>) {
+        loop {
+            if let Err(refusal) = self.measure_once().await {
+                tracing::debug!(cause = refusal.reason.wire_name(), "the gauges are out of date");
+            }
+            sleep(time::std(self.config.queue_pulse_ms)).await;
+        }
+    }
+
+    async fn measure_once(&self) -> Result<(), Refusal> {
+        let desk = &self.desk;
+        for outbox in [Schedule::Outbox, Schedule::Webhooks] {
+            desk.metrics.undelivered(outbox, desk.store.length(outbox).await?);
+        }
+        // No player has the empty id, so nothing is left out.
+        let now = desk.store.now().await?;
+        let day = desk.report(now - DAY_MS..now + 1, 0, "", now).await?;
+        desk.metrics.promise(desk.backlog("", now).await?, day.total);
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Carries out the domain's decisions on the store.
+
+mod filing;
+mod queue;
+mod report;
+
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::{CaseState, Reason};
+use hoshi_store::{Redis, StoreError};
+
+use crate::domain::{Docket, Policy};
+use crate::metrics::Metrics;
+use crate::store::{Record, Schedule, Store, Transaction};
+use crate::stored::job::Task;
+use crate::stored::{Case, Evidence};
+use crate::{Config, id};
+
+/// Each failed attempt means that somebody else's succeeded.
+const ATTEMPTS: usize = 32;
+
+pub struct Desk {
+    pub(crate) store: Store,
+    pub(crate) metrics: Metrics,
+    policy: Policy,
+    evidence_refresh_ms: i64,
+    has_webhook: bool,
+}
+
+impl Desk {
+    pub async fn open(redis: Redis, config: &Config) -> Result<Self, StoreError> {
+        Ok(Self {
+            store: Store::open(redis).await?,
+            metrics: Metrics::new(),
+            policy: config.policy,
+            evidence_refresh_ms: config.evidence_refresh_ms,
+            has_webhook: config.webhook_url.is_some(),
+        })
+    }
+
+    /// A case as it stands now. `missing` is the refusal if there is none.
+    pub(crate) async fn read(&self, id: &str, missing: Reason) -> Result<Docket, Refusal> {
+        Ok(self.load(&mut self.store.begin(), id).await?.ok_or(missing)?.1)
+    }
+
+    /// Runs a command on a case and stores the outcome, starting again if another came first.
+    pub(crate) async fn change(
+        &self,
+        id: &str,
+        missing: Reason,
+        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
+    ) -> Result<Docket, Refusal> {
+        for _ in 0..ATTEMPTS {
+            let mut transaction = self.store.begin();
+            let (before, mut docket) = self.load(&mut transaction, id).await?.ok_or(missing)?;
+            command(&mut docket)?;
+            if self.commit(transaction, &before, &docket).await? {
+                return Ok(docket);
+            }
+        }
+        Err(contended())
+    }
+
+    /// Adds a later copy of the game, if there is one, to a complaint's evidence.
+    pub(crate) async fn evidence(
+        &self,
+        complaint_id: &str,
+        later: Option<Evidence>,
+    ) -> Result<Evidence, Refusal> {
+        let record = Record::Evidence(complaint_id);
+        for _ in 0..ATTEMPTS {
+            let mut transaction = self.store.begin();
+            let kept: Evidence = transaction.read(record).await?.unwrap_or_default();
+            let Some(later) = later.clone() else { return Ok(kept) };
+            let mut evidence = kept.clone();
+            evidence.top_up(later);
+            if evidence != kept {
+                transaction.put(record, &evidence);
+            }
+            match transaction.commit().await {
+                Ok(false) => {}
+                // A moderator can still read what could not be kept.
+                Ok(true) | Err(StoreError::Full) => return Ok(evidence),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Err(contended())
+    }
+
+    /// The cases as they are stored, and their docket.
+    async fn load(
+        &self,
+        transaction: &mut Transaction<'_>,
+        id: &str,
+    ) -> Result<Option<(Vec<Case>, Docket)>, StoreError> {
+        if !id::is_valid(id) {
+            return Ok(None);
+        }
+        let Some(case) = transaction.read::<Case>(Record::Case(id)).await? else { return Ok(None) };
+        let complaint: Option<Case> = match &case.appeal {
+            Some(appeal) => transaction.read(Record::Case(&appeal.complaint_id)).await?,
+            None => None,
+        };
+        let stored = [case.clone()].into_iter().chain(complaint.clone()).collect();
+        let docket = Docket::open(case, complaint, self.policy, transaction.now());
+        // An answer that is stored after its deadline must not count as given before it.
+        transaction.before(docket.case.next_deadline());
+        Ok(Some((stored, docket)))
+    }
+
+    async fn commit(
+        &self,
+        mut transaction: Transaction<'_>,
+        stored: &[Case],
+        docket: &Docket,
+    ) -> Result<bool, StoreError> {
+        let before = |case: &Case| stored.iter().find(|old| old.id == case.id);
+        for case in docket.complaint.iter().chain([&docket.case]) {
+            transaction.put_case(before(case), case);
+        }
+        let (case, old) = (&docket.case, before(&docket.case));
+        if old.is_none_or(|old| old.messages.len() < case.messages.len()) {
+            // What made a player write again may still be in the game.
+            let wait_ms = if old.is_some() { 0 } else { self.evidence_refresh_ms };
+            let at_ms = (case.state() != CaseState::Resolved).then_some(docket.now + wait_ms);
+            transaction.schedule(Schedule::TopUps, case.id.as_bytes(), at_ms);
+        }
+        for event in &docket.events {
+            transaction.audit(event);
+        }
+        for task in &docket.tasks {
+            if self.has_webhook || !matches!(task, Task::Alert(_)) {
+                transaction.queue(task.clone());
+            }
+        }
+        let committed = transaction.commit().await?;
+        if committed {
+            self.metrics.changed(old, docket);
+        }
+        Ok(committed)
+    }
+}
+
+fn contended() -> Refusal {
+    Refusal::new(Reason::Contended, "other writes to the case kept coming first")
+}

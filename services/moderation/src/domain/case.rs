@@ -1,0 +1,90 @@
+//! What can be read off a case.
+
+use hoshi_proto::v1::{CaseEventKind, CaseState, Urgency, Verdict};
+
+use super::Policy;
+use crate::stored::{Case, Message, Round, Sanction};
+
+impl Case {
+    pub fn state(&self) -> CaseState {
+        match (self.round().answer_ms, self.return_ms) {
+            (None, _) => CaseState::Open,
+            (Some(_), Some(_)) => CaseState::AwaitingReporter,
+            (Some(_), None) => CaseState::Resolved,
+        }
+    }
+
+    pub fn round(&self) -> Round {
+        self.round.unwrap_or_default()
+    }
+
+    pub fn filed_ms(&self) -> i64 {
+        self.earlier_rounds.first().copied().unwrap_or(self.round()).open_ms
+    }
+
+    /// The complaint that this case is, or is an appeal in.
+    pub fn complaint_id(&self) -> &str {
+        self.appeal.as_ref().map_or(&self.id, |appeal| &appeal.complaint_id)
+    }
+
+    pub fn has_party(&self, player: &str) -> bool {
+        player == self.reporter || player == self.accused
+    }
+
+    pub fn holder(&self) -> Option<&str> {
+        self.claim.as_ref().map(|claim| claim.moderator.as_str())
+    }
+
+    pub fn latest_answer(&self) -> Option<&Message> {
+        self.messages.iter().rfind(|message| message.is_answer())
+    }
+
+    /// When a complaint was first upheld.
+    pub fn upheld_ms(&self) -> Option<i64> {
+        let upheld = self.messages.iter().find(|said| said.verdict == i32::from(Verdict::Upheld));
+        upheld.filter(|_| self.appeal.is_none()).map(|message| message.at_ms)
+    }
+
+    pub fn sanction(&self, id: &str) -> Option<&Sanction> {
+        self.sanctions.iter().find(|sanction| sanction.id == id)
+    }
+
+    /// When the case next changes by itself.
+    pub fn next_deadline(&self) -> Option<i64> {
+        let alarm = self.round().next_alarm().map(|(at_ms, _)| at_ms);
+        let lapse = self.claim.as_ref().map(|claim| claim.end_ms);
+        [alarm, lapse, self.return_ms].into_iter().flatten().min()
+    }
+}
+
+impl Round {
+    pub(super) fn new(open_ms: i64, policy: &Policy) -> Self {
+        let [warn_ms, escalate_ms, due_ms] = policy.alarms_ms().map(|after| open_ms + after);
+        Self { open_ms, warn_ms, escalate_ms, due_ms, alarms: 0, answer_ms: None }
+    }
+
+    pub fn urgency(self) -> Urgency {
+        match self.alarms {
+            0 => Urgency::Unspecified,
+            1 => Urgency::Warned,
+            2 => Urgency::Escalated,
+            _ => Urgency::Breached,
+        }
+    }
+
+    pub(super) fn next_alarm(self) -> Option<(i64, CaseEventKind)> {
+        match self.urgency() {
+            _ if self.answer_ms.is_some() => None,
+            Urgency::Unspecified => Some((self.warn_ms, CaseEventKind::Warned)),
+            Urgency::Warned => Some((self.escalate_ms, CaseEventKind::Escalated)),
+            Urgency::Escalated => Some((self.due_ms, CaseEventKind::Breached)),
+            Urgency::Breached => None,
+        }
+    }
+}
+
+impl Message {
+    pub fn is_answer(&self) -> bool {
+        !self.moderator.is_empty()
+    }
+}

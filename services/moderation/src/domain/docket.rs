@@ -1,0 +1,131 @@
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::{CaseEventKind as Kind, NoticeKind, Reason};
+
+use super::{Mask, Policy};
+use crate::stored::job::Task;
+use crate::stored::{Alert, Case, Event, Notify, Receipt, Round};
+
+/// A case at one moment, and all that is to be stored with it. After a refusal it is thrown away.
+#[derive(Clone, Debug)]
+pub struct Docket {
+    pub case: Case,
+    /// For an appeal: the complaint that holds its sanction.
+    pub complaint: Option<Case>,
+    pub now: i64,
+    /// For the audit log.
+    pub events: Vec<Event>,
+    /// For the outboxes.
+    pub tasks: Vec<Task>,
+    pub(super) policy: Policy,
+}
+
+impl Docket {
+    /// Whatever has fallen due happens first, so no command depends on a timer having fired.
+    pub fn open(case: Case, complaint: Option<Case>, policy: Policy, now: i64) -> Self {
+        let mut docket = Self { case, complaint, now, events: vec![], tasks: vec![], policy };
+        docket.catch_up();
+        docket
+    }
+
+    /// Whether this request has been carried out before. If not, it is noted.
+    pub fn is_repeat(&mut self, receipt: Option<&Receipt>) -> Result<bool, Refusal> {
+        let Some(receipt) = receipt else { return Ok(false) };
+        match self.case.receipts.iter().find(|kept| kept.id == receipt.id) {
+            Some(kept) if kept == receipt => Ok(true),
+            Some(_) => Err(Reason::RequestIdReused.into()),
+            None => {
+                self.case.receipts.push(receipt.clone());
+                Ok(false)
+            }
+        }
+    }
+
+    /// The complaint that the case is, or is an appeal in.
+    pub fn complaint(&self) -> &Case {
+        self.complaint.as_ref().unwrap_or(&self.case)
+    }
+
+    pub(super) fn complaint_mut(&mut self) -> &mut Case {
+        self.complaint.as_mut().unwrap_or(&mut self.case)
+    }
+
+    fn catch_up(&mut self) {
+        if self.case.claim.take_if(|claim| claim.end_ms <= self.now).is_some() {
+            self.record(Kind::ClaimLapsed);
+        }
+        if let Some(return_ms) = self.case.return_ms.filter(|&at_ms| at_ms <= self.now) {
+            self.reopen(return_ms);
+        }
+        while let Some((_, kind)) =
+            self.case.round().next_alarm().filter(|&(at_ms, _)| at_ms <= self.now)
+        {
+            self.case.round.get_or_insert_default().alarms += 1;
+            self.alert(kind);
+        }
+    }
+
+    pub(super) fn reopen(&mut self, at_ms: i64) {
+        let answered = self.case.round.replace(Round::new(at_ms, &self.policy));
+        self.case.earlier_rounds.extend(answered);
+        self.case.return_ms = None;
+        self.alert(Kind::Reopened);
+    }
+
+    pub(super) fn record(&mut self, kind: Kind) {
+        self.record_by(kind, "", "", "");
+    }
+
+    pub(super) fn record_by(&mut self, kind: Kind, moderator: &str, sanction_id: &str, note: &str) {
+        self.events.push(Event {
+            kind: kind.into(),
+            case_id: self.case.id.clone(),
+            at_ms: self.now,
+            due_ms: self.case.round().due_ms,
+            moderator: moderator.to_owned(),
+            sanction_id: sanction_id.to_owned(),
+            note: self.discreet(moderator, note),
+            parties: vec![self.case.reporter.clone(), self.case.accused.clone()],
+        });
+    }
+
+    /// A moderator's words as they are kept. Only one who knows the reporter has them masked:
+    /// anyone else could write a list of names, and see which one changed.
+    pub(super) fn discreet(&self, moderator: &str, text: &str) -> String {
+        if self.complaint().unmasked_by.iter().any(|admin| admin == moderator) {
+            Mask::of(&self.case).apply(text)
+        } else {
+            text.to_owned()
+        }
+    }
+
+    /// Records an event that the webhook hears of too.
+    pub(super) fn alert(&mut self, kind: Kind) {
+        self.record(kind);
+        self.post(kind);
+    }
+
+    pub(super) fn post(&mut self, kind: Kind) {
+        self.tasks.push(Task::Alert(Alert {
+            kind: kind.into(),
+            case_id: self.case.id.clone(),
+            due_ms: self.case.round().due_ms,
+            appeal: self.case.appeal.is_some(),
+        }));
+    }
+
+    pub(super) fn notify_reporter(&mut self) {
+        self.tasks.push(Task::Notify(Notify {
+            player: self.case.reporter.clone(),
+            kind: NoticeKind::ComplaintAnswered.into(),
+            subject_id: self.case.id.clone(),
+        }));
+    }
+
+    pub(super) fn notify_accused(&mut self, sanction_id: &str) {
+        self.tasks.push(Task::Notify(Notify {
+            player: self.case.accused.clone(),
+            kind: NoticeKind::Sanction.into(),
+            subject_id: sanction_id.to_owned(),
+        }));
+    }
+}

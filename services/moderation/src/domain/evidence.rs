@@ -1,0 +1,33 @@
+use crate::stored::{Evidence, Remark};
+
+impl Evidence {
+    /// Takes in a later copy. Nothing that was said is lost, even if the game no longer has it.
+    pub fn top_up(&mut self, mut later: Self) {
+        let mut remarks = std::mem::take(&mut self.remarks);
+        for remark in std::mem::take(&mut later.remarks) {
+            let is_same = |kept: &Remark| {
+                (kept.number, kept.by_accused) == (remark.number, remark.by_accused)
+            };
+            if !remarks.iter().any(is_same) {
+                remarks.push(remark);
+            }
+        }
+        remarks.sort_by_key(|remark| remark.elapsed_ms);
+        // An annulment wipes the result that the complaint was about.
+        let annulled = !self.result.is_empty() && later.result != self.result;
+        if later.sequence > self.sequence && !annulled {
+            *self = later;
+        }
+        self.remarks = remarks;
+    }
+
+    pub fn has_afterword_by_accused(&self) -> bool {
+        self.remarks.iter().any(|remark| remark.by_accused && remark.is_afterword())
+    }
+}
+
+impl Remark {
+    pub fn is_afterword(&self) -> bool {
+        self.number == 0
+    }
+}

@@ -1,0 +1,115 @@
+//! A moderator's answers.
+
+use hoshi_proto::v1::{CaseEventKind as Kind, Reason, Verdict};
+use hoshi_proto::{Refusal, field};
+
+use super::{Docket, Moderator, Order, mask, words};
+use crate::stored::{Evidence, Message};
+
+/// A stock answer, a written one, or both.
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    pub stock_id: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub answer: Answer,
+    pub orders: Vec<Order>,
+    /// How many messages the moderator has read.
+    pub message_count: Option<usize>,
+}
+
+impl Docket {
+    pub fn ask(&mut self, by: &Moderator, question: &Answer) -> Result<(), Refusal> {
+        self.check_holder(by)?;
+        if self.case.appeal.is_some() {
+            return Err(field::invalid("case_id", "is an appeal, which takes only a verdict"));
+        }
+        let is_question = |said: &&Message| said.is_answer() && said.verdict == 0;
+        let asked = self.case.messages.iter().filter(is_question).count();
+        if asked >= self.policy.complaint_additions as usize {
+            return Err(Reason::CaseFull.into());
+        }
+        self.answer(by, question, Verdict::Unspecified, "question.stock_id")?;
+        self.case.return_ms = Some(self.now + self.policy.reporter_wait_ms);
+        self.record_by(Kind::QuestionAsked, &by.id, "", "");
+        self.notify_reporter();
+        Ok(())
+    }
+
+    pub fn resolve(
+        &mut self,
+        by: &Moderator,
+        ruling: &Ruling,
+        evidence: &Evidence,
+    ) -> Result<(), Refusal> {
+        self.check_holder(by)?;
+        if ruling.message_count.is_some_and(|count| count != self.case.messages.len()) {
+            return Err(Reason::CaseChanged.into());
+        }
+        let upheld = ruling.verdict == Verdict::Upheld;
+        if !ruling.orders.is_empty() && (!upheld || self.case.appeal.is_some()) {
+            return Err(field::invalid("sanctions", "go only with an upheld complaint"));
+        }
+        self.answer(by, &ruling.answer, ruling.verdict, "answer.stock_id")?;
+        self.case.return_ms = None;
+        self.case.for_admin = false;
+        self.record_by(if upheld { Kind::Upheld } else { Kind::Dismissed }, &by.id, "", "");
+
+        let Some(appeal) = self.case.appeal.clone() else {
+            self.notify_reporter();
+            return ruling.orders.iter().try_for_each(|order| self.impose(by, order, evidence));
+        };
+        if self.gives_away(&ruling.answer.text, evidence) {
+            return Err(Reason::AnswerQuotesCase.into());
+        }
+        if upheld {
+            self.withdraw(by, &appeal.sanction_id, "")?;
+        }
+        self.notify_accused(&appeal.sanction_id);
+        Ok(())
+    }
+
+    /// Whether words meant for the accused would show them the complaint or point at the game.
+    ///
+    /// The reporter's id is not looked for: a refusal would confirm a moderator's guess at it.
+    /// For the same reason the texts are compared as the moderator sees them.
+    fn gives_away(&self, text: &str, evidence: &Evidence) -> bool {
+        let complaint = self.complaint();
+        let mask = mask::Mask::of(complaint);
+        let complained = complaint.messages.iter().filter(|message| !message.is_answer());
+        let chat = evidence.remarks.iter().map(|remark| &remark.text);
+        let secrets = complained.map(|message| &message.text).chain(chat);
+        text.contains(&complaint.pseudonym)
+            || text.contains(&complaint.id)
+            || mask::quotes(text, secrets.map(|secret| mask.apply(secret)))
+    }
+
+    fn answer(
+        &mut self,
+        by: &Moderator,
+        answer: &Answer,
+        verdict: Verdict,
+        stock_field: &str,
+    ) -> Result<(), Refusal> {
+        let fits = |stock: &words::Stock| {
+            (stock.verdict, stock.for_appeal) == (verdict, self.case.appeal.is_some())
+        };
+        if !answer.stock_id.is_empty() && !words::stock(&answer.stock_id).is_some_and(fits) {
+            return Err(field::invalid(stock_field, "names no stock answer for this decision"));
+        }
+        self.case.messages.push(Message {
+            at_ms: self.now,
+            moderator: by.id.clone(),
+            text: self.discreet(&by.id, &answer.text),
+            stock_id: answer.stock_id.clone(),
+            verdict: verdict.into(),
+        });
+        self.case.round.get_or_insert_default().answer_ms.get_or_insert(self.now);
+        self.case.claim = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Calls to the match service.
+
+use std::time::Duration;
+
+use hoshi_client::Client;
+use hoshi_go::{Color, Move, Point, Position};
+use hoshi_proto::v1::enforcement_service_client::EnforcementServiceClient;
+use hoshi_proto::v1::{self, GetEvidenceResponse, Reason};
+use hoshi_proto::{Refusal, field};
+use hoshi_server::{Claims, Key, Role};
+use tonic::transport::Channel;
+use tonic::{Request, Status};
+
+use crate::stored::job::Task;
+use crate::stored::{self, Case, Evidence, Remark};
+use crate::time;
+
+const TOKEN_LIFE: Duration = Duration::from_secs(60);
+/// How long a moderator waits for fresher evidence than what is kept.
+const TOP_UP_LIMIT: Duration = Duration::from_secs(1);
+/// The stored form of a point is `y * LINES + x`.
+pub const LINES: u32 = 25;
+
+pub struct Matches {
+    pub channel: Channel,
+    pub key: Key,
+    pub timeout: Duration,
+}
+
+impl Matches {
+    pub async fn game(&self, game_id: &str) -> Result<GetEvidenceResponse, Refusal> {
+        let request = traced(v1::GetEvidenceRequest { game_id: game_id.to_owned() });
+        let call = async { self.enforcement()?.get_evidence(request).await };
+        match tokio::time::timeout(self.timeout, call).await {
+            Ok(Ok(response)) => Ok(response.into_inner()),
+            Ok(Err(status)) if is_gone(&status) => Err(Reason::GameNotFound.into()),
+            Ok(Err(status)) => {
+                tracing::warn!(cause = cause(&status), "the match service gave no evidence");
+                Err(Reason::EvidenceUnavailable.into())
+            }
+            Err(_) => Err(Reason::EvidenceUnavailable.into()),
+        }
+    }
+
+    /// A fresh copy of a case's game, if one can be had at once.
+    pub async fn later_evidence(&self, case: &Case) -> Option<Evidence> {
+        let found = tokio::time::timeout(TOP_UP_LIMIT, self.game(&case.game_id)).await;
+        evidence(&found.ok()?.ok()?, &case.accused).ok()
+    }
+
+    /// The error is fit for a log.
+    pub async fn enforce(&self, job_id: &str, task: Task) -> Result<(), String> {
+        match self.call(job_id, task).await {
+            Err(status) if !is_gone(&status) => Err(cause(&status)),
+            _ => Ok(()),
+        }
+    }
+
+    async fn call(&self, job_id: &str, task: Task) -> Result<(), Status> {
+        let mut enforcement = self.enforcement()?;
+        match task {
+            Task::Restrict(order) => {
+                let restriction = if order.suspension {
+                    v1::Restriction::Suspension
+                } else {
+                    v1::Restriction::Mute
+                };
+                let request = v1::RestrictRequest {
+                    sanction_id: order.sanction_id,
+                    player_id: order.player,
+                    restriction: restriction.into(),
+                    end_time: Some(time::timestamp(order.end_ms)),
+                    lifted: order.lifted,
+                };
+                enforcement.restrict(traced(request)).await.map(drop)
+            }
+            Task::RemoveAfterword(stored::RemoveAfterword { game_id, author }) => {
+                let request = v1::RemoveAfterwordRequest { game_id, author };
+                enforcement.remove_afterword(traced(request)).await.map(drop)
+            }
+            Task::Annul(game_id) => {
+                let request = v1::AnnulGameRequest { game_id };
+                self.client()?.matches().annul_game(traced(request)).await.map(drop)
+            }
+            Task::Notify(stored::Notify { player, kind, subject_id }) => {
+                let request = v1::SendNoticeRequest {
+                    player_id: player,
+                    notice: Some(v1::Notice { kind, subject_id }),
+                    request_id: job_id.to_owned(),
+                };
+                enforcement.send_notice(traced(request)).await.map(drop)
+            }
+            Task::Alert(_) => Err(Status::internal("an alert is for the webhook")),
+        }
+    }
+
+    fn enforcement(&self) -> Result<EnforcementServiceClient<hoshi_client::Transport>, Status> {
+        Ok(EnforcementServiceClient::new(self.client()?.transport()))
+    }
+
+    fn client(&self) -> Result<Client, Status> {
+        let token = self.key.sign(&Claims::new("moderation", Role::Service, TOKEN_LIFE));
+        let client = token.ok().and_then(|token| Client::new(self.channel.clone(), &token).ok());
+        client.ok_or_else(|| Status::internal("cannot sign a token"))
+    }
+}
+
+/// A copy of a game that names no game, no player and no time of day.
+pub fn evidence(found: &GetEvidenceResponse, accused: &str) -> Result<Evidence, Refusal> {
+    let game = field::required(found.game.as_ref(), "game")?;
+    let settings = game.settings.unwrap_or_default();
+    let mut position = Position::start(&settings.resolve()?);
+    let rows = position.board().rows();
+    let mut moves = Vec::new();
+    for played in &game.moves {
+        let point = played.point.map(|point| point.to_point("point")).transpose()?;
+        let color = played.color().to_color().unwrap_or(position.to_move());
+        let captured = position.play_as(color, point.map_or(Move::Pass, Move::Play));
+        moves.push(stored::Move {
+            white: color == Color::White,
+            point: point.map(number),
+            captured: captured.map_err(Reason::from)?.iter().map(number).collect(),
+        });
+    }
+
+    let accused_is_white = game.white == accused;
+    let since_start = |at: Option<prost_types::Timestamp>| {
+        let [start_ms, at_ms] = [game.create_time, at].map(|at| at.map_or(0, time::of_timestamp));
+        (at_ms - start_ms).max(0)
+    };
+    let chat = found.chat_messages.iter().map(|said| Remark {
+        by_accused: (said.color() == v1::Color::White) == accused_is_white,
+        number: said.number,
+        text: said.text.clone(),
+        elapsed_ms: since_start(said.create_time),
+    });
+    let afterwords = found.afterwords.iter().filter(|said| !said.removed).map(|said| Remark {
+        by_accused: said.author == accused,
+        number: 0,
+        text: [said.phrase.as_str(), &said.text].join("\n").trim().to_owned(),
+        elapsed_ms: since_start(said.create_time),
+    });
+    let score = game.result.as_ref().and_then(|result| result.score.as_ref());
+    let dead = score.iter().flat_map(|score| &score.dead);
+    Ok(Evidence {
+        rows,
+        moves,
+        accused_is_white,
+        result: game.result.as_ref().map(|result| result.text.clone()).unwrap_or_default(),
+        dead: dead.filter_map(|point| point.to_point("dead").ok()).map(number).collect(),
+        komi: settings.komi.unwrap_or_default(),
+        rated: game.rated,
+        remarks: chat.chain(afterwords).collect(),
+        sequence: game.sequence,
+    })
+}
+
+fn number(point: Point) -> u32 {
+    u32::from(point.y) * LINES + u32::from(point.x)
+}
+
+fn traced<T>(message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    hoshi_server::inject_trace_context(request.metadata_mut());
+    request
+}
+
+fn is_gone(status: &Status) -> bool {
+    Refusal::from_status(status).is_some_and(|refusal| refusal.reason == Reason::GameNotFound)
+}
+
+/// Never the status's message, which could name a player or a game.
+fn cause(status: &Status) -> String {
+    let reason = Refusal::from_status(status).map(|refusal| refusal.reason.wire_name().to_owned());
+    reason.unwrap_or_else(|| format!("{:?}", status.code()))
+}

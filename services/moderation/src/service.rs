@@ -1,0 +1,75 @@
+//! Puts the service together.
+
+use std::sync::Arc;
+
+use hoshi_proto::v1::complaint_service_server::{self, ComplaintServiceServer};
+use hoshi_proto::v1::moderation_service_server::{self, ModerationServiceServer};
+use hoshi_proto::v1::sanction_service_server::{self, SanctionServiceServer};
+use hoshi_server::Key;
+use hoshi_store::{Redis, StoreError};
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tonic::service::Routes;
+use tonic::transport::Channel;
+
+use crate::api::Api;
+use crate::background::Background;
+use crate::desk::Desk;
+use crate::matches::Matches;
+use crate::store::EventId;
+use crate::{Config, Webhook, time};
+
+/// The running service. Its background work stops when it is dropped.
+pub struct Moderation {
+    api: Arc<Api>,
+    ready: watch::Receiver<bool>,
+    _background: JoinSet<()>,
+}
+
+impl Moderation {
+    pub const SERVICES: &[&str] = &[
+        complaint_service_server::SERVICE_NAME,
+        sanction_service_server::SERVICE_NAME,
+        moderation_service_server::SERVICE_NAME,
+    ];
+
+    /// Starts the timers and the outboxes. Streams end once `draining` is cancelled.
+    pub async fn start(
+        config: &Config,
+        webhook: Option<Webhook>,
+        redis: Redis,
+        matches: Channel,
+        key: Key,
+        draining: CancellationToken,
+    ) -> Result<Self, StoreError> {
+        let desk = Arc::new(Desk::open(redis, config).await?);
+        let timeout = time::std(config.delivery_timeout_ms);
+        let matches = Arc::new(Matches { channel: matches, key, timeout });
+        let (report_ready, ready) = watch::channel(true);
+        let (report_event, latest_event) = watch::channel(EventId::default());
+        let background = Background {
+            desk: Arc::clone(&desk),
+            matches: Arc::clone(&matches),
+            webhook,
+            config: config.clone(),
+            ready: report_ready,
+            latest_event: report_event,
+        };
+        let pulse = time::std(config.queue_pulse_ms);
+        let api = Arc::new(Api { desk, matches, latest_event, pulse, draining });
+        Ok(Self { api, ready, _background: background.spawn() })
+    }
+
+    pub fn add_to(&self, routes: Routes) -> Routes {
+        routes
+            .add_service(ComplaintServiceServer::from_arc(Arc::clone(&self.api)))
+            .add_service(SanctionServiceServer::from_arc(Arc::clone(&self.api)))
+            .add_service(ModerationServiceServer::from_arc(Arc::clone(&self.api)))
+    }
+
+    /// Whether Redis answers.
+    pub fn ready(&self) -> watch::Receiver<bool> {
+        self.ready.clone()
+    }
+}

@@ -1,0 +1,92 @@
+//! The service's keys in Redis.
+//!
+//! They all share one shard. Complaints come at the pace of people, and in one slot a verdict, its
+//! sanctions, its audit entries and its outbox are one script, and the queue has one order.
+
+mod audit;
+mod index;
+mod record;
+mod schedule;
+mod transaction;
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use hoshi_store::{Redis, Shard, Shards, StoreError};
+use redis::Script;
+
+pub use audit::EventId;
+pub use index::{Index, Place};
+pub use record::{Record, decode};
+pub use schedule::Schedule;
+pub use transaction::Transaction;
+
+/// A script that begins by setting `now`.
+macro_rules! script {
+    ($file:literal) => {
+        LazyLock::new(|| {
+            Script::new(concat!("#!lua\n", include_str!("now.lua"), include_str!($file)))
+        })
+    };
+    ($file:literal, $flags:literal) => {
+        LazyLock::new(|| {
+            Script::new(concat!(
+                "#!lua flags=",
+                $flags,
+                "\n",
+                include_str!("now.lua"),
+                include_str!($file)
+            ))
+        })
+    };
+}
+
+static READ: LazyLock<Script> = script!("read.lua", "no-writes");
+static COMMIT: LazyLock<Script> = script!("commit.lua");
+// It only moves scores, and a full Redis must not stop the outbox from emptying.
+static TAKE: LazyLock<Script> = script!("take.lua", "allow-oom");
+
+#[derive(Clone)]
+pub struct Store {
+    redis: Redis,
+    shards: Shards,
+}
+
+impl Store {
+    pub async fn open(redis: Redis) -> Result<Self, StoreError> {
+        Ok(Self { shards: Shards::open(&redis, "moderation", 1).await?, redis })
+    }
+
+    pub async fn now(&self) -> Result<i64, StoreError> {
+        // The key only takes the script to the node whose clock counts.
+        Ok(self.read(&[self.key("clock")]).await?.0)
+    }
+
+    /// The records that exist, of those named.
+    pub async fn get_all<T: prost::Message + Default>(
+        &self,
+        records: impl IntoIterator<Item = Record<'_>>,
+    ) -> Result<Vec<T>, StoreError> {
+        let keys: Vec<_> = records.into_iter().map(|record| self.key(record)).collect();
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (_, values) = self.read(&keys).await?;
+        values.iter().filter(|value| !value.is_empty()).map(|value| decode(value)).collect()
+    }
+
+    pub async fn get<T: prost::Message + Default>(
+        &self,
+        record: Record<'_>,
+    ) -> Result<Option<T>, StoreError> {
+        Ok(self.get_all([record]).await?.pop())
+    }
+
+    async fn read(&self, keys: &[String]) -> Result<(i64, Vec<Vec<u8>>), StoreError> {
+        self.redis.run(&READ.key(keys)).await
+    }
+
+    fn key(&self, name: impl Display) -> String {
+        self.shards.key(Shard(0), name)
+    }
+}

@@ -1,0 +1,55 @@
+use std::fmt;
+
+use hoshi_store::StoreError;
+use prost::Message;
+
+use crate::id::digest;
+
+/// Raise it when an older version would lose or misread something by rewriting a record.
+const FORMAT: u8 = 1;
+
+/// The name of one stored message.
+#[derive(Clone, Copy)]
+pub enum Record<'a> {
+    Case(&'a str),
+    /// By the complaint's id.
+    Evidence(&'a str),
+    /// A reporter's recent filings.
+    Filings(&'a str),
+    /// Points to the complaint that a reporter made of a game.
+    Filed {
+        reporter: &'a str,
+        game_id: &'a str,
+    },
+    /// Points to the complaint that holds a sanction.
+    Sanction(&'a str),
+    /// Points to the case that a request claimed.
+    Claimed(&'a str),
+}
+
+impl fmt::Display for Record<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Case(id) => write!(f, "case:{id}"),
+            Self::Evidence(id) => write!(f, "evidence:{id}"),
+            Self::Filings(reporter) => write!(f, "filings:{}", digest(&[reporter])),
+            Self::Filed { reporter, game_id } => {
+                write!(f, "filed:{}", digest(&[reporter, game_id]))
+            }
+            Self::Sanction(id) => write!(f, "sanction:{id}"),
+            Self::Claimed(request) => write!(f, "claimed:{request}"),
+        }
+    }
+}
+
+pub fn encode(message: &impl Message) -> Vec<u8> {
+    [vec![FORMAT], message.encode_to_vec()].concat()
+}
+
+pub fn decode<T: Message + Default>(bytes: &[u8]) -> Result<T, StoreError> {
+    match bytes.split_first() {
+        Some((&FORMAT, rest)) => T::decode(rest).map_err(|_| StoreError::Damaged("its content")),
+        Some((&format, _)) if format > FORMAT => Err(StoreError::TooNew("a format")),
+        _ => Err(StoreError::Damaged("its format")),
+    }
+}
