@@ -13,6 +13,7 @@ mod corpus;
 mod dev;
 mod durability;
 mod lobby;
+mod moderation;
 mod play;
 mod pods;
 mod rules;

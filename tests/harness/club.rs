@@ -41,6 +41,14 @@ impl Club {
         club
     }
 
+    /// One more moderation process, which calls the first pod.
+    pub async fn moderation(&self, flags: &[&str]) -> Server {
+        let mut command = serve("moderation");
+        command.args(["--redis-url", &self.redis.url, "--match-url", &self.pod().address]);
+        command.args(flags);
+        Server::start(command).await
+    }
+
     pub fn pod(&self) -> &Server {
         &self.pods[0]
     }

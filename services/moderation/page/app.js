@@ -31,7 +31,15 @@ class Desk {
     this.#stock = stock;
     const signOut = button('.plain', say('signOut'), null, () => start(''));
     const who = el('bdi.quiet.who', session.claims.sub);
-    const bar = el('header.top', brand(), this.#links, this.#status, who, languageButton(), signOut);
+    const bar = el(
+      'header.top',
+      brand(),
+      this.#links,
+      this.#status,
+      who,
+      languageButton(),
+      signOut,
+    );
     fill(root, bar, el('div.desk', this.#queue.element, this.#main));
     window.addEventListener('hashchange', () => this.#route(), { signal });
     this.#route();
@@ -42,13 +50,18 @@ class Desk {
   #route(claimed) {
     const place = location.hash.slice(1);
     const isSla = place === 'sla';
-    const link = (href, label, isHere) => el('a', { href, 'aria-current': isHere && 'page' }, say(label));
+    const link = (href, label, isHere) =>
+      el('a', { href, 'aria-current': isHere && 'page' }, say(label));
     fill(this.#links, link('#', 'queue', !isSla), link('#sla', 'promise', isSla));
     root.className = place ? 'has-view' : '';
     this.#queue.choose(place);
     if (isSla) this.#view = new SlaView();
     else this.#view = place ? new CaseView(place, this.#stock) : undefined;
-    fill(this.#main, this.#view?.element ?? el('div.idle.quiet', el('p', say('pick')), el('p', say('keys'))));
+    fill(
+      this.#main,
+      this.#view?.element ?? el('div.idle.quiet', el('p', say('pick')), el('p', say('keys'))),
+    );
+    for (const pane of [window, this.#main]) pane.scrollTo(0, 0);
     if (claimed) this.#view.show(claimed);
     else attempt(() => this.#view?.refresh());
   }
@@ -85,7 +98,7 @@ class Desk {
       [this.#gathering, this.#viewIsStale] = [undefined, false];
       if (!signal.aborted) attempt(() => Promise.all([this.#queue.refresh(), view?.refresh()]));
     };
-    this.#gathering ??= setTimeout(refresh, caseId ? GATHER_MS : 0);
+    if (!this.#gathering) this.#gathering = setTimeout(refresh, caseId ? GATHER_MS : 0);
   }
 }
 
@@ -129,7 +142,11 @@ function showSignIn(problem) {
 }
 
 function brand() {
-  return el('div.brand', el('img', { src: '/moderation/icon.svg', alt: '' }), el('span', say('moderation')));
+  return el(
+    'div.brand',
+    el('img', { src: '/moderation/icon.svg', alt: '' }),
+    el('span', say('moderation')),
+  );
 }
 
 function languageButton() {

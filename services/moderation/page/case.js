@@ -23,7 +23,11 @@ export class CaseView {
   constructor(id, stock) {
     this.id = id;
     this.#decision = new Decision(stock, () => (location.hash = ''));
-    const game = el('div.stack.game', el('div.card', this.#players, this.#board.element), this.#record);
+    const game = el(
+      'div.stack.game',
+      el('div.card', this.#players, this.#board.element),
+      this.#record,
+    );
     const work = el('div.stack.work', this.#talk, this.#decision.element);
     this.element = el('article.case', { hidden: true }, this.#head, work, game);
   }
@@ -69,10 +73,18 @@ export class CaseView {
       el(
         'div.title',
         el('h1', title(shown), ' · ', el('bdi', shown.accused)),
-        el('p.quiet', `${say('filed')} ${date(shown.createTime)}`, shown.forAdmin && ` · ${say('forAdmin')}`),
+        el(
+          'p.quiet',
+          `${say('filed')} ${date(shown.createTime)}`,
+          shown.forAdmin && ` · ${say('forAdmin')}`,
+        ),
       ),
       isOpen
-        ? el(`div.due.${urgency(shown)}`, countdown(shown.dueTime), el('p.quiet', say(isLate ? 'late' : 'left')))
+        ? el(
+            `div.due.${urgency(shown)}`,
+            countdown(shown.dueTime),
+            el('p.quiet', say(isLate ? 'late' : 'left')),
+          )
         : el('span.badge', say(shown.messages.at(-1).verdict)),
     ];
   }
@@ -90,7 +102,8 @@ export class CaseView {
     const mayTakeOver = isAdmin() && ['URGENCY_ESCALATED', 'URGENCY_BREACHED'].includes(alarm);
     const mayClaim = state !== 'CASE_STATE_RESOLVED' && (!holder || mayTakeOver);
     return [
-      holder && el('span.quiet', `${say('heldBy')} `, el('bdi', holder), ' · ', countdown(claimEndTime)),
+      holder &&
+        el('span.quiet', `${say('heldBy')} `, el('bdi', holder), ' · ', countdown(claimEndTime)),
       mayClaim && button('.primary', say('claim'), 'C', () => this.#act('ClaimCase')),
     ];
   }
@@ -98,10 +111,15 @@ export class CaseView {
   #sides() {
     const { accused, reporterPseudonym, evidence } = this.#case;
     const side = (color) => {
-      const name = evidence.accusedColor === `COLOR_${color.toUpperCase()}` ? accused : reporterPseudonym;
+      const name =
+        evidence.accusedColor === `COLOR_${color.toUpperCase()}` ? accused : reporterPseudonym;
       return el(`bdi.side.${color}`, name);
     };
-    const facts = [evidence.result || say('unfinished'), `${say('komi')} ${evidence.komi}`, evidence.rated && say('rated')];
+    const facts = [
+      evidence.result || say('unfinished'),
+      `${say('komi')} ${evidence.komi}`,
+      evidence.rated && say('rated'),
+    ];
     return [side('black'), side('white'), el('span.quiet', facts.filter(Boolean).join(' · '))];
   }
 
@@ -116,12 +134,23 @@ export class CaseView {
       );
     const remark = ({ byAccused, afterword, elapsed, text }) => {
       const when = afterword ? say('afterword') : clock(elapsed);
-      return bubble(byAccused ? 'accused' : 'reporter', byAccused ? accused : reporterPseudonym, when, text);
+      return bubble(
+        byAccused ? 'accused' : 'reporter',
+        byAccused ? accused : reporterPseudonym,
+        when,
+        text,
+      );
     };
     return [
       isAppeal && section('appeal', thread(messages, accused, 'accused')),
-      section('complaint', thread(isAppeal ? complaintMessages : messages, reporterPseudonym, 'reporter')),
-      section('said', evidence.remarks.length ? evidence.remarks.map(remark) : el('p.quiet', say('nothingSaid'))),
+      section(
+        'complaint',
+        thread(isAppeal ? complaintMessages : messages, reporterPseudonym, 'reporter'),
+      ),
+      section(
+        'said',
+        evidence.remarks.length ? evidence.remarks.map(remark) : el('p.quiet', say('nothingSaid')),
+      ),
     ];
   }
 
@@ -133,8 +162,14 @@ export class CaseView {
         isActive && endTime && `${say('until')} ${date(endTime)}`,
         id === this.#case.appealedSanctionId && say('appealed'),
       ];
-      const lift = this.#noted('lift', (note) => this.#act('LiftSanction', { sanctionId: id, note }));
-      const about = el('span', say(kind), el('span.quiet', ` ${facts.filter(Boolean).join(' · ')}`));
+      const lift = this.#noted('lift', (note) =>
+        this.#act('LiftSanction', { sanctionId: id, note }),
+      );
+      const about = el(
+        'span',
+        say(kind),
+        el('span.quiet', ` ${facts.filter(Boolean).join(' · ')}`),
+      );
       return el('li', about, isActive && lift);
     };
     const { sanctions } = this.#case;
@@ -142,11 +177,19 @@ export class CaseView {
   }
 
   #history() {
-    const kind = (one) => el(one.state === 'SANCTION_STATE_LIFTED' ? 's.badge' : 'span.badge', say(one.kind));
+    const kind = (one) =>
+      el(one.state === 'SANCTION_STATE_LIFTED' ? 's.badge' : 'span.badge', say(one.kind));
     const line = ({ caseId, category, resolveTime, sanctions }) =>
-      el('li', el('a', { href: `#${caseId}` }, `${say(category)}, ${date(resolveTime)}`), sanctions.map(kind));
+      el(
+        'li',
+        el('a', { href: `#${caseId}` }, `${say(category)}, ${date(resolveTime)}`),
+        sanctions.map(kind),
+      );
     const { upheldCases } = this.#case;
-    return section('history', upheldCases.length ? el('ul.lines', upheldCases.map(line)) : el('p.quiet', say('noHistory')));
+    return section(
+      'history',
+      upheldCases.length ? el('ul.lines', upheldCases.map(line)) : el('p.quiet', say('noHistory')),
+    );
   }
 
   #forAdmins() {
@@ -163,7 +206,11 @@ export class CaseView {
   async #readAudit() {
     const { events } = await call('ListAuditEvents', { caseId: this.id, pageSize: 200 });
     const line = ({ kind, createTime, moderator, note }) =>
-      el('li', el('bdi', [say(kind), moderator, note].filter(Boolean).join(' · ')), el('span.quiet', date(createTime)));
+      el(
+        'li',
+        el('bdi', [say(kind), moderator, note].filter(Boolean).join(' · ')),
+        el('span.quiet', date(createTime)),
+      );
     fill(this.#audit, events.map(line));
   }
 }
@@ -177,5 +224,9 @@ function section(heading, ...content) {
 }
 
 function bubble(kind, author, when, text) {
-  return el(`div.message.${kind}`, el('p.quiet', el('bdi', author), ` · ${when}`), el('p.text', text));
+  return el(
+    `div.message.${kind}`,
+    el('p.quiet', el('bdi', author), ` · ${when}`),
+    el('p.text', text),
+  );
 }

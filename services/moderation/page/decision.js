@@ -7,7 +7,11 @@ import { DAY, HOUR, span } from './time.js';
 import { say } from './words.js';
 
 const [UPHELD, QUESTION] = ['VERDICT_UPHELD', 'VERDICT_UNSPECIFIED'];
-const VERDICTS = [[UPHELD, 'uphold', 'U'], ['VERDICT_DISMISSED', 'dismiss', 'D'], [QUESTION, 'ask', 'Q']];
+const VERDICTS = [
+  [UPHELD, 'uphold', 'U'],
+  ['VERDICT_DISMISSED', 'dismiss', 'D'],
+  [QUESTION, 'ask', 'Q'],
+];
 const SANCTIONS = [
   { kind: 'SANCTION_KIND_WARNING', key: 'W' },
   { kind: 'SANCTION_KIND_MUTE', key: 'M', duration: DAY },
@@ -27,7 +31,12 @@ export class Decision {
   #sanctions = new Map();
   #requestId = requestId();
   #choices = el('div.choices');
-  #text = el('textarea', { rows: 2, maxlength: 2000, 'data-key': 'T', oninput: () => this.#edited() });
+  #text = el('textarea', {
+    rows: 2,
+    maxlength: 2000,
+    'data-key': 'T',
+    oninput: () => this.#edited(),
+  });
   #send = el('button.primary', { 'data-key': 'Ctrl+Enter' }, say('send'), el('kbd', 'Ctrl ↵'));
 
   constructor(stock, onSent) {
@@ -36,7 +45,12 @@ export class Decision {
       event.preventDefault();
       attempt(() => this.#submit());
     };
-    this.element = el('form.decision.card', { onsubmit }, this.#choices, el('div.row', this.#text, this.#send));
+    this.element = el(
+      'form.decision.card',
+      { onsubmit },
+      this.#choices,
+      el('div.row', this.#text, this.#send),
+    );
   }
 
   update(shown) {
@@ -57,7 +71,13 @@ export class Decision {
       const chosen = this.#offered().filter((one) => this.#isChosen(one));
       const sanctions = chosen.map(({ kind }) => ({ kind, duration: this.#sanctions.get(kind) }));
       const messageCount = this.#case.messages.length;
-      await call('ResolveCase', { ...common, verdict: this.#verdict, answer, sanctions, messageCount });
+      await call('ResolveCase', {
+        ...common,
+        verdict: this.#verdict,
+        answer,
+        sanctions,
+        messageCount,
+      });
     }
     toast(say('sent'));
     this.#onSent();
@@ -74,6 +94,7 @@ export class Decision {
       change();
       this.#edited();
       this.#render();
+      this.element.scrollIntoView({ block: 'nearest' });
     };
     return button(selector, label, key, act, { ...pressed(isOn), ...attributes });
   }
@@ -90,12 +111,17 @@ export class Decision {
         this.#stockId = id === this.#stockId ? '' : id;
       });
     const offered = this.#offered();
-    const focused = this.#choices.contains(document.activeElement) && document.activeElement.dataset.key;
+    const focused =
+      this.#choices.contains(document.activeElement) && document.activeElement.dataset.key;
     fill(
       this.#choices,
       el('div.row', VERDICTS.filter(([value]) => !isAppeal || value !== QUESTION).map(verdict)),
       this.#answers().map(answer),
-      offered.length > 0 && el('div.row.wrap', offered.map((one) => this.#sanction(one))),
+      offered.length > 0 &&
+        el(
+          'div.row.wrap',
+          offered.map((one) => this.#sanction(one)),
+        ),
       offered.length > 0 && this.#case.declinesGameRemedies && el('p.quiet', say('declined')),
     );
     if (focused) this.#choices.querySelector(`[data-key="${focused}"]`)?.focus();
@@ -104,15 +130,21 @@ export class Decision {
   #sanction(sanction) {
     const { kind, key, duration } = sanction;
     const isOn = this.#isChosen(sanction);
-    const toggle = () => (isOn ? this.#sanctions.delete(kind) : this.#sanctions.set(kind, duration));
-    const option = (value) => el('option', { value, selected: value === this.#sanctions.get(kind) }, span(value));
+    const toggle = () =>
+      isOn ? this.#sanctions.delete(kind) : this.#sanctions.set(kind, duration);
+    const option = (value) =>
+      el('option', { value, selected: value === this.#sanctions.get(kind) }, span(value));
     const onchange = (event) => {
       this.#sanctions.set(kind, Number(event.target.value));
       this.#edited();
     };
     return [
-      this.#choice('.sanction', say(kind), key, isOn, toggle, { disabled: !this.#isAllowed(sanction) }),
-      isOn && duration && el('select', { 'aria-label': say('duration'), onchange }, DURATIONS.map(option)),
+      this.#choice('.sanction', say(kind), key, isOn, toggle, {
+        disabled: !this.#isAllowed(sanction),
+      }),
+      isOn &&
+        duration &&
+        el('select', { 'aria-label': say('duration'), onchange }, DURATIONS.map(option)),
     ];
   }
 
@@ -130,7 +162,9 @@ export class Decision {
   }
 
   #isAllowed({ pointsAtGame, needsAfterword }) {
-    const hasAfterword = this.#case.evidence.remarks.some((said) => said.byAccused && said.afterword);
+    const hasAfterword = this.#case.evidence.remarks.some(
+      (said) => said.byAccused && said.afterword,
+    );
     return !(pointsAtGame && this.#case.declinesGameRemedies) && (hasAfterword || !needsAfterword);
   }
 }

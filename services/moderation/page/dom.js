@@ -12,7 +12,11 @@ export function el(selector, ...rest) {
 }
 
 export function svg(selector, ...rest) {
-  return build((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag), selector, rest);
+  return build(
+    (tag) => document.createElementNS('http://www.w3.org/2000/svg', tag),
+    selector,
+    rest,
+  );
 }
 
 /** Replaces an element's children, passing over those that a condition has left out. */

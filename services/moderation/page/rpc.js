@@ -76,7 +76,7 @@ async function* frames(body) {
     const joined = new Uint8Array(held.length + chunk.value.length);
     joined.set(held);
     joined.set(chunk.value, held.length);
-    for (held = joined; held.length >= 5; ) {
+    for (held = joined; held.length >= 5;) {
       const end = 5 + new DataView(held.buffer, held.byteOffset).getUint32(1);
       if (held.length < end) break;
       yield [held[0], held.subarray(5, end)];
@@ -86,7 +86,11 @@ async function* frames(body) {
 }
 
 function trailers(bytes) {
-  return new Map(text(bytes).split('\r\n').map((line) => line.split(/:\s*(.*)/, 2)));
+  return new Map(
+    text(bytes)
+      .split('\r\n')
+      .map((line) => line.split(/:\s*(.*)/, 2)),
+  );
 }
 
 /** Takes the words from the google.rpc.LocalizedMessage among the status's details. */

@@ -28,13 +28,21 @@ export class SlaView {
     const { report } = await call('GetSlaReport', request);
     if (name !== this.#period) return;
 
-    const tab = (other) => button('', say(other), null, () => this.#show(other), pressed(other === name));
-    const legend = ['inTime', 'breaches', 'pending'].map((kind) => el(`span.legend.${kind}`, say(kind)));
+    const tab = (other) =>
+      button('', say(other), null, () => this.#show(other), pressed(other === name));
+    const legend = ['inTime', 'breaches', 'pending'].map((kind) =>
+      el(`span.legend.${kind}`, say(kind)),
+    );
     fill(
       this.element,
       el('div.tabs', Object.keys(PERIODS).map(tab)),
       figures(report),
-      el('section.card', el('h2', say('received')), chart(report.parts, label), el('div.row.wrap', legend)),
+      el(
+        'section.card',
+        el('h2', say('received')),
+        chart(report.parts, label),
+        el('div.row.wrap', legend),
+      ),
     );
   }
 
@@ -46,8 +54,10 @@ export class SlaView {
 
 function figures({ total, open, overdue, dueNextHour, oldestWait }) {
   // Rounded down, so that one breach never shows as 100%.
-  const share = total.shareInTime === undefined ? '–' : `${Math.floor(total.shareInTime * 1000) / 10}%`;
-  const figure = (name, value, isBad) => el(`div.card${isBad ? '.breached' : ''}`, el('dt', say(name)), el('dd', value));
+  const share =
+    total.shareInTime === undefined ? '–' : `${Math.floor(total.shareInTime * 1000) / 10}%`;
+  const figure = (name, value, isBad) =>
+    el(`div.card${isBad ? '.breached' : ''}`, el('dt', say(name)), el('dd', value));
   return el(
     'dl.figures',
     figure('inTime', share),
@@ -65,7 +75,11 @@ function chart(parts, label) {
   const tallest = Math.max(1, ...parts.map((part) => part.received));
   const labelEvery = Math.ceil(parts.length / MOST_LABELS);
   const column = ({ startTime, received, answeredInTime, breaches }, index) => {
-    const counts = { pending: received - answeredInTime - breaches, breaches, inTime: answeredInTime };
+    const counts = {
+      pending: received - answeredInTime - breaches,
+      breaches,
+      inTime: answeredInTime,
+    };
     const bar = ([kind, count]) => {
       const element = el(`div.bar.${kind}`);
       element.style.height = `${(count / tallest) * 85}%`;

@@ -30,7 +30,10 @@ export function span(ms) {
   if (ms < 60_000) return `${Math.round(ms / 1000)} ${say('s')}`;
   const counts = { d: ms / DAY, h: (ms % DAY) / HOUR, min: (ms % HOUR) / 60_000 };
   const parts = Object.entries(counts).filter(([, count]) => count >= 1);
-  return parts.slice(0, 2).map(([unit, count]) => `${Math.floor(count)} ${say(unit)}`).join(' ');
+  return parts
+    .slice(0, 2)
+    .map(([unit, count]) => `${Math.floor(count)} ${say(unit)}`)
+    .join(' ');
 }
 
 export function date(ms, parts = { day: 'numeric', month: 'short', ...HOURS }) {

@@ -3,7 +3,7 @@
 use hoshi_server::Asset;
 use prost::Message;
 use prost_types::field_descriptor_proto::Label;
-use prost_types::{DescriptorProto, FileDescriptorSet};
+use prost_types::{DescriptorProto, EnumDescriptorProto, FileDescriptorSet};
 use serde_json::{Map, Value, json};
 
 const ROOT: &str = "/moderation";
@@ -61,15 +61,26 @@ fn schema() -> Value {
     let files = FileDescriptorSet::decode(hoshi_proto::DESCRIPTORS).unwrap_or_default().file;
     let mut types = Map::new();
     for file in &files {
-        for message in &file.message_type {
-            types.insert(format!(".{}.{}", file.package(), message.name()), fields(message));
-        }
-        for choice in &file.enum_type {
-            let names = choice.value.iter().map(|it| (it.number().to_string(), json!(it.name())));
-            types.insert(format!(".{}.{}", file.package(), choice.name()), names.collect());
-        }
+        describe(&format!(".{}", file.package()), &file.message_type, &file.enum_type, &mut types);
     }
     Value::Object(types)
+}
+
+fn describe(
+    scope: &str,
+    messages: &[DescriptorProto],
+    enums: &[EnumDescriptorProto],
+    types: &mut Map<String, Value>,
+) {
+    for message in messages {
+        let name = format!("{scope}.{}", message.name());
+        describe(&name, &message.nested_type, &message.enum_type, types);
+        types.insert(name, fields(message));
+    }
+    for choice in enums {
+        let names = choice.value.iter().map(|it| (it.number().to_string(), json!(it.name())));
+        types.insert(format!("{scope}.{}", choice.name()), names.collect());
+    }
 }
 
 fn fields(message: &DescriptorProto) -> Value {

@@ -52,7 +52,8 @@ impl Webhook {
         let transport = match url.scheme_str() {
             Some("http") => Transport::Plain(builder.build_http()),
             Some("https") => {
-                let roots = HttpsConnectorBuilder::new().with_native_roots();
+                let provider = rustls::crypto::aws_lc_rs::default_provider();
+                let roots = HttpsConnectorBuilder::new().with_provider_and_native_roots(provider);
                 let connector = roots.map_err(ConfigError::Certificates)?.https_only();
                 Transport::Tls(builder.build(connector.enable_http1().build()))
             }

@@ -64,8 +64,7 @@ impl Desk {
         let (mut shown, mut last_shown) = (Vec::new(), None);
         for _ in 0..=MOST_PASSED / (most + 1) {
             let mut places = self.store.page(index, after.as_ref(), most + 1).await?;
-            let records: Vec<_> = places.iter().map(|place| Record::Case(place.id())).collect();
-            for case in self.store.get_all::<Case>(records).await?.into_iter().filter(&is_shown) {
+            for case in self.store.cases(&places).await?.into_iter().filter(&is_shown) {
                 if shown.len() == most {
                     return Ok((shown, last_shown));
                 }

@@ -63,7 +63,7 @@ impl Docket {
             self.notify_reporter();
             return ruling.orders.iter().try_for_each(|order| self.impose(by, order, evidence));
         };
-        if self.gives_away(&ruling.answer.text, evidence) {
+        if self.gives_away(&self.discreet(&by.id, &ruling.answer.text), evidence) {
             return Err(Reason::AnswerQuotesCase.into());
         }
         if upheld {

@@ -21,6 +21,8 @@ pub use record::{Record, decode};
 pub use schedule::Schedule;
 pub use transaction::Transaction;
 
+use crate::stored::Case;
+
 /// A script that begins by setting `now`.
 macro_rules! script {
     ($file:literal) => {
@@ -73,6 +75,17 @@ impl Store {
         }
         let (_, values) = self.read(&keys).await?;
         values.iter().filter(|value| !value.is_empty()).map(|value| decode(value)).collect()
+    }
+
+    /// The cases at some places. One that is damaged is left out, so that it hides no other.
+    pub async fn cases(&self, places: &[Place]) -> Result<Vec<Case>, StoreError> {
+        let keys: Vec<_> = places.iter().map(|place| self.key(Record::Case(place.id()))).collect();
+        if keys.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (_, values) = self.read(&keys).await?;
+        let cases = values.iter().map(|value| decode(value));
+        cases.filter(|case| !matches!(case, Err(StoreError::Damaged(_)))).collect()
     }
 
     pub async fn get<T: prost::Message + Default>(

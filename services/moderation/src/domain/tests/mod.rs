@@ -1,1 +1,103 @@
+//! Cases in virtual time, under the settings' own defaults.
 
+mod claims;
+mod complaints;
+mod deadlines;
+mod masks;
+mod sanctions;
+
+use clap::Parser;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::{CaseEventKind as Kind, ComplaintCategory, Reason, SanctionKind, Verdict};
+
+use super::*;
+use crate::stored::Evidence;
+use crate::time::{DAY_MS, HOUR_MS};
+
+const MINUTE_MS: i64 = 60_000;
+
+fn policy() -> Policy {
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        policy: Policy,
+    }
+    // Not the environment's values, which a developer may have set.
+    let command = <Flags as clap::CommandFactory>::command().mut_args(|arg| arg.env(None));
+    <Flags as clap::FromArgMatches>::from_arg_matches(&command.get_matches_from(["hoshi"]))
+        .unwrap()
+        .policy
+}
+
+fn filing() -> Filing {
+    Filing {
+        reporter: "kuro".into(),
+        accused: "shiro".into(),
+        game_id: "0game".into(),
+        category: ComplaintCategory::Rudeness,
+        text: "He laughed at every one of my moves".into(),
+        ..Filing::default()
+    }
+}
+
+fn file(filing: &Filing, now: i64) -> Result<Docket, Refusal> {
+    Docket::file(filing, "c4se".into(), "PSEUDONYM".into(), policy(), now)
+}
+
+/// Kuro's complaint against Shiro, filed at 0.
+fn filed() -> Docket {
+    file(&filing(), 0).unwrap()
+}
+
+fn moderator(id: &str) -> Moderator {
+    Moderator { id: id.into(), admin: false }
+}
+
+fn admin(id: &str) -> Moderator {
+    Moderator { id: id.into(), admin: true }
+}
+
+fn written(text: &str) -> Answer {
+    Answer { text: text.into(), ..Answer::default() }
+}
+
+fn ruling(verdict: Verdict, kinds: &[SanctionKind]) -> Ruling {
+    let order = |&kind: &SanctionKind| Order {
+        id: format!("{kind:?}"),
+        kind,
+        duration_ms: matches!(kind, SanctionKind::Mute | SanctionKind::Suspension)
+            .then_some(DAY_MS),
+    };
+    let orders = kinds.iter().map(order).collect();
+    Ruling { verdict, answer: written("Decided."), orders, message_count: None }
+}
+
+#[track_caller]
+fn reason(outcome: Result<impl std::fmt::Debug, Refusal>) -> Reason {
+    outcome.unwrap_err().reason
+}
+
+impl Docket {
+    /// As if stored, and loaded again at another time.
+    fn at(&self, now: i64) -> Self {
+        Self::open(self.case.clone(), self.complaint.clone(), policy(), now)
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        self.events.iter().map(|event| event.kind.try_into().unwrap()).collect()
+    }
+
+    fn claimed(mut self, by: &str) -> Self {
+        self.claim(&moderator(by)).unwrap();
+        self
+    }
+
+    fn ruled(self, by: &str, ruling: &Ruling) -> Result<Self, Refusal> {
+        let mut docket = self.claimed(by);
+        docket.resolve(&moderator(by), ruling, &Evidence::default()).map(|()| docket)
+    }
+
+    fn dismissed(self) -> Self {
+        self.ruled("ann", &ruling(Verdict::Dismissed, &[])).unwrap()
+    }
+}

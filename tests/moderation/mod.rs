@@ -1,0 +1,11 @@
+//! Complaints, the queue, deadlines and sanctions.
+
+mod anonymity;
+mod complaints;
+mod deadlines;
+mod office;
+mod queue;
+mod races;
+mod receivers;
+mod sanctions;
+mod starting;
