@@ -20,6 +20,10 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(60);
 #[derive(clap::Subcommand)]
 pub enum Service {
     /// The stateless rules validator
+    #[command(
+        mut_arg("listen", |arg| arg.default_value("127.0.0.1:50052")),
+        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9465"))
+    )]
     Rules {
         #[command(flatten)]
         host: host::Args,

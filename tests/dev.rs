@@ -120,6 +120,7 @@ async fn what_stops_it_starting_gets_a_message_that_says_what_to_do() {
     let nowhere = format!("unix://{}", folder.path().join("none.sock").display());
     fails_saying(with(&["--redis-url", &nowhere]), "cannot use the Redis at --redis-url").await;
     fails_saying(with(&["--token-secret", "short"]), "needs at least 32").await;
+    fails_saying(with(&["--log", "warning"]), "names no level").await;
     fails_saying(hoshi(["serve", "rules"]), "set HOSHI_TOKEN_SECRET").await;
 
     let _running = Server::start(dev(folder.path())).await;

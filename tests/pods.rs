@@ -108,3 +108,21 @@ async fn an_idle_stream_has_heartbeats() {
     assert_eq!((heartbeat.sequence, message.cursor), (snapshot.sequence, snapshot.cursor));
     assert_ne!(heartbeat.clock.unwrap().server_time, snapshot.clock.unwrap().server_time);
 }
+
+#[tokio::test]
+async fn of_different_games_raced_under_one_request_id_exactly_one_is_made() {
+    let club = Club::with(2, &[]).await;
+    let backends = [club.pods[0].backend(), club.pods[1].backend()];
+    for round in 0..60 {
+        let race = (0..4).map(|number| {
+            let request = CreateGameRequest {
+                black: format!("black {number}"),
+                request_id: round.to_string(),
+                ..game(9)
+            };
+            let mut client = backends[number % 2].matches();
+            async move { client.create_game(request).await }
+        });
+        assert_eq!(join_all(race).await.iter().filter(|answer| answer.is_ok()).count(), 1);
+    }
+}

@@ -163,3 +163,15 @@ async fn a_call_is_counted_logged_as_json_and_exported_in_its_callers_trace() {
         assert!(serde_json::from_str::<serde_json::Value>(line).unwrap()["level"].is_string());
     }
 }
+
+#[tokio::test]
+async fn neither_a_mute_connection_nor_a_health_watch_is_kept_for_ever() {
+    let mut club = Club::with(1, &["--presence-lease", "2s"]).await;
+    assert_eq!(soon("the server to hang up", http(&club.pod().address, b"")).await, "");
+
+    let mut health = HealthClient::new(club.pod().channel());
+    let _watch = health.watch(HealthCheckRequest::default()).await.unwrap();
+    club.pod().process.signal(Signal::TERM);
+    assert!(club.pods[0].process.exit().await.success());
+    assert!(!club.pod().process.output().contains("cutting off"));
+}

@@ -167,3 +167,33 @@ async fn a_rematch_begins_once_both_have_asked_with_colours_changed() {
         ("shiro", true, per_move(600))
     );
 }
+
+#[tokio::test]
+async fn one_player_cannot_fill_anothers_inbox_or_keep_it_ringing() {
+    let club =
+        Club::with(1, &["--max-challenges-per-pair", "1", "--max-challenges-per-hour", "2"]).await;
+    let pest = club.pod().player("pest");
+    for _ in 0..2 {
+        let challenge_id = offer(&pest, to("shiro")).await.unwrap().id;
+        assert_eq!(reason(offer(&pest, to("shiro")).await), Reason::TooManyChallenges);
+        pest.challenges().cancel_challenge(CancelChallengeRequest { challenge_id }).await.unwrap();
+    }
+    assert_eq!(reason(offer(&pest, to("shiro")).await), Reason::TooManyChallenges);
+    offer(&club.pod().player("kuro"), to("shiro")).await.unwrap();
+}
+
+#[tokio::test]
+async fn who_took_an_open_challenge_to_a_private_game_is_private() {
+    let club = Club::start().await;
+    let request = CreateChallengeRequest { visibility: Visibility::Private.into(), ..to("") };
+    let challenge_id = offer(&club.pod().player("kuro"), request).await.unwrap().id;
+    accept(&club.pod().player("shiro"), &challenge_id).await.unwrap();
+
+    let read = club
+        .pod()
+        .player("aka")
+        .challenges()
+        .get_challenge(GetChallengeRequest { challenge_id })
+        .await;
+    assert_eq!(reason(read), Reason::ChallengeNotFound);
+}

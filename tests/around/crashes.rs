@@ -5,6 +5,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
+use super::challenges::{accept, offer, to};
 use super::*;
 
 /// Stands between a pod and Redis, and lets only so many steps through. A step is a request that
@@ -39,7 +40,7 @@ async fn relay(mut pod: TcpStream, mut redis: TcpStream, steps_left: watch::Send
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = from_pod.read(&mut buffer).await {
             let text = String::from_utf8_lossy(&buffer[..length]);
-            if [":game:", "kuro", "shiro", ":ended", "\nafterword "]
+            if [":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "]
                 .iter()
                 .any(|word| text.contains(word))
             {
@@ -58,7 +59,7 @@ async fn relay(mut pod: TcpStream, mut redis: TcpStream, steps_left: watch::Send
 async fn die_at_every_step(
     club: &mut Club,
     turnstile: &Turnstile,
-    call: impl AsyncFn() -> bool,
+    call: impl AsyncFn(&Club) -> bool,
 ) -> i64 {
     let mut answered = false;
     for allowed in 0..200 {
@@ -74,7 +75,7 @@ async fn die_at_every_step(
         let working = async {
             club.pods[0].restart().await;
             if !answered {
-                eventually("an answer", async || call().await.then_some(())).await;
+                eventually("an answer", async || call(club).await.then_some(())).await;
                 answered = true;
             }
             settled(club).await;
@@ -87,26 +88,63 @@ async fn die_at_every_step(
     panic!("the work never ends");
 }
 
-#[tokio::test]
-async fn a_result_is_rated_once_and_an_afterword_counts_once_wherever_the_pod_dies() {
+async fn club_behind_a_turnstile() -> (Club, Turnstile) {
     let mut club = Club::with(0, &[]).await;
     let turnstile = Turnstile::before(&club.redis).await;
     let mut command = serve("match");
-    command.args([
-        "--redis-url",
-        &format!("redis://127.0.0.1:{}", turnstile.port),
-        "--rules-url",
-        &club.rules.address,
-    ]);
+    command.args(["--redis-url", &format!("redis://127.0.0.1:{}", turnstile.port)]);
+    command.args(["--rules-url", &club.rules.address, "--presence-lease", "10m"]);
     club.pods.push(Server::start(command).await);
+    (club, turnstile)
+}
+
+/// Once the first write has landed the caller gives up, and leaves the rest to the outbox.
+async fn has_errand(club: &Club) -> bool {
+    !outboxes(club).await.is_empty()
+}
+
+#[tokio::test]
+async fn an_accepted_challenge_and_a_pairing_each_make_their_game_wherever_the_pod_dies() {
+    let (mut club, turnstile) = club_behind_a_turnstile().await;
+    let (kuro, shiro) = (club.pod().player("kuro"), club.pod().player("shiro"));
+    let games = async |club: &Club| club.redis.query::<Vec<String>>(&["KEYS", "*:log"]).await.len();
+    let seek = StartSeekRequest {
+        pace: Pace::Correspondence.into(),
+        request_id: "1".into(),
+        ..Default::default()
+    };
+    kuro.pairing().start_seek(seek.clone()).await.unwrap();
+    let pair = async |club: &Club| {
+        has_errand(club).await || shiro.pairing().start_seek(seek.clone()).await.is_ok()
+    };
+    die_at_every_step(&mut club, &turnstile, pair).await;
+    assert_eq!(games(&club).await, 1);
+
+    turnstile.steps_left.send_replace(i64::MAX);
+    club.pods[0].restart().await;
+    let id = offer(&club.pod().player("kuro"), to("shiro")).await.unwrap().id;
+    let stored = async |club: &Club| {
+        club.redis.query::<Vec<u8>>(&["GET", &club.redis.key("*}:challenge:*").await]).await
+    };
+    let pending = stored(&club).await;
+    die_at_every_step(&mut club, &turnstile, async |club| {
+        stored(club).await != pending || accept(&shiro, &id).await.is_ok()
+    })
+    .await;
+    assert_eq!(games(&club).await, 2);
+}
+
+#[tokio::test]
+async fn a_result_is_rated_once_and_an_afterword_counts_once_wherever_the_pod_dies() {
+    let (mut club, turnstile) = club_behind_a_turnstile().await;
     let mut table = club.table(rated(19)).await;
     table.play(&[at(0, 0), at(1, 1)]).await;
     settled(&club).await;
 
     let while_rating =
-        die_at_every_step(&mut club, &turnstile, async || table.resign(White).await.is_ok()).await;
-    let while_thanking = die_at_every_step(&mut club, &turnstile, async || {
-        afterword(&table, Black, "Thanks").await.is_ok()
+        die_at_every_step(&mut club, &turnstile, async |_| table.resign(White).await.is_ok()).await;
+    let while_thanking = die_at_every_step(&mut club, &turnstile, async |club| {
+        has_errand(club).await || afterword(&table, Black, "Thanks").await.is_ok()
     })
     .await;
     println!("killed {while_rating} times while rating, and {while_thanking} while thanking");

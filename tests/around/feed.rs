@@ -191,3 +191,118 @@ async fn a_confined_backend_sees_and_acts_for_nobody_else() {
         assert_eq!(refused, Reason::PlayerForbidden);
     }
 }
+
+#[tokio::test]
+async fn a_confined_backends_players_meet_no_outsider() {
+    let club = Club::with(1, &["--presence-lease", "10m"]).await;
+    let (insider, outsider) =
+        (confined(&club, "app:").acting_for("app:kuro"), club.pod().player("shiro"));
+    let mixed = lost_by(&club, between("app:kuro", "shiro"), White).await;
+
+    for client in [&outsider, &insider] {
+        let seek = client
+            .pairing()
+            .start_seek(StartSeekRequest::default())
+            .await
+            .unwrap()
+            .into_inner()
+            .seek
+            .unwrap();
+        assert_eq!(seek.state(), SeekState::Waiting);
+    }
+    let (ours, theirs) =
+        (offer(&insider, to("")).await.unwrap(), offer(&outsider, to("app:kuro")).await.unwrap());
+    assert_eq!(reason(accept(&outsider, &ours.id).await), Reason::ChallengeNotFound);
+    assert_eq!(reason(accept(&insider, &theirs.id).await), Reason::ChallengeNotFound);
+    assert!(!kinds(&Feed::all(&insider).await).contains(&"Challenge".to_owned()));
+    let rematch =
+        insider.challenges().offer_rematch(OfferRematchRequest { game_id: mixed.id }).await;
+    assert_eq!(reason(rematch), Reason::PlayerForbidden);
+}
+
+#[tokio::test]
+async fn a_command_that_overtakes_a_late_timer_loses_no_news_and_misdirects_none() {
+    let club = Club::with(1, &["--correspondence-from", "1s", "--reminder-percent", "3"]).await;
+    let mut table = club.table(CreateGameRequest { time_control: per_move(100), ..game(9) }).await;
+    let clock = club
+        .table(CreateGameRequest { time_control: per_move(1_000_000), ..between("ao", "aka") })
+        .await;
+    let deadlines = club
+        .redis
+        .key(&format!("*:game:{}:log", table.id))
+        .await
+        .replace(&format!("game:{}:log", table.id), "deadlines");
+    club.redis.query::<()>(&["ZREM", &deadlines, &table.id]).await;
+    let now = |game: &Game| game.clock.unwrap().server_time.unwrap().seconds;
+    let due = now(&clock.get().await) + 4;
+    clock.until("the reminder to be overdue", |game| now(game) > due).await;
+
+    table.play(&[PASS, PASS]).await;
+    table.proposed().await;
+    table.resign(Black).await.unwrap();
+    settled(&club).await;
+    assert_eq!(
+        kinds(&Feed::all(&table.clients.white).await),
+        ["GameStarted", "YourTurn", "ScoringStarted", "GameOver"]
+    );
+}
+
+#[tokio::test]
+async fn counting_by_correspondence_tells_its_deadline_and_each_change_of_marks() {
+    let club = Club::start().await;
+    let mut table = club.table(by_post(game(9))).await;
+    table.play(&[at(4, 4), PASS, PASS]).await;
+    let is_dead = !table.proposed().await.dead.is_empty();
+    table.mark(White, (4, 4), !is_dead).await.unwrap();
+    table.play_on(White, 1).await.unwrap();
+    settled(&club).await;
+
+    let events = Feed::all(&table.clients.black).await;
+    assert_eq!(kinds(&events[3..]), ["ScoringStarted", "MarksChanged", "PlayResumed"]);
+    let Some(Kind::ScoringStarted(news)) = &events[3].kind else { unreachable!() };
+    assert_eq!(news.deadline.unwrap().seconds - events[3].create_time.unwrap().seconds, 24 * 3600);
+    // Two pieces of news from one command.
+    assert!(
+        kinds(&Feed::all(&table.clients.white).await)
+            .ends_with(&["PlayResumed".into(), "YourTurn".into()])
+    );
+}
+
+#[tokio::test]
+async fn a_challenge_that_outlasts_the_feed_is_not_announced_again() {
+    let club = Club::with(1, &["--feed-retention", "2s"]).await;
+    let mut feed = Feed::open(&club.pod().player("shiro"), WatchFeedRequest::default()).await;
+    offer(&club.pod().player("kuro"), CreateChallengeRequest { ttl: seconds(4), ..to("shiro") })
+        .await
+        .unwrap();
+
+    let mut states = Vec::new();
+    while states.last() != Some(&ChallengeState::Expired) {
+        if let Some(Kind::Challenge(news)) = feed.next().await.event.and_then(|event| event.kind) {
+            states.push(news.state());
+        }
+    }
+    assert_eq!(states, [ChallengeState::Pending, ChallengeState::Expired]);
+    let own_feed = async || club.redis.query::<Vec<String>>(&["KEYS", "*:feed:shiro"]).await;
+    eventually("the feed to be dropped", async || own_feed().await.is_empty().then_some(())).await;
+}
+
+#[tokio::test]
+async fn streams_end_with_their_token() {
+    let club = Club::start().await;
+    let table = club.table(game(9)).await;
+    let brief = Client::new(
+        club.pod().channel(),
+        &sign(&Claims::new("aka", Role::Player, Duration::from_secs(1))),
+    )
+    .unwrap();
+    let (mut feed, mut watch) =
+        (Feed::open(&brief, WatchFeedRequest::default()).await, table.watch(&brief, "").await);
+
+    let game_ends = eventually("the game's stream to end", async || watch.next().await.err()).await;
+    let feed_ends = eventually("the feed to end", async || feed.0.message().await.err()).await;
+    assert_eq!(
+        [game_ends, feed_ends].map(|status| reason::<()>(Err(status))),
+        [Reason::TokenExpired; 2]
+    );
+}

@@ -15,7 +15,8 @@ async fn history(client: &Client, player_id: &str) -> Vec<Game> {
     let mut games = Vec::new();
     loop {
         let page = client.lobby().list_finished_games(request.clone()).await.unwrap().into_inner();
-        assert!(page.games.len() <= 2);
+        // A short page would mean that its token names a game that the caller may not see.
+        assert!(page.games.len() == 2 || page.next_page_token.is_empty());
         games.extend(page.games);
         request.page_token = page.next_page_token;
         if request.page_token.is_empty() {

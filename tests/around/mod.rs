@@ -91,15 +91,15 @@ impl Feed {
         soon("the feed", self.0.message()).await.unwrap().unwrap()
     }
 
-    /// The events before the next heartbeat, and its cursor.
+    /// The events until the stream has caught up, and the cursor then.
     async fn catch_up(&mut self) -> (Vec<FeedEvent>, String) {
         let mut events = Vec::new();
         loop {
             let message = self.next().await;
             assert!(!message.expired);
-            match message.event {
-                Some(event) => events.push(event),
-                None => return (events, message.cursor),
+            events.extend(message.event);
+            if message.caught_up {
+                return (events, message.cursor);
             }
         }
     }

@@ -21,6 +21,7 @@ async fn a_rated_game_shows_its_changes_and_annulment_takes_them_back() {
     let rating = rating_of(&table).await;
     let (won, lost) = (rating.black.unwrap(), rating.white.unwrap());
     assert_eq!((won.before, won.change.round(), lost.change.round()), (1500.0, 162.0, -162.0));
+    assert_eq!(table.watch(&table.clients.black, "").await.snapshot().await.rating, Some(rating));
     settled(&club).await;
     let winner = profile(&club, "kuro").await;
     assert_eq!(

@@ -5,6 +5,8 @@ use super::*;
 
 const LIMIT_SECONDS: i64 = 6;
 const DOWN_MS: i64 = 7000;
+/// About a second, and the two calls that this test makes while the clocks run.
+const MOST_CHARGED_MS: i64 = 1500;
 
 /// Breaks the club for longer than the move limit, and checks what that cost.
 async fn costs_nothing(fault: impl FnOnce(&mut Club), repair: impl AsyncFnOnce(&mut Club)) {
@@ -29,6 +31,11 @@ async fn costs_nothing(fault: impl FnOnce(&mut Club), repair: impl AsyncFnOnce(&
     assert!(credited >= DOWN_MS - 1000, "{credited} ms credited");
     assert_eq!(charged, uptime(after) - uptime(before));
     let other = streamed.get().await;
+    let streamer_charged = LIMIT_SECONDS * 1000 - ms(black(other.clock).main_time);
+    assert!(
+        charged.max(streamer_charged) <= MOST_CHARGED_MS,
+        "{charged} and {streamer_charged} ms charged"
+    );
     assert_eq!((other.phase(), ms(black(other.clock).hold_budget)), (Phase::Playing, FULL_BUDGET));
 
     let request = polled.request(at(3, 3));

@@ -3,7 +3,7 @@ use hoshi_proto::{Refusal, field};
 use tonic::Request;
 use tonic::metadata::MetadataMap;
 
-use crate::{Claims, Key, Role};
+use crate::{Claims, Key, Lifetime, Role};
 
 const PLAYER_HEADER: &str = "hoshi-player";
 /// gRPC libraries allow only ASCII in a text header, so other ids travel in this one.
@@ -31,6 +31,15 @@ impl Caller {
     /// The token's subject.
     pub fn subject(&self) -> &str {
         &self.claims.sub
+    }
+
+    /// What a backend's player ids start with. Empty if it is not confined, and for other roles.
+    pub fn prefix(&self) -> &str {
+        if self.claims.role == Role::Backend { &self.claims.player_prefix } else { "" }
+    }
+
+    pub fn lifetime(&self) -> Lifetime {
+        Lifetime(self.claims.time_left())
     }
 
     /// The player on whose behalf the call is made.

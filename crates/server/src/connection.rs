@@ -13,10 +13,14 @@ use std::time::{Duration, Instant};
 use futures_util::{Stream, stream};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{Sleep, sleep};
 use tonic::transport::server::Connected;
 
 /// Keeps a lack of file descriptors from becoming a busy loop.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
+
+/// The length of HTTP/2's preface. From there on, the protocol's own time-outs apply.
+const PREFACE_BYTES: usize = 24;
 
 /// When a connection's peer last sent anything. Every request has it among its extensions.
 #[derive(Clone, Debug)]
@@ -38,17 +42,27 @@ impl LastHeard {
 pub(crate) struct Connection {
     stream: TcpStream,
     heard: LastHeard,
+    /// Until the peer has said which protocol it speaks: the bytes still awaited, and for how long.
+    greeting: Option<(usize, Pin<Box<Sleep>>)>,
 }
 
-pub(crate) fn accept(listener: TcpListener) -> impl Stream<Item = io::Result<Connection>> {
-    stream::unfold(listener, |listener| async {
+pub(crate) fn accept(
+    listener: TcpListener,
+    silence_limit: Duration,
+) -> impl Stream<Item = io::Result<Connection>> {
+    stream::unfold(listener, move |listener| async move {
         let accepted = listener.accept().await.and_then(|(stream, _)| {
             stream.set_nodelay(true)?;
-            Ok(Connection { stream, heard: LastHeard(Arc::new((Instant::now(), 0.into()))) })
+            let heard = LastHeard(Arc::new((Instant::now(), 0.into())));
+            Ok(Connection {
+                stream,
+                heard,
+                greeting: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))),
+            })
         });
         if let Err(error) = &accepted {
             tracing::warn!(%error, "cannot accept a connection");
-            tokio::time::sleep(ACCEPT_BACKOFF).await;
+            sleep(ACCEPT_BACKOFF).await;
         }
         Some((accepted, listener))
     })
@@ -68,7 +82,17 @@ impl AsyncRead for Connection {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let read = ready!(Pin::new(&mut self.stream).poll_read(context, buffer));
+        let before = buffer.filled().len();
+        let read = Pin::new(&mut self.stream).poll_read(context, buffer);
+        if let Some((awaited, deadline)) = &mut self.greeting {
+            *awaited = awaited.saturating_sub(buffer.filled().len() - before);
+            if *awaited == 0 {
+                self.greeting = None;
+            } else if read.is_pending() && deadline.as_mut().poll(context).is_ready() {
+                return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
+            }
+        }
+        let read = ready!(read);
         // A reset comes from a peer that is alive enough to hang up.
         if read
             .as_ref()

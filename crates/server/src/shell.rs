@@ -80,7 +80,7 @@ impl Shell {
             .layer(layers)
             .add_routes(routes)
             .serve_with_incoming_shutdown(
-                connection::accept(self.listener),
+                connection::accept(self.listener, self.silence_limit),
                 self.draining.cancelled(),
             );
         let admin = axum::serve(self.admin_listener, admin::router(telemetry.registry()));
@@ -89,6 +89,10 @@ impl Shell {
             let reporting = report_health(&health, &self.services, self.ready);
             self.draining.run_until_cancelled(reporting).await;
             set_health(&health, &self.services, false).await;
+            // This ends the streams that watch the health, which would hold up the drain.
+            for name in self.services.iter().chain(&["", LIVENESS]) {
+                health.clone().clear_service_status(name).await;
+            }
             tokio::time::sleep(DRAIN_LIMIT).await;
             tracing::warn!("cutting off the calls that are still open");
         };

@@ -18,7 +18,7 @@ use tonic::metadata::{MetadataKey, MetadataMap};
 use tracing::field::Empty;
 use tracing::{Level, Metadata, Span};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
-use tracing_subscriber::filter::{FilterExt, Targets, filter_fn};
+use tracing_subscriber::filter::{FilterExt, LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
@@ -45,6 +45,8 @@ pub enum TelemetryError {
     Prometheus(#[from] opentelemetry_sdk::error::OTelSdkError),
     #[error("the log filter is malformed")]
     Filter(#[from] tracing_subscriber::filter::ParseError),
+    #[error("the log filter names no level")]
+    Level(#[from] tracing_subscriber::filter::LevelParseError),
     #[error("cannot set up logging")]
     Subscriber(#[from] tracing_subscriber::util::TryInitError),
 }
@@ -72,6 +74,10 @@ impl Telemetry {
         // Only our own spans and events leave: an exporter that reported on itself would loop.
         let ours = || Targets::new().with_target("hoshi", Level::TRACE);
         // Logs ignore spans, so that a span costs nothing unless traces are exported.
+        // A bare word would be taken for a module, and silence everything else.
+        for word in log_filter.split(',').filter(|directive| !directive.contains('=')) {
+            word.parse::<LevelFilter>()?;
+        }
         let levels: Targets = log_filter.parse()?;
         let for_stderr = levels.clone().and(filter_fn(is_event));
         let for_otlp = levels.and(filter_fn(is_event)).and(ours());

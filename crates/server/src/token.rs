@@ -42,6 +42,7 @@ impl FromStr for Role {
 pub struct Claims {
     pub sub: String,
     /// Seconds since the Unix epoch.
+    #[serde(deserialize_with = "whole_seconds")]
     pub exp: u64,
     #[serde(default)]
     pub role: Role,
@@ -55,6 +56,17 @@ impl Claims {
         let exp = jsonwebtoken::get_current_timestamp().saturating_add(lifetime.as_secs());
         Self { sub: subject.to_owned(), exp, role, player_prefix: String::new() }
     }
+
+    /// Until the token is refused.
+    pub(crate) fn time_left(&self) -> Duration {
+        let refused_from = self.exp.saturating_add(LEEWAY_SECONDS + 1);
+        Duration::from_secs(refused_from.saturating_sub(jsonwebtoken::get_current_timestamp()))
+    }
+}
+
+/// RFC 7519 allows a fraction.
+fn whole_seconds<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    f64::deserialize(deserializer).map(|seconds| seconds as u64)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -125,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_token_with_no_role_is_a_players() {
-        let claims = verify(&json!({"sub": "kuro", "exp": FUTURE}), SECRET).unwrap();
+        let claims = verify(&json!({"sub": "kuro", "exp": FUTURE as f64 + 0.5}), SECRET).unwrap();
         assert_eq!((claims.sub.as_str(), claims.role), ("kuro", Role::Player));
     }
 

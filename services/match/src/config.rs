@@ -29,6 +29,12 @@ pub struct Config {
     /// Pending challenges that one player may have sent, and may have received
     #[arg(long, env = "HOSHI_MAX_CHALLENGES", value_name = "N", default_value_t = 100)]
     pub max_challenges: u32,
+    /// Pending challenges that one player may have sent to one other
+    #[arg(long, env = "HOSHI_MAX_CHALLENGES_PER_PAIR", value_name = "N", default_value_t = 5)]
+    pub max_challenges_per_pair: u32,
+    /// Challenges that one player may send to one other in an hour
+    #[arg(long, env = "HOSHI_MAX_CHALLENGES_PER_HOUR", value_name = "N", default_value_t = 30)]
+    pub max_challenges_per_hour: u32,
     /// How long a challenge to a live game lasts, unless it says
     #[arg(long, env = "HOSHI_LIVE_CHALLENGE_TTL", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(1000))]
     pub live_challenge_ttl: Millis,

@@ -1,6 +1,7 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::rules_service_server::{RulesService, RulesServiceServer, SERVICE_NAME};
 use hoshi_proto::v1::*;
+use hoshi_server::{Caller, Role};
 use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
@@ -20,6 +21,8 @@ const QUICK_MOVES: usize = 400;
 pub struct Rules {
     /// Dead stones, on which games wait.
     judging: Pool,
+    /// Dead stones for real games, which no other caller can crowd out.
+    refereeing: Pool,
     /// Files and tactics.
     reading: Pool,
     /// Calls that would be quick but for their length.
@@ -31,7 +34,7 @@ impl Rules {
 
     pub fn new(config: &Config) -> Self {
         let pool = || Pool::new(config.threads(), config.rules_queue);
-        Self { judging: pool(), reading: pool(), replaying: pool() }
+        Self { judging: pool(), refereeing: pool(), reading: pool(), replaying: pool() }
     }
 
     pub fn add_to(self, routes: Routes) -> Routes {
@@ -83,9 +86,10 @@ impl RulesService for Rules {
         &self,
         request: Request<ProposeDeadStonesRequest>,
     ) -> Answer<ProposeDeadStonesResponse> {
-        let request = request.into_inner();
+        let (caller, request) = Caller::of(request)?;
+        let pool = if caller.role() == Role::Service { &self.refereeing } else { &self.judging };
         let work = move |cancelled: &dyn Fn() -> bool| dead_stones::propose(&request, cancelled);
-        Ok(Response::new(self.judging.run(work).await??))
+        Ok(Response::new(pool.run(work).await??))
     }
 
     async fn list_legal_moves(

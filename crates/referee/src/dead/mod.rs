@@ -17,6 +17,7 @@ mod patterns;
 mod playout;
 mod policy;
 mod reading;
+mod replies;
 mod restraint;
 mod study;
 mod survey;
@@ -72,6 +73,23 @@ pub struct ChainVerdict {
 ///
 /// `cancelled` is polled before every playout, and the answer is `None` only if it said yes.
 pub fn propose(
+    position: &Position,
+    settings: &Settings,
+    cancelled: &dyn Fn() -> bool,
+) -> Option<Proposal> {
+    let mut proposal = judge(position, settings, cancelled)?;
+    if proposal.sure && proposal.score.winner() != Some(position.to_move()) {
+        for answered in replies::to_last_stone(position) {
+            if judge(&answered, settings, cancelled)?.score.winner() != proposal.score.winner() {
+                (proposal.winner_confidence, proposal.sure) = (0.5, false);
+                break;
+            }
+        }
+    }
+    Some(proposal)
+}
+
+fn judge(
     position: &Position,
     settings: &Settings,
     cancelled: &dyn Fn() -> bool,

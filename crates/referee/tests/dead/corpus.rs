@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use hoshi_go::{PointSet, Repetition};
+use hoshi_go::{Color, Move, Point, PointSet, Repetition};
 use hoshi_referee::dead::propose;
 use hoshi_sgf::{Record, parse_point};
 
@@ -74,4 +74,20 @@ fn harder_endings_get_their_dead_stones() {
     let tally = judge_sample(|source| source != "ogs-result");
     assert!(tally.wrong.len() * 100 <= tally.endings * 6, "under 94% right: {tally:?}");
     assert!(tally.sure_of_the_loser.is_empty(), "{tally:?}");
+}
+
+#[test]
+#[ignore = "needs HOSHI_CORPUS"]
+fn a_forcing_move_that_awaits_its_answer_does_not_make_the_loser_a_sure_winner() {
+    let corpus = PathBuf::from(std::env::var_os("HOSHI_CORPUS").unwrap());
+    for (file, loser, point) in [("138", Color::White, (7, 1)), ("297", Color::Black, (2, 2))] {
+        let bytes = fs::read(corpus.join(format!("endings/ogs-result/{file}.sgf"))).unwrap();
+        let record = Record::read(&bytes).unwrap();
+        let settings = record.settings().unwrap();
+        let mut position = record.replay(settings.rules()).unwrap().position;
+        position.play_as(loser, Move::Play(Point::new(point.0, point.1))).unwrap();
+
+        let proposal = propose(&position, &settings, &|| false).unwrap();
+        assert!(!(proposal.sure && proposal.score.winner() == Some(loser)), "{file}");
+    }
 }

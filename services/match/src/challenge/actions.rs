@@ -45,7 +45,7 @@ impl Club {
             request::bits(challenger, "CreateChallenge", &request.request_id)?,
             self.games.store.shards,
         );
-        let mut asked = self.new_challenge(id, challenger, opponent, color, terms);
+        let mut asked = self.new_challenge(id, challenger, caller.prefix(), opponent, color, terms);
         if let Some(ttl) = ttl.transpose()? {
             asked.expire_ms = asked.create_ms + ttl.0;
         }
@@ -77,8 +77,19 @@ impl Club {
             self.games.store.shards,
         );
         let (player, opponent) = (&record.players[was], &record.players[was.opponent()]);
+        Self::named(caller, opponent, "opponent")?;
         let made = self
-            .add_challenge(id, &self.new_challenge(id, player, Some(opponent), Some(color), terms))
+            .add_challenge(
+                id,
+                &self.new_challenge(
+                    id,
+                    player,
+                    caller.prefix(),
+                    Some(opponent),
+                    Some(color),
+                    terms,
+                ),
+            )
             .await?;
         if made.state == State::Pending && made.challenger != *player {
             return Ok((id, self.answer(caller, id, Answer::Accept).await?));
@@ -120,8 +131,8 @@ impl Club {
     ) -> Result<Held, Refusal> {
         let player = caller.player()?;
         let visible = |Held { challenge, .. }: &Held| {
-            challenge.involves(player)
-                || (challenge.to_anyone && !caller.is_barred_from(&challenge.challenger))
+            let mut parties = challenge.opponent.iter().chain([&challenge.challenger]);
+            challenge.is_visible_to(player) && !parties.any(|party| caller.is_barred_from(party))
         };
         Ok(self.challenge(id).await?.filter(visible).ok_or(Reason::ChallengeNotFound)?)
     }
@@ -134,7 +145,7 @@ impl Club {
                 return Err(Reason::ChallengeClosed.into());
             }
             self.check_may_start(&challenge.challenger).await?;
-            self.check_room_for(challenge).await?;
+            self.admit_challenge(challenge).await?;
             self.replace_challenge(id, &[], challenge).await?;
         }
         self.settle_challenge(id).await
@@ -144,6 +155,7 @@ impl Club {
         &self,
         id: GameId,
         challenger: &str,
+        prefix: &str,
         opponent: Option<&str>,
         color: Option<Color>,
         terms: Terms,
@@ -161,6 +173,7 @@ impl Club {
             color: color
                 .unwrap_or_else(|| if rand::random() { Color::Black } else { Color::White }),
             by_lot: color.is_none(),
+            prefix: prefix.to_owned(),
             terms,
             state: State::Pending,
             create_ms,

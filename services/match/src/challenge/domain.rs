@@ -12,6 +12,8 @@ pub struct Challenge {
     pub color: Color,
     /// Whether `color` was drawn, and is kept from the players until the game begins.
     pub by_lot: bool,
+    /// That of the challenger's backend, whose players meet only each other.
+    pub prefix: String,
     pub terms: Terms,
     pub state: State,
     pub create_ms: i64,
@@ -51,6 +53,12 @@ impl Challenge {
 
     pub fn involves(&self, player: &str) -> bool {
         self.challenger == player || self.opponent.as_deref() == Some(player)
+    }
+
+    pub fn is_visible_to(&self, player: &str) -> bool {
+        // Who took up a private game is private too.
+        let hidden = self.terms.private && self.state == State::Accepted;
+        self.involves(player) || (self.to_anyone && !hidden && player.starts_with(&self.prefix))
     }
 
     /// The challenge after a player's answer. Repeating an answer leaves it as it is.

@@ -3,6 +3,7 @@
 mod actions;
 mod api;
 mod domain;
+mod limits;
 mod store;
 mod view;
 

@@ -50,21 +50,6 @@ impl Club {
         self.enqueue(swap, Errand::Challenge(id), 0).run(self.redis()).await
     }
 
-    /// Refuses a new challenge if either player has too many pending. Challenges made at the same
-    /// moment can all pass, so the bound is not exact.
-    pub(super) async fn check_room_for(&self, challenge: &Challenge) -> Result<(), Refusal> {
-        let limit = self.config.max_challenges;
-        for key in self.lists_of(challenge) {
-            if self.redis().query::<u32>(redis::cmd("ZCARD").arg(key)).await? >= limit {
-                let message = format!(
-                    "a player has at most {limit} pending challenges sent, and as many received"
-                );
-                return Err(Refusal::new(Reason::TooManyChallenges, message));
-            }
-        }
-        Ok(())
-    }
-
     /// Expires a challenge if that is due, and brings lists, feeds and its game in line with it.
     pub async fn settle_challenge(&self, id: GameId) -> Result<Challenge, Refusal> {
         for _ in 0..MAX_ATTEMPTS {
@@ -113,6 +98,7 @@ impl Club {
             let mut item =
                 Item::new(Kind::Challenge, id, time_ms, (state != State::Pending).into());
             item.stored.challenge_state = stored::place(STATES, state);
+            item.lingers_ms = challenge.expire_ms - challenge.create_ms;
             item.stored.challenger = to_challenger;
             item.stored.other = if to_challenger {
                 challenge.opponent.clone().unwrap_or_default()
@@ -137,7 +123,7 @@ impl Club {
     }
 
     /// The players' own lists that a pending challenge is in.
-    fn lists_of(&self, challenge: &Challenge) -> Vec<String> {
+    pub(super) fn lists_of(&self, challenge: &Challenge) -> Vec<String> {
         let invited = challenge.opponent.as_ref().filter(|_| !challenge.to_anyone);
         let received = invited.map(|opponent| self.player_key(RECEIVED, opponent));
         [self.player_key(SENT, &challenge.challenger)].into_iter().chain(received).collect()
@@ -159,6 +145,7 @@ fn encode(challenge: &Challenge) -> Vec<u8> {
         to_anyone: challenge.to_anyone,
         seat: stored::seat(challenge.color),
         by_lot: challenge.by_lot,
+        prefix: challenge.prefix.clone(),
         terms: Some(encode_terms(&challenge.terms)),
         state: stored::place(STATES, challenge.state),
         create_time_ms: challenge.create_ms,
@@ -174,6 +161,7 @@ fn decode(bytes: &[u8]) -> Result<Challenge, StoreError> {
         to_anyone: stored.to_anyone,
         color: stored::color(stored.seat)?,
         by_lot: stored.by_lot,
+        prefix: stored.prefix,
         terms: decode_terms(stored.terms)?,
         state: stored::choice(STATES, stored.state)?,
         create_ms: stored.create_time_ms,

@@ -41,12 +41,14 @@ impl TimeControl {
         clock.main + clock.period + later_periods
     }
 
-    /// The longest turn to expect. An uncapped Fischer clock is judged by one increment, or every
-    /// such game would count as slow.
+    /// The longest turn to expect. A Fischer clock can save up without limit, so it is judged by
+    /// a fair number of increments, or every such game would count as slow.
     pub fn longest_turn(self) -> Millis {
+        const INCREMENTS_SAVED: u32 = 10;
         match self {
-            Self::Fischer { main, increment, cap } if increment > Millis::ZERO => {
-                cap.unwrap_or(main + increment)
+            Self::Fischer { main, increment, cap } => {
+                let saved = main + increment.times(INCREMENTS_SAVED);
+                cap.map_or(saved, |cap| saved.min(cap))
             }
             _ => self.available(self.initial()),
         }
@@ -129,6 +131,19 @@ mod tests {
         assert_eq!(after(FISCHER, &[9_999]), Some((5_001, 0, 0)));
         assert_eq!(after(FISCHER, &[10_000]), None);
         assert_eq!(after(FISCHER, &[0, 0]), Some((17_000, 0, 0)));
+    }
+
+    #[test]
+    fn a_fischer_cap_never_makes_a_game_slower() {
+        let longest = |main, increment, cap: Option<i64>| {
+            TimeControl::Fischer { main: s(main), increment: s(increment), cap: cap.map(s) }
+                .longest_turn()
+        };
+        assert_eq!(
+            [longest(60, 2, None), longest(60, 2, Some(21_600)), longest(60, 2, Some(70))],
+            [s(80), s(80), s(70)]
+        );
+        assert!(longest(3600, 4 * 3600, None) > Millis::hours(6));
     }
 
     #[test]

@@ -32,6 +32,7 @@ impl FeedService for Handle {
     ) -> Result<Response<Self::WatchFeedStream>, Status> {
         let (caller, request) = Caller::of(request)?;
         let (scope, language) = (self.scope(&caller, &request)?, Language::current());
+        let lifetime = caller.lifetime();
         let reader =
             Reader::open(Arc::clone(&self.0), caller, scope, &request.cursor, request.skip_history)
                 .await?;
@@ -39,7 +40,7 @@ impl FeedService for Handle {
             let message = reader.next().await.map_err(|refusal| refusal.into_status(language))?;
             Ok(Some((message, reader)))
         });
-        Ok(Response::new(messages.boxed()))
+        Ok(Response::new(lifetime.limit(messages).boxed()))
     }
 }
 
@@ -109,6 +110,7 @@ impl Club {
             Kind::YourTurn => Shown::YourTurn(game_news(item)?),
             Kind::Reminder => Shown::Reminder(game_news(item)?),
             Kind::ScoringStarted => Shown::ScoringStarted(game_news(item)?),
+            Kind::MarksChanged => Shown::MarksChanged(game_news(item)?),
             Kind::PlayResumed => Shown::PlayResumed(game_news(item)?),
             Kind::UndoRequested => Shown::UndoRequested(game_news(item)?),
             Kind::GameOver => Shown::GameOver(game_news(item)?),

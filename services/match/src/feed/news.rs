@@ -18,32 +18,45 @@ pub enum Kind {
     Afterword,
     ComplaintAnswered,
     Sanction,
+    MarksChanged,
 }
 
 /// The news in one command's events, given the game after them. No events stand for its creation.
 pub fn news<'a>(game: &'a Game, events: &'a [Event]) -> impl Iterator<Item = (Color, Kind)> + 'a {
     let to_move = game.position.to_move();
+    let absent = move |color: Color| game.seats[color].attendance.absence().is_some();
+    let unaware = move |color| absent(color) || !game.terms.is_live();
+    let begins_turn = |event: &Event| {
+        matches!(event, Event::Moved { .. } | Event::Undone { .. } | Event::Resumed { .. })
+    };
+    let new_turn = events.is_empty() || events.iter().any(begins_turn);
+    let playing = game.timing().is_some();
+
     let both = |kind| Color::BOTH.map(|color| Some((color, kind)));
-    let of_event = move |event: &Event| match event {
-        Event::Reminded => [Some((to_move, Kind::Reminder)), None],
+    let of_event = move |event: &Event| match *event {
+        // A late timer can leave the reminder to the very command that ends the turn.
+        Event::Reminded if playing && !new_turn => [Some((to_move, Kind::Reminder)), None],
         Event::UndoRequested(request) => [Some((request.by.opponent(), Kind::UndoRequested)), None],
         Event::ScoringBegan { .. } => both(Kind::ScoringStarted),
+        Event::Marked { by, .. } if unaware(by.opponent()) => {
+            [Some((by.opponent(), Kind::MarksChanged)), None]
+        }
         Event::Resumed { .. } => both(Kind::PlayResumed),
         Event::Finished(_) => both(Kind::GameOver),
         _ => [None, None],
     };
     let started = if events.is_empty() { both(Kind::GameStarted) } else { [None, None] };
 
-    let begins_turn = |event: &Event| {
-        matches!(event, Event::Moved { .. } | Event::Undone { .. } | Event::Resumed { .. })
-    };
     // When it is we who lost the stream, its player is there and about to reconnect.
-    let walks_off = |event: &Event| matches!(event, Event::Unlinked { color, broken, .. } if *color == to_move && broken.cause == Cause::Dropped);
-    let absent = game.seats[to_move].attendance.absence().is_some();
-    let new_turn = events.is_empty() || events.iter().any(begins_turn);
-    let unaware =
-        (new_turn && (absent || !game.terms.is_live())) || (absent && events.iter().any(walks_off));
-    let turn = (unaware && game.timing().is_some()).then_some((to_move, Kind::YourTurn));
+    let walks_off = |event: &Event| match event {
+        Event::Unlinked { color, broken, .. } => {
+            *color == to_move && broken.cause == Cause::Dropped
+        }
+        _ => false,
+    };
+    let is_news =
+        (new_turn && unaware(to_move)) || (absent(to_move) && events.iter().any(walks_off));
+    let turn = (playing && is_news).then_some((to_move, Kind::YourTurn));
 
     started.into_iter().chain(events.iter().flat_map(of_event)).chain([turn]).flatten()
 }

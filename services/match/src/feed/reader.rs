@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use futures_util::future::select_all;
-use hoshi_proto::v1::{Reason, WatchFeedResponse};
+use hoshi_proto::v1::feed_event::Kind;
+use hoshi_proto::v1::{FeedEvent, Reason, WatchFeedResponse};
 use hoshi_proto::{Language, Refusal, field};
 use hoshi_server::Caller;
 use hoshi_store::Shard;
@@ -14,8 +15,12 @@ use tokio::time::{Instant, timeout_at};
 use super::cursor::Cursor;
 use super::listeners::Topic;
 use super::store::{BATCH, EntryId, Told};
+use crate::clock::Millis;
 use crate::club::Club;
 use crate::request;
+
+/// A reader that passes over this many entries of other backends' players is sent its cursor.
+const MAX_SKIPPED: usize = 1024;
 
 /// What a stream reads: one player's feed, or some shards' feeds.
 pub(super) struct Scope {
@@ -33,6 +38,10 @@ pub(super) struct Reader {
     /// The source that `unread` came from.
     turn: usize,
     unread: VecDeque<Told>,
+    /// When `unread` was asked for, if it is all that its source then had.
+    read_all_ms: Option<i64>,
+    /// Entries passed over since the last message.
+    skipped: usize,
     /// Unset while a heartbeat is owed.
     next_heartbeat: Option<Instant>,
 }
@@ -76,6 +85,8 @@ impl Reader {
             sources,
             turn: 0,
             unread,
+            read_all_ms: None,
+            skipped: 0,
             next_heartbeat: None,
         };
         for (index, &shard) in scope.shards.iter().enumerate() {
@@ -103,14 +114,22 @@ impl Reader {
             if let Some(told) = self.unread.pop_front() {
                 let player = self.player.clone().unwrap_or_else(|| told.player.clone());
                 let event = match self.caller.covers(&player) {
-                    true => self.club.feed_event(player, &told, self.language).await?,
+                    true => self
+                        .club
+                        .feed_event(player, &told, self.language)
+                        .await?
+                        .filter(|event| self.may_see(event)),
                     false => None,
                 };
                 let source = &mut self.sources[self.turn];
                 (source.after, source.complete_ms) = (told.id, source.complete_ms.max(told.id.0));
-                if event.is_some() {
+                self.skipped += 1;
+                if event.is_some() || self.skipped == MAX_SKIPPED {
+                    self.skipped = 0;
                     return Ok(WatchFeedResponse { event, ..self.message() });
                 }
+            } else if let Some(asked_ms) = self.read_all_ms.take() {
+                self.sources[self.turn].complete_ms = asked_ms;
             } else if self.has_expired() {
                 return Ok(WatchFeedResponse { expired: true, ..self.message() });
             } else if self.next_heartbeat.is_some_and(|due| due <= Instant::now()) {
@@ -119,8 +138,14 @@ impl Reader {
                 self.next_heartbeat = None;
             } else if !self.read_more().await? {
                 let Some(due) = self.next_heartbeat else {
-                    self.next_heartbeat = Some(Instant::now() + self.club.config.heartbeat.into());
-                    return Ok(self.message());
+                    // Soon enough that an open stream's cursor never expires.
+                    let pause = self
+                        .club
+                        .config
+                        .heartbeat
+                        .min(Millis(self.club.config.feed_retention.0 / 3));
+                    self.next_heartbeat = Some(Instant::now() + pause.into());
+                    return Ok(WatchFeedResponse { caught_up: true, ..self.message() });
                 };
                 self.wait(due).await;
             }
@@ -141,9 +166,8 @@ impl Reader {
         self.unread =
             self.club.read_feed(source.shard, self.player.as_deref(), source.after).await?.into();
         match self.unread.len() {
-            0 => source.complete_ms = asked_ms,
             BATCH => source.bell.mark_changed(),
-            _ => {}
+            _ => self.read_all_ms = Some(asked_ms),
         }
         Ok(true)
     }
@@ -167,6 +191,12 @@ impl Reader {
         if let Some(index) = rung.and_then(Result::ok).map(|(_, index, _)| index) {
             self.sources[index].bell.mark_changed();
         }
+    }
+
+    /// An outsider's challenge is none of a confined backend's business.
+    fn may_see(&self, event: &FeedEvent) -> bool {
+        let Some(Kind::Challenge(news)) = &event.kind else { return true };
+        !self.caller.is_barred_from(&news.challenger)
     }
 
     fn message(&self) -> WatchFeedResponse {

@@ -32,7 +32,10 @@ impl Club {
             let mut tell = TELL.key(self.key(shard, "feed"));
             tell.key(self.player_key("feed", player))
                 .key(self.player_key(&format!("told:{source}"), player));
-            tell.arg(player).arg(self.config.feed_retention.0).arg(self.key(shard, "news"));
+            let retention_ms = self.config.feed_retention.0;
+            let mark_ms =
+                retention_ms + batch.iter().map(|item| item.lingers_ms).max().unwrap_or(0);
+            tell.arg(player).arg(retention_ms).arg(mark_ms).arg(self.key(shard, "news"));
             for item in batch {
                 tell.arg(format!("{:015}{:010}", item.order.0, item.order.1))
                     .arg(stored::pack(&item.stored));

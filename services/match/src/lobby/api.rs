@@ -52,7 +52,9 @@ impl LobbyService for Handle {
         request: Request<ListFinishedGamesRequest>,
     ) -> Answer<ListFinishedGamesResponse> {
         let (caller, request) = Caller::of(request)?;
-        let key = self.player_key("history", Club::named_or_caller(&caller, &request.player_id)?);
+        let player = Club::named_or_caller(&caller, &request.player_id)?;
+        let key = self
+            .player_key(if caller.may_see(player) { "history" } else { "public-history" }, player);
         let page = Page::read(self.redis(), &[key], request.page_size, &request.page_token).await?;
         let games = self.summaries(&caller, page.listed).await?;
         Ok(Response::new(ListFinishedGamesResponse { games, next_page_token: page.next_token }))

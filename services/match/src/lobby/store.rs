@@ -58,13 +58,14 @@ impl Club {
     pub async fn shelve(&self, record: &Record) -> Result<(), StoreError> {
         let Some(time_ms) = record.ended_ms() else { return Ok(()) };
         for player in [&record.players.black, &record.players.white] {
-            Swap::default()
-                .write(
-                    "ZADD",
-                    &self.player_key("history", player),
-                    (0, Listed { time_ms, id: record.id }.to_string()),
-                )
-                .write("ZREM", &self.player_key("lobby", player), record.id.as_str())
+            let listed = (0, Listed { time_ms, id: record.id }.to_string());
+            let mut swap =
+                Swap::default().write("ZADD", &self.player_key("history", player), &listed);
+            // Others get a list of their own, since even a page token tells of a game.
+            if !record.game.terms.private {
+                swap = swap.write("ZADD", &self.player_key("public-history", player), &listed);
+            }
+            swap.write("ZREM", &self.player_key("lobby", player), record.id.as_str())
                 .run(self.redis())
                 .await?;
         }

@@ -20,10 +20,9 @@ impl Club {
         let (mut record, rest) = log.start()?;
         let mut items: ByColor<Vec<Item>> = ByColor::default();
         let mut tell = |record: &Record, stamp: Stamp, events: &[Event]| {
-            for (color, kind) in
-                news(&record.game, events).filter(|_| Some(record.game.sequence) > told)
-            {
-                items[color].push(Item::of_game(record, stamp, color, kind));
+            let untold = news(&record.game, events).filter(|_| Some(record.game.sequence) > told);
+            for (step, (color, kind)) in (0..).zip(untold) {
+                items[color].push(Item::of_game(record, stamp, color, kind, step));
             }
         };
         tell(&record, Stamp::default(), &[]);

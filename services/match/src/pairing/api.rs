@@ -28,9 +28,9 @@ impl PairingService for Handle {
             }
         };
         let correspondence = field::known::<Pace>(request.pace, "pace")? == Pace::Correspondence;
-        let player = caller.player()?;
+        let (player, circle) = (caller.player()?, request::digest(&[caller.prefix()]) as u64);
         let id = request::bits(player, "StartSeek", &request.request_id)? as u64;
-        let seek = self.begin_seek(player, id, Pool { lines, correspondence }).await?;
+        let seek = self.begin_seek(player, id, Pool { lines, correspondence, circle }).await?;
         Ok(Response::new(StartSeekResponse { seek: self.show_seek(&seek) }))
     }
 

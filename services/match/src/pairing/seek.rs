@@ -17,6 +17,8 @@ pub struct Seek {
 pub struct Pool {
     pub lines: u8,
     pub correspondence: bool,
+    /// Stands for the prefix of the player's backend, whose players meet only each other.
+    pub circle: u64,
 }
 
 /// How far apart in rank two players may be.
@@ -56,7 +58,7 @@ mod tests {
     fn seek(rank: f64, create_ms: i64) -> Seek {
         Seek {
             id: 1,
-            pool: Pool { lines: 19, correspondence: false },
+            pool: Pool { lines: 19, correspondence: false, circle: 0 },
             rank,
             create_ms,
             expire_ms: 60_000,

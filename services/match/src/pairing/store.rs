@@ -127,7 +127,10 @@ impl Club {
 
     fn pool_key(&self, pool: Pool) -> String {
         let pace = if pool.correspondence { "correspondence" } else { "live" };
-        self.key(Errand::PAIRING_SHARD, format_args!("pool:{}:{pace}", pool.lines))
+        self.key(
+            Errand::PAIRING_SHARD,
+            format_args!("pool:{}:{pace}:{:016x}", pool.lines, pool.circle),
+        )
     }
 
     fn pairing_key(&self, id: GameId) -> String {
@@ -140,6 +143,7 @@ fn encode(seek: &Seek) -> Vec<u8> {
         id: seek.id,
         lines: seek.pool.lines.into(),
         correspondence: seek.pool.correspondence,
+        circle: seek.pool.circle,
         rank: seek.rank,
         create_time_ms: seek.create_ms,
         expire_time_ms: seek.expire_ms,
@@ -151,7 +155,11 @@ fn decode(bytes: &[u8]) -> Result<Seek, StoreError> {
     let stored: stored::Seek = stored::unpack(bytes)?;
     Ok(Seek {
         id: stored.id,
-        pool: Pool { lines: stored.lines as u8, correspondence: stored.correspondence },
+        pool: Pool {
+            lines: stored.lines as u8,
+            correspondence: stored.correspondence,
+            circle: stored.circle,
+        },
         rank: stored.rank,
         create_ms: stored.create_time_ms,
         expire_ms: stored.expire_time_ms,

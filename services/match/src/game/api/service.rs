@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
-use futures_util::{StreamExt, TryStreamExt};
 use hoshi_proto::v1::match_service_server::MatchService;
 use hoshi_proto::v1::*;
 use hoshi_proto::{Language, Refusal, field, point_set};
@@ -66,8 +66,23 @@ impl MatchService for Handle {
         let seat = seat(&caller, &record).ok().filter(|_| !request.without_presence);
 
         let language = Language::current();
-        let messages = watch(&self.rooms, &record, cursor, Visitor { seat, heard });
-        Ok(Response::new(messages.map_err(move |refusal| refusal.into_status(language)).boxed()))
+        let rating = match record.ended {
+            Some(_) => {
+                self.with_rating(record.id, View::now(&record, &self.games).summary()).await?.rating
+            }
+            None => None,
+        };
+        let messages =
+            watch(&self.rooms, &record, cursor, Visitor { seat, heard }).map(move |message| {
+                let mut message = message.map_err(|refusal| refusal.into_status(language))?;
+                if let Some(watch_game_response::Update::Snapshot(game)) = &mut message.update
+                    && !message.reset
+                {
+                    game.rating = rating;
+                }
+                Ok(message)
+            });
+        Ok(Response::new(caller.lifetime().limit(messages).boxed()))
     }
 
     async fn play_move(&self, request: Request<PlayMoveRequest>) -> Answer<PlayMoveResponse> {

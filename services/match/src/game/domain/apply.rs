@@ -116,13 +116,7 @@ impl Game {
                 Some(proposal.clone());
             return Ok(());
         };
-        let policy = &self.terms.policy;
-        let time = if self.terms.is_live() {
-            policy.live_scoring_time
-        } else {
-            policy.correspondence_scoring_time
-        };
-        scoring.deadline = Some(self.now + time);
+        scoring.deadline = Some(self.now + self.terms.scoring_time());
         scoring.proposal = Some(proposal.clone());
         if adopted { self.revise(proposal.dead) } else { Ok(()) }
     }

@@ -45,8 +45,13 @@ impl Game {
     /// In the final play-out: the opponent's stones that the proposal gave to `color`, and that
     /// would count as alive if play ended now.
     pub(super) fn left_standing(&self, color: Color) -> Result<PointSet, Refused> {
-        let proposed = self.score_before_resumption()?;
         let theirs = self.position.board().stones(color.opponent());
+        if self.resumption.as_ref().is_some_and(|resumption| resumption.proposal.is_none()) {
+            // Until the proposal comes, any stone whose fate is not proven may be a dead one.
+            let proven = Proven::on(&self.position);
+            return Ok(theirs - proven.alive - proven.dead);
+        }
+        let proposed = self.score_before_resumption()?;
         let counted = self.position.after(self.move_count() - self.recent_moves().len());
         let were_dead = proposed.dead & counted.board().stones(color.opponent());
         Ok((theirs & (were_dead | proposed.territory[color])) - Proven::on(&self.position).dead)

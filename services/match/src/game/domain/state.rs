@@ -99,6 +99,14 @@ impl Terms {
         self.control.longest_turn() < self.policy.correspondence_from
     }
 
+    pub fn scoring_time(&self) -> Millis {
+        if self.is_live() {
+            self.policy.live_scoring_time
+        } else {
+            self.policy.correspondence_scoring_time
+        }
+    }
+
     pub fn move_cap(&self) -> usize {
         let by_area = self.settings.size().area() * self.policy.move_cap_per_point as usize;
         by_area.max(self.policy.min_move_cap as usize)

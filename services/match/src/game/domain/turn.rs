@@ -68,7 +68,8 @@ impl Game {
             };
             Wait { from, cause: absence.cause, hold, until: from + policy.reconnect_wait }
         });
-        let remind_after = Millis(available.times(policy.reminder_percent).0 / 100);
+        // Never at the very start of a turn, however little is on the clock.
+        let remind_after = Millis((available.times(policy.reminder_percent).0 / 100).max(1));
         Some(Timing {
             color,
             runs_from,

@@ -25,7 +25,10 @@ impl Log {
     /// The log of a game that begins at `origin`.
     pub fn begin(id: GameId, players: ByColor<String>, terms: &Terms, origin: Reading) -> Self {
         let created = stored::entry::Kind::Created(terms::encode(terms, origin));
-        let entry = stored::Entry { kind: Some(created), ..Default::default() };
+        // The players are not in the log, so without this two creations at one moment could look
+        // like one script that ran twice.
+        let request = Some(rand::random());
+        let entry = stored::Entry { kind: Some(created), request, ..Default::default() };
         Self { id, players: players.into(), elements: vec![seal(Head::default(), &entry).0] }
     }
 

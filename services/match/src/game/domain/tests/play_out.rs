@@ -86,3 +86,16 @@ fn a_counting_that_runs_out_of_time_is_a_resumption_too() {
 fn a_winner_who_has_left_is_protected_in_the_final_play_out_too() {
     final_play_out(Preset::Traditional).ends_after(s(32), "B+5.5");
 }
+
+#[test]
+fn with_no_proposal_yet_a_pass_is_refused_while_any_stone_may_be_dead() {
+    let mut table = Table::counting(under(Preset::Club));
+    for _ in 0..2 {
+        table.play_on(White);
+        table.play(&[PASS, PASS]);
+    }
+    table.play_on(White);
+    let refused = table.try_play(PASS);
+    let named = stones(&[INVADER]);
+    assert!(matches!(refused, Err(Refused::DeadStonesStanding(all)) if named.is_subset(&all)));
+}

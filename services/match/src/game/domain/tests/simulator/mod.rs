@@ -122,7 +122,8 @@ impl Run {
     /// One proposal can call for a second of the same board, so only its repeat may do anything.
     fn retry(&mut self, command: &Command) {
         let events = self.send(command);
-        assert!(events == 0 || matches!(command, Command::Propose { .. }), "twice: {command:?}");
+        let harmless = events == 0 || matches!(command, Command::Propose { .. });
+        assert!(harmless, "twice: {command:?} gave {:?}", self.log.last());
     }
 
     /// Records what kind of thing is about to happen to the replica.
