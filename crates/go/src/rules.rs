@@ -20,6 +20,7 @@ pub struct Rules {
 
 /// What scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Counting {
     /// Living stones and the points that only they surround.
     Area,
@@ -31,6 +32,7 @@ pub enum Counting {
 
 /// Which earlier positions a move may not bring back. All three forbid retaking a ko at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Repetition {
     /// None but the ko. See [`Position::is_endless_cycle`](crate::Position::is_endless_cycle).
     SimpleKo,
@@ -42,6 +44,7 @@ pub enum Repetition {
 
 /// What White gets for N handicap stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Compensation {
     /// Nothing.
     None,
@@ -55,6 +58,7 @@ pub enum Compensation {
 
 /// Where handicap stones go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Placement {
     /// On the star points, in the order of the Go Text Protocol.
     Fixed,

@@ -59,6 +59,7 @@ pub struct Player {
 
 /// One change to the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step {
     /// Stones put on or taken off, with no captures.
     Setup(Box<Setup>),

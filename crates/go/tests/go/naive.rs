@@ -65,6 +65,7 @@ impl Naive {
             Repetition::SimpleKo => false,
             Repetition::Positional => *old == grid,
             Repetition::Situational => *old == grid && *mover == color.opponent(),
+            other => panic!("the naive engine does not know {other:?}"),
         });
         if repeats { Err(Illegal::Superko) } else { Ok(grid) }
     }

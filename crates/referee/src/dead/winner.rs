@@ -70,7 +70,7 @@ impl Doubts<'_> {
             // Filling dame can force a defence inside territory.
             Counting::Territory => dame >= 3,
             // Whoever starts on an odd number of them gets one more.
-            Counting::Area | Counting::AreaAsItStands => dame % 2 == 1,
+            _ => dame % 2 == 1,
         };
         usize::from(from_dame) + OPEN_BORDER * self.borders.unsettled.components().count()
     }

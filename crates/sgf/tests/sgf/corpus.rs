@@ -83,7 +83,7 @@ fn games_give_the_known_answers_under_each_repetition_rule() {
     check("games", |record, _| {
         let black_setup = record.steps.iter().map(|step| match step {
             Step::Setup(setup) => setup.stones.black.len(),
-            Step::Turn(_) => 0,
+            _ => 0,
         });
         let mut answers = outcome(record);
         answers.extend([

@@ -72,7 +72,7 @@ impl Draft {
 pub(super) fn turns(record: &Record) -> impl Iterator<Item = Turn> {
     record.steps.iter().filter_map(|step| match step {
         Step::Turn(turn) => Some(*turn),
-        Step::Setup(_) => None,
+        _ => None,
     })
 }
 

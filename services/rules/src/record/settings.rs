@@ -38,10 +38,10 @@ pub fn counting_settings(record: &Record) -> Result<(Settings, Vec<String>), Set
 fn komi_with_compensation(record: &Record) -> HalfPoints {
     let preset = record.preset.unwrap_or_default();
     let points = match record.rules.unwrap_or(preset.rules()).compensation {
-        Compensation::None => 0,
         Compensation::InKomi if record.komi.is_some() => 0,
         Compensation::InKomi | Compensation::PerStoneAfterFirst => record.handicap - 1,
         Compensation::PerStone => record.handicap,
+        _ => 0,
     };
     record.komi.unwrap_or(preset.handicap_komi()) + HalfPoints::whole(points.into())
 }

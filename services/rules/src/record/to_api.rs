@@ -27,6 +27,7 @@ pub(super) fn game(record: &Record, settings: &Settings) -> Result<v1::GameRecor
                 check_edits(edits.len() + 1, edited_points).map_err(too_long)?;
                 edits.push(edit(setup, moves.len()));
             }
+            _ => return Err(invalid("the record has a step that is neither a move nor set-up")),
         }
     }
     check_moves(moves.len()).map_err(too_long)?;
