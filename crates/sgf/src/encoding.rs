@@ -3,61 +3,86 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::Defect;
-use crate::guess::guess;
+use crate::charset::{declared, first_game};
+use crate::guess::{guess, is_familiar, is_garbled_latin};
+use crate::script::Letters;
 
-const LONGEST_LABEL: usize = 32;
+/// An encoding, and any doubt about it.
+type Choice = (&'static Encoding, Option<Defect>);
 
 /// A file's text, and what was wrong with its encoding.
 pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Vec<Defect>) {
-    let (encoding, bytes, defect) = match Encoding::for_bom(bytes) {
-        // An editor may put UTF-8's mark on any bytes at all, so only the others are believed.
-        Some((encoding, mark)) if encoding != UTF_8 => (encoding, &bytes[mark..], None),
-        marked => {
-            let bytes = &bytes[marked.map_or(0, |(_, mark)| mark)..];
-            let (encoding, defect) = choose(bytes);
-            (encoding, bytes, defect)
+    let mark = Encoding::for_bom(bytes);
+    let bytes = &bytes[mark.map_or(0, |(_, length)| length)..];
+    // An editor may put UTF-8's mark on any bytes at all, so only the others settle it.
+    let wide = mark.map(|(marked, _)| marked).filter(|&marked| marked != UTF_8);
+    let (game, (encoding, defect)) = match wide.or_else(|| unmarked_utf16(bytes)) {
+        Some(wide) => (bytes, (wide, None)),
+        None => {
+            let game = if bytes.is_ascii() { bytes } else { first_game(bytes) };
+            (game, choose(game, mark.is_some()))
         }
     };
     let (text, damaged) = encoding.decode_without_bom_handling(bytes);
-    let damage = damaged.then(|| Defect::DamagedText(encoding.name()));
+    let damage = (damaged && !fits(encoding, game))
+        .then(|| Defect::DamagedText { encoding: encoding.name() });
     (text, defect.into_iter().chain(damage).collect())
 }
 
-fn choose(bytes: &[u8]) -> (&'static Encoding, Option<Defect>) {
-    if let Some(wide) = unmarked_utf16(bytes) {
-        return (wide, None);
-    }
-    if bytes.is_ascii() {
+fn choose(game: &[u8], marked: bool) -> Choice {
+    if game.is_ascii() {
         // Japanese mail spells its characters in ASCII bytes, after this escape.
-        let shifts = bytes.windows(3).any(|three| three == b"\x1b$B");
+        let shifts = game.windows(3).any(|three| three == b"\x1b$B");
         return (if shifts { ISO_2022_JP } else { UTF_8 }, None);
     }
-    let utf8 = Utf8Evidence::of(bytes);
-    let Some(legacy) = declared(bytes).filter(|&encoding| encoding != UTF_8) else {
-        return if utf8.is_likely() { (UTF_8, None) } else { guessed(bytes) };
-    };
-    let fits = |encoding: &'static Encoding| !encoding.decode_without_bom_handling(bytes).1;
+    let utf8 = Utf8Evidence::of(game);
+    let declared = declared(game, utf8.is_likely());
+    if !utf8.is_likely() {
+        return match declared {
+            Some(legacy) if legacy != UTF_8 && is_borne_out(legacy, game) => (legacy, None),
+            _ => guessed(guess(game)),
+        };
+    }
     // A short name in a two-byte encoding is often valid UTF-8 by chance, as two-byte characters.
-    let by_chance = !legacy.is_single_byte() && utf8.long == 0 && fits(legacy);
-    if utf8.is_likely() && !by_chance {
-        return (UTF_8, Some(Defect::ReallyUtf8(legacy.name())));
+    let letters = (!marked && utf8.long == 0).then(|| Letters::of(&String::from_utf8_lossy(game)));
+    match (declared, letters.filter(|letters| letters.likely <= letters.unlikely)) {
+        (Some(declared), _) if declared == UTF_8 => (UTF_8, None),
+        (Some(legacy), Some(letters)) if !legacy.is_single_byte() && fits(legacy, game) => {
+            if letters.are_garbled() {
+                (legacy, None)
+            } else {
+                guessed(legacy)
+            }
+        }
+        (Some(legacy), _) => (UTF_8, Some(Defect::ReallyUtf8 { declared: legacy.name() })),
+        (None, Some(letters)) if letters.are_garbled() => {
+            guessed(Some(guess(game)).filter(|&other| is_familiar(game, other)).unwrap_or(UTF_8))
+        }
+        (None, _) => (UTF_8, None),
     }
-    if fits(legacy) {
-        return (legacy, None);
-    }
-    // A few bad bytes in the declared encoding are damage; many mean that it is the wrong one.
-    let text = legacy.decode_without_bom_handling(bytes).0;
-    let bad = text.matches(char::REPLACEMENT_CHARACTER).count();
-    let foreign = text.chars().filter(|character| !character.is_ascii()).count();
-    if bad * 10 <= foreign { (legacy, None) } else { guessed(bytes) }
 }
 
-fn guessed(bytes: &[u8]) -> (&'static Encoding, Option<Defect>) {
-    let encoding = guess(bytes);
-    (encoding, Some(Defect::GuessedEncoding(encoding.name())))
+fn is_borne_out(declared: &'static Encoding, game: &[u8]) -> bool {
+    // Any bytes are Latin-1, and editors declare it by default.
+    if declared == WINDOWS_1252 {
+        let other = guess(game);
+        return !is_garbled_latin(game) && (other.is_single_byte() || !is_familiar(game, other));
+    }
+    // A few bad bytes in the declared encoding are damage; many mean that it is the wrong one.
+    let text = declared.decode_without_bom_handling(game).0;
+    let bad = text.matches(char::REPLACEMENT_CHARACTER).count();
+    bad * 10 <= text.chars().filter(|character| !character.is_ascii()).count()
+}
+
+fn fits(encoding: &'static Encoding, bytes: &[u8]) -> bool {
+    !encoding.decode_without_bom_handling(bytes).1
+}
+
+fn guessed(encoding: &'static Encoding) -> Choice {
+    (encoding, Some(Defect::GuessedEncoding { encoding: encoding.name() }))
 }
 
 /// SGF is mostly ASCII, which UTF-16 pads with a zero on one side.
@@ -66,31 +91,6 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let padded = |side: usize| units().filter(move |unit| unit[side] == 0 && unit[1 - side] != 0);
     let mostly = |side| padded(side).count() * 3 > units().count().max(3);
     [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(side, _)| mostly(side)).map(|(_, wide)| wide)
-}
-
-/// What `CA` names, if that could be how `CA` itself was written.
-fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
-    let opens = |four: &[u8]| !four[0].is_ascii_uppercase() && four.ends_with(b"CA[");
-    let rest = &bytes[bytes.windows(4).position(opens)? + 4..];
-    let label = &rest[..rest.iter().take(LONGEST_LABEL).position(|&byte| byte == b']')?];
-    let bare: Vec<u8> = label
-        .iter()
-        .filter(|byte| byte.is_ascii_alphanumeric())
-        .map(u8::to_ascii_lowercase)
-        .collect();
-    // Names from Windows and Java that the web's list of labels lacks.
-    let label = match bare.as_slice() {
-        b"cp932" | b"shiftjis" => b"shift_jis".as_slice(),
-        b"cp936" | b"ms936" | b"euccn" | b"windows936" => b"gbk",
-        b"cp949" | b"ms949" | b"uhc" | b"euckr" => b"euc-kr",
-        b"cp950" | b"ms950" | b"big5" | b"windows950" => b"big5",
-        b"eucjp" => b"euc-jp",
-        b"win1251" | b"windows1251" => b"windows-1251",
-        _ => label,
-    };
-    Encoding::for_label_no_replacement(label)
-        .or_else(|| Encoding::for_label_no_replacement(&bare))
-        .filter(|encoding| encoding.is_ascii_compatible())
 }
 
 /// How well bytes read as UTF-8.

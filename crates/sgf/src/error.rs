@@ -2,6 +2,8 @@ use std::fmt;
 
 use hoshi_go::{HalfPoints, Size, SizeError};
 
+use crate::Limit;
+
 /// A place in a file's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -27,55 +29,90 @@ pub struct ReadError {
 #[non_exhaustive]
 pub enum Cause {
     /// A limit is exceeded.
-    #[error("the file has more than {most} {of}")]
+    #[error("the file has more than {} {}", .limit.most(), .limit.unit())]
+    #[non_exhaustive]
     Limit {
-        /// The limit.
-        most: usize,
-        /// What it counts.
-        of: &'static str,
+        /// Which one.
+        limit: Limit,
     },
     /// Nothing in the file opens a game.
     #[error("no SGF game was found: one starts with \"(;\"")]
     NoGame,
     /// `GM` names another game.
-    #[error("GM is {0:?}, which is not Go (1)")]
-    NotGo(String),
+    #[error("GM is {value:?}, which is not Go (1)")]
+    #[non_exhaustive]
+    NotGo {
+        /// What the file has.
+        value: String,
+    },
     /// The file ends inside a value, or a value runs on over the next move or set-up.
     #[error("this value has no closing \"]\"")]
     UnclosedValue,
     /// A word has no value after it.
     #[error(
-        "{0:?} has no value in brackets; if it is part of a text, write \"]\" there as \"\\]\""
+        "{word:?} has no value in brackets; if it is part of a text, write \"]\" there as \"\\]\""
     )]
-    NoValue(String),
+    #[non_exhaustive]
+    NoValue {
+        /// The word.
+        word: String,
+    },
     /// A character stands where the format allows none.
-    #[error("unexpected {0:?}; if it is part of a text, write \"]\" there as \"\\]\"")]
-    Unexpected(char),
+    #[error("unexpected {character:?}; if it is part of a text, write \"]\" there as \"\\]\"")]
+    #[non_exhaustive]
+    Unexpected {
+        /// The character.
+        character: char,
+    },
     /// A node is in no variation, so the order of play is unknown.
     #[error("this node is outside the game's variations: a parenthesis is missing or misplaced")]
     StrayNode,
+    /// A game's first node comes again in the course of play, so two games may be run together.
+    #[error("{property} comes again, as if a new game began: a \")\" or \"(\" may be missing")]
+    #[non_exhaustive]
+    SecondRoot {
+        /// The property that is repeated.
+        property: &'static str,
+    },
     /// A value is not of its property's kind.
-    #[error("{property} needs {expected}, not {value:?}")]
+    #[error("{property} needs {}, not {value:?}", expected(.property))]
+    #[non_exhaustive]
     BadValue {
         /// The property.
         property: &'static str,
-        /// What it takes.
-        expected: &'static str,
         /// What it holds.
         value: String,
     },
     /// A property that decides the game has two different values.
-    #[error("{0} is given twice, with different values")]
-    Conflict(&'static str),
+    #[error("{property} is given twice, with different values")]
+    #[non_exhaustive]
+    Conflict {
+        /// The property, such as `KM`.
+        property: &'static str,
+    },
     /// `SZ` is too small or too large.
-    #[error(transparent)]
-    Size(SizeError),
+    #[error("{error}")]
+    #[non_exhaustive]
+    Size {
+        /// What is wrong with it.
+        error: SizeError,
+    },
     /// A set-up stone is off the board.
-    #[error("the set-up point {0:?} is off the {1} board")]
-    SetupOffBoard(String, Size),
+    #[error("the set-up point {point:?} is off the {size} board")]
+    #[non_exhaustive]
+    SetupOffBoard {
+        /// The point, as SGF writes it.
+        point: String,
+        /// The board.
+        size: Size,
+    },
     /// One node sets a point up in two ways.
-    #[error("{0:?} is set up in two ways in one node")]
-    SetupTwice(String),
+    #[error("{point:?} is set up in two ways in one node")]
+    #[non_exhaustive]
+    SetupTwice {
+        /// The point, as SGF writes it.
+        point: String,
+    },
 }
 
 /// A defect that was read past, and where it first occurs.
@@ -92,15 +129,27 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Defect {
-    /// `CA` is missing or wrong, and the text is not UTF-8.
-    #[error("CA does not give the encoding; the text was taken to be {0}")]
-    GuessedEncoding(&'static str),
+    /// `CA` is missing or doubtful, and the text is not plainly UTF-8.
+    #[error("CA does not settle the encoding; the text was taken to be {encoding}")]
+    #[non_exhaustive]
+    GuessedEncoding {
+        /// The encoding that was used, by its name on the web.
+        encoding: &'static str,
+    },
     /// `CA` names a legacy encoding, but the text is UTF-8.
-    #[error("CA names {0}, but the text is UTF-8")]
-    ReallyUtf8(&'static str),
+    #[error("CA names {declared}, but the text is UTF-8")]
+    #[non_exhaustive]
+    ReallyUtf8 {
+        /// The encoding that `CA` names.
+        declared: &'static str,
+    },
     /// Some bytes are no characters, and became U+FFFD.
-    #[error("some text is not valid {0}")]
-    DamagedText(&'static str),
+    #[error("some text is not valid {encoding}")]
+    #[non_exhaustive]
+    DamagedText {
+        /// The encoding that was used, by its name on the web.
+        encoding: &'static str,
+    },
     /// The game starts with no `(`.
     #[error("the \"(\" that opens the game is missing")]
     Unopened,
@@ -110,8 +159,13 @@ pub enum Defect {
     /// The game ends with no `)`.
     #[error("the game has no closing \")\"; the file may be cut short")]
     Unclosed,
-    /// A property's name has no capital letter.
-    #[error("a property's name is in lower case")]
+    /// A value holds what looks like the start of a property, which was read as text.
+    #[error(
+        "this value may have lost its \"]\": what looks like a property in it was read as text"
+    )]
+    OpenBracket,
+    /// A property's name has small letters where capitals belong.
+    #[error("a property's name is not in capitals")]
     LowerCaseName,
     /// `\n` or `\r` stands between properties, as if copied from JSON.
     #[error("a line end is written as \\n or \\r")]
@@ -123,17 +177,50 @@ pub enum Defect {
     #[error("the file holds more games; only the first was read")]
     MoreGames,
     /// The komi is in another unit than points.
-    #[error("the komi {0:?} was read as {1} points")]
-    KomiUnit(String, HalfPoints),
+    #[error("the komi {value:?} was read as {komi} points")]
+    #[non_exhaustive]
+    KomiUnit {
+        /// What the file has.
+        value: String,
+        /// What it was read as.
+        komi: HalfPoints,
+    },
     /// A property that no move depends on has a value that cannot be read.
-    #[error("{0} was ignored: {1:?} cannot be read")]
-    Ignored(&'static str, String),
+    #[error("{property} was ignored: {value:?} cannot be read")]
+    #[non_exhaustive]
+    Ignored {
+        /// The property, such as `KM`.
+        property: &'static str,
+        /// What the file has.
+        value: String,
+    },
     /// `RU` names no preset.
-    #[error("the rules {0:?} are not known")]
-    UnknownRules(String),
+    #[error("the rules {value:?} are not known")]
+    #[non_exhaustive]
+    UnknownRules {
+        /// What the file has.
+        value: String,
+    },
+    /// `RU` was changed after Hoshi wrote the file, and overrules the private property.
+    #[error("HOSHI was ignored: it is out of date, since RU names other rules")]
+    StaleRules,
     /// `HA` is not borne out by Black's stones.
-    #[error("HA is {0}, but Black starts with {1} stones")]
-    HandicapStones(u8, usize),
+    #[error("HA is {handicap}, but Black starts with {stones} stones")]
+    #[non_exhaustive]
+    HandicapStones {
+        /// What `HA` says.
+        handicap: u8,
+        /// How many Black has.
+        stones: usize,
+    },
+}
+
+fn expected(property: &str) -> &'static str {
+    match property {
+        "B" | "W" => "a point like \"pd\", or nothing for a pass",
+        "SZ" => "a size like 19 or 9:13",
+        _ => "a point like \"pd\", or a rectangle like \"aa:cc\"",
+    }
 }
 
 impl Place {

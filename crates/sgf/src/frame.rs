@@ -1,4 +1,6 @@
-//! Recognising SGF by its look: a game among other text, or a property where none should be.
+//! Recognising SGF by its look: a game among other text, or a move where none should be.
+
+use crate::names;
 
 /// White space, and what editors and transfers leave behind: padding, Ctrl-Z, byte-order marks.
 pub(crate) fn is_blank(character: char) -> bool {
@@ -31,11 +33,8 @@ pub(crate) fn find_game(text: &str) -> Option<usize> {
         let open = from + found;
         let rest = skip_openers(&text[open..]);
         from = text.len() - rest.len();
-        // Prose has parentheses too, so a game that lacks its ";" must show more.
         let has_node = text[open..from].contains(';');
-        let name = leading_name(rest);
-        let is_root = name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_uppercase());
-        if starts_with_property(rest) && (has_node || is_root || open == first) {
+        if starts_with_property(rest) && (has_node || is_bare_root(rest, open == first)) {
             return Some(open);
         }
     }
@@ -53,21 +52,71 @@ pub(crate) fn find_move(text: &str) -> Option<usize> {
     })
 }
 
-/// The offset of the `[` of a move, stone, size or komi that a value ends with. A value that lost
-/// its `]` is closed by the next property's, and would hide that property.
-pub(crate) fn swallowed_bracket(raw: &str) -> Option<usize> {
-    let (before, inside) = raw.rsplit_once('[')?;
-    let is_point = matches!(inside.as_bytes(), [b'a'..=b'z', b'a'..=b'z']);
-    let is_number =
-        !inside.is_empty() && inside.bytes().all(|byte| b"0123456789.:-".contains(&byte));
-    let after = |names: &[&str]| names.iter().any(|name| before.ends_with(name));
-    let after_mover = before
-        .strip_suffix(['B', 'W'])
-        .is_some_and(|node| node.trim_end_matches(is_blank).ends_with(';'));
-    let swallowed = (after_mover && (is_point || inside.is_empty()))
-        || (is_point && after(&["AB", "AW", "AE"]))
-        || (is_number && after(&["SZ", "KM", "HA"]));
-    swallowed.then_some(before.len())
+/// A piece of SGF.
+#[derive(Clone, Copy)]
+pub(crate) enum Token<'a> {
+    Open,
+    Close,
+    Node,
+    /// With the last word before it.
+    Value {
+        name: &'a str,
+        raw: &'a str,
+    },
+}
+
+/// The pieces of a text with their offsets, for a look ahead. Faults are passed over.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
+    let (mut next, mut name) = (0, "");
+    std::iter::from_fn(move || {
+        loop {
+            let at = next;
+            let rest = text.get(at..)?;
+            let first = rest.chars().next()?;
+            next += first.len_utf8();
+            let token = match first {
+                '(' => Token::Open,
+                ')' => Token::Close,
+                ';' => Token::Node,
+                '[' => {
+                    let raw = raw_value(&rest[1..]).unwrap_or(&rest[1..]);
+                    next += raw.len() + 1;
+                    Token::Value { name, raw }
+                }
+                _ if first.is_ascii_alphabetic() => {
+                    name = leading_name(rest);
+                    next = at + name.len();
+                    continue;
+                }
+                _ => continue,
+            };
+            return Some((at, token));
+        }
+    })
+}
+
+/// The text up to the first `]` that is not escaped.
+pub(crate) fn raw_value(inside: &str) -> Option<&str> {
+    let mut escaped = false;
+    let end = inside.bytes().position(|byte| {
+        let closes = byte == b']' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    });
+    end.map(|end| &inside[..end])
+}
+
+/// Prose has parentheses and brackets too, so a game that lacks its `;` must start with a root's
+/// property, and go on as SGF: `(RE [club] our game)` does not.
+fn is_bare_root(text: &str, opens_file: bool) -> bool {
+    let Some(name) = names::known(leading_name(text)) else { return false };
+    let Some((_, inside)) = text.split_once('[') else { return false };
+    let Some(end) = inside.find(['[', ']']) else { return opens_file };
+    let after = inside[end + 1..].trim_start_matches(is_blank);
+    let goes_on = inside[end..].starts_with('[')
+        || after.starts_with([';', '(', '[', '\\'])
+        || (starts_with_property(after) && leading_name(after).contains(char::is_uppercase));
+    opens_file || (names::is_root(name) && goes_on)
 }
 
 fn skip_openers(mut text: &str) -> &str {

@@ -32,26 +32,31 @@
 //! ```
 #![warn(missing_docs)]
 
+mod charset;
+mod collection;
 mod encoding;
 mod error;
 mod frame;
 mod guess;
 mod komi;
 mod limits;
+mod names;
 mod point;
 mod read;
 mod record;
 mod replay;
 mod rules;
+mod script;
 mod source;
 mod steps;
+mod swallowed;
 mod text;
 mod time;
 mod tree;
 mod write;
 
 pub use error::{Cause, Defect, Place, ReadError, Warning};
-pub use limits::MAX_BYTES;
+pub use limits::{Limit, MAX_BYTES};
 pub use point::{parse_point, point_text};
 pub use record::{Player, Record, Setup, Step, Turn};
 pub use replay::{IllegalMove, Replay, ReplayError};

@@ -3,14 +3,40 @@
 /// The largest file that is read: 8 MiB.
 pub const MAX_BYTES: usize = 8 << 20;
 
-/// Nodes in the first game, variations included.
-pub(crate) const MAX_NODES: usize = 500_000;
+/// Something of which a file may have only so many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// Bytes in the file.
+    Bytes,
+    /// Nodes in the first game, variations included.
+    Nodes,
+    /// Variations within variations. Some servers open one for every move.
+    Depth,
+    /// Moves and set-up nodes on the main line. Each move is compared with all earlier positions.
+    Steps,
+    /// Values on the main line, of the properties that are read. Comments and markup do not count.
+    Values,
+}
 
-/// Variations within variations. Some servers open one for every move.
-pub(crate) const MAX_DEPTH: usize = 100_000;
+impl Limit {
+    /// How many are allowed.
+    pub const fn most(self) -> usize {
+        match self {
+            Self::Bytes => MAX_BYTES,
+            Self::Nodes => 500_000,
+            Self::Depth | Self::Values => 100_000,
+            Self::Steps => 20_000,
+        }
+    }
 
-/// Moves and set-up nodes on the main line. Each move is compared with all earlier positions.
-pub(crate) const MAX_STEPS: usize = 20_000;
-
-/// Values on the main line, of the properties that are read. Comments and markup do not count.
-pub(crate) const MAX_VALUES: usize = 100_000;
+    pub(crate) const fn unit(self) -> &'static str {
+        match self {
+            Self::Bytes => "bytes",
+            Self::Nodes => "nodes",
+            Self::Depth => "levels of nesting",
+            Self::Steps => "moves and set-ups on its main line",
+            Self::Values => "values on its main line",
+        }
+    }
+}

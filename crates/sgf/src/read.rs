@@ -7,7 +7,7 @@ use crate::source::Source;
 use crate::text::{excerpt, integer, unescape};
 use crate::tree::{self, Value};
 use crate::{
-    Cause, Defect, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps, time,
+    Cause, Defect, Limit, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps, time,
 };
 
 impl Record {
@@ -17,7 +17,7 @@ impl Record {
     /// are not judged here: see [`Record::replay`].
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         if bytes.len() > MAX_BYTES {
-            let cause = Cause::Limit { most: MAX_BYTES, of: "bytes" };
+            let cause = Cause::Limit { limit: Limit::Bytes };
             return Err(ReadError { place: Place::START, cause });
         }
         let (text, defects) = encoding::decode(bytes);
@@ -41,7 +41,7 @@ struct Reader<'s, 'a> {
 impl<'s, 'a> Reader<'s, 'a> {
     fn record(&mut self) -> Result<Record, ReadError> {
         if let Some(game) = self.all("GM").find(|game| !is_go(game.raw)) {
-            return Err(self.source.error(game.at, Cause::NotGo(excerpt(game.raw))));
+            return Err(self.source.error(game.at, Cause::NotGo { value: excerpt(game.raw) }));
         }
         let mut record = Record::empty(self.size()?);
         steps::read(self.source, self.values, &mut record)?;
@@ -72,11 +72,9 @@ impl<'s, 'a> Reader<'s, 'a> {
         };
         match self.agreed("SZ", sides)? {
             None => Ok(Size::STANDARD),
-            Some((value, None)) => {
-                Err(steps::bad_value(self.source, value, "a size like 19 or 9:13"))
-            }
+            Some((value, None)) => Err(steps::bad_value(self.source, value)),
             Some((value, Some((width, height)))) => Size::new(width, height)
-                .map_err(|error| self.source.error(value.at, Cause::Size(error))),
+                .map_err(|error| self.source.error(value.at, Cause::Size { error })),
         }
     }
 
@@ -97,7 +95,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         match komi::read(&unescape(value.raw), writer) {
             None => self.ignore(value),
             Some((komi, true)) => {
-                self.source.warn(value.at, Defect::KomiUnit(excerpt(value.raw), komi))
+                self.source.warn(value.at, Defect::KomiUnit { value: excerpt(value.raw), komi })
             }
             Some((_, false)) => {}
         }
@@ -113,9 +111,9 @@ impl<'s, 'a> Reader<'s, 'a> {
             Some((value, None)) => self.ignore(value),
             Some((value, Some(handicap))) => {
                 record.handicap = handicap;
-                let found = opening_stones(&record.steps);
-                if found < usize::from(handicap) {
-                    self.source.warn(value.at, Defect::HandicapStones(handicap, found));
+                let stones = opening_stones(&record.steps);
+                if stones < usize::from(handicap) {
+                    self.source.warn(value.at, Defect::HandicapStones { handicap, stones });
                 }
             }
         }
@@ -128,7 +126,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         let mut chosen =
             public.and_then(|(_, preset)| preset).map(|preset| (preset, preset.rules()));
         if let Some((value, None)) = public {
-            self.source.warn(value.at, Defect::UnknownRules(excerpt(value.raw)));
+            self.source.warn(value.at, Defect::UnknownRules { value: excerpt(value.raw) });
         }
         if let Some(first) = self.all(rules::PROPERTY).next() {
             // An editor that changes RU keeps the private property, which is then out of date.
@@ -138,8 +136,9 @@ impl<'s, 'a> Reader<'s, 'a> {
                 public.is_none_or(|(_, named)| named == written)
             };
             let values = self.all(rules::PROPERTY).map(|value| value.raw.trim());
-            match rules::from_private(values).filter(current) {
+            match rules::from_private(values) {
                 None => self.ignore(first),
+                Some(exact) if !current(&exact) => self.source.warn(first.at, Defect::StaleRules),
                 exact => chosen = exact,
             }
         }
@@ -157,7 +156,9 @@ impl<'s, 'a> Reader<'s, 'a> {
         let mut meanings = self.all(name).map(|value| (value, parse(&unescape(value.raw))));
         let Some(first) = meanings.next() else { return Ok(None) };
         match meanings.find(|(_, meaning)| *meaning != first.1) {
-            Some((other, _)) => Err(self.source.error(other.at, Cause::Conflict(name))),
+            Some((other, _)) => {
+                Err(self.source.error(other.at, Cause::Conflict { property: name }))
+            }
             None => Ok(Some(first)),
         }
     }
@@ -172,7 +173,8 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     fn ignore(&mut self, value: &Value) {
-        self.source.warn(value.at, Defect::Ignored(value.name, excerpt(value.raw)));
+        self.source
+            .warn(value.at, Defect::Ignored { property: value.name, value: excerpt(value.raw) });
     }
 }
 

@@ -17,11 +17,12 @@ pub struct Record {
     pub komi: Option<HalfPoints>,
     /// `HA`: 0, or 2 and more. The stones themselves are in [`Record::steps`].
     pub handicap: u8,
-    /// `RU`, as it stands. It is written only if there is no [`Record::preset`].
+    /// `RU`, as it stands. It is written only if there is neither a preset nor rules.
     pub rules_name: Option<String>,
     /// The preset that the file names.
     pub preset: Option<Preset>,
-    /// That preset's rules, with any choices that the file changes.
+    /// That preset's rules, with any choices that the file changes. With no preset, they are taken
+    /// as changes to the default one.
     pub rules: Option<Rules>,
     /// Who played.
     pub players: ByColor<Player>,

@@ -1,6 +1,6 @@
 use std::mem::discriminant;
 
-use crate::{Cause, Defect, Place, ReadError, Warning};
+use crate::{Cause, Defect, Limit, Place, ReadError, Warning};
 
 /// A file's text, which turns byte offsets into places and gathers warnings.
 pub(crate) struct Source<'a> {
@@ -18,20 +18,16 @@ impl<'a> Source<'a> {
     }
 
     /// Fails if `count` is over a limit.
-    pub(crate) fn limit(
-        &self,
-        at: usize,
-        count: usize,
-        most: usize,
-        of: &'static str,
-    ) -> Result<(), ReadError> {
-        if count > most { Err(self.error(at, Cause::Limit { most, of })) } else { Ok(()) }
+    pub(crate) fn limit(&self, at: usize, count: usize, limit: Limit) -> Result<(), ReadError> {
+        if count > limit.most() { Err(self.error(at, Cause::Limit { limit })) } else { Ok(()) }
     }
 
     /// Keeps the first warning of each kind, which bounds their number and the search for places.
     pub(crate) fn warn(&mut self, at: usize, defect: Defect) {
         let same_kind = |earlier: &Warning| match (&earlier.defect, &defect) {
-            (Defect::Ignored(one, _), Defect::Ignored(other, _)) => one == other,
+            (Defect::Ignored { property: one, .. }, Defect::Ignored { property: other, .. }) => {
+                one == other
+            }
             (one, other) => discriminant(one) == discriminant(other),
         };
         if !self.warnings.iter().any(same_kind) {

@@ -2,11 +2,12 @@
 
 use hoshi_go::{ByColor, Color, Move, Point, PointSet, Size};
 
-use crate::limits::MAX_STEPS;
 use crate::source::Source;
 use crate::text::{excerpt, integer};
 use crate::tree::Value;
-use crate::{Cause, Defect, ReadError, Record, Setup, Step, Turn, parse_point, point_text, time};
+use crate::{
+    Cause, Defect, Limit, ReadError, Record, Setup, Step, Turn, parse_point, point_text, time,
+};
 
 /// A pass before FF[4], on boards too small to have such a point.
 const OLD_PASS: Point = Point::new(19, 19);
@@ -26,7 +27,7 @@ pub(crate) fn read(
         let turns = turns(source, node, record.size)?;
         record.steps.extend(turns.into_iter().map(Step::Turn));
         let at = node.first().map_or(0, |value| value.at);
-        source.limit(at, record.steps.len(), MAX_STEPS, "moves and set-ups on its main line")?;
+        source.limit(at, record.steps.len(), Limit::Steps)?;
 
         let marked = territory(source, node, record.size);
         if record.steps.len() > earlier || marked != ByColor::default() {
@@ -52,7 +53,7 @@ fn setup(source: &mut Source, node: &[Value], size: Size) -> Result<Setup, ReadE
         };
         let points = points(value, size).map_err(|cause| source.error(value.at, cause))?;
         if let Some(point) = (points & (taken - *set)).iter().next() {
-            return Err(source.error(value.at, Cause::SetupTwice(point_text(point))));
+            return Err(source.error(value.at, Cause::SetupTwice { point: point_text(point) }));
         }
         *set |= points;
     }
@@ -67,14 +68,12 @@ fn turns(source: &mut Source, node: &[Value], size: Size) -> Result<Vec<Turn>, R
             "W" => Color::White,
             _ => continue,
         };
-        let played = played(value.raw, size).ok_or_else(|| {
-            bad_value(source, value, "a point like \"pd\", or nothing for a pass")
-        })?;
+        let played = played(value.raw, size).ok_or_else(|| bad_value(source, value))?;
         match turns.last() {
             Some(last) if (last.color, last.played) == (color, played) => continue,
             // Two moves, or two guesses at one?
             Some(last) if last.color == color || value.listed => {
-                return Err(source.error(value.at, Cause::Conflict(value.name)));
+                return Err(source.error(value.at, Cause::Conflict { property: value.name }));
             }
             Some(_) => source.warn(value.at, Defect::MissingSemicolon),
             None => {}
@@ -122,8 +121,8 @@ fn points(value: &Value, size: Size) -> Result<PointSet, Cause> {
     }
     let corner = |text: &str| match parse_point(text) {
         Some(point) if size.contains(point) => Ok(point),
-        Some(_) => Err(Cause::SetupOffBoard(text.to_owned(), size)),
-        None => Err(bad(value, "a point like \"pd\", or a rectangle like \"aa:cc\"")),
+        Some(_) => Err(Cause::SetupOffBoard { point: text.to_owned(), size }),
+        None => Err(bad(value)),
     };
     let (one, other) = text.split_once(':').unwrap_or((&text, &text));
     let (one, other) = (corner(one)?, corner(other)?);
@@ -153,15 +152,15 @@ pub(crate) fn optional<T>(
 ) -> Option<T> {
     let parsed = parse(value.raw);
     if parsed.is_none() && !value.raw.trim().is_empty() {
-        source.warn(value.at, Defect::Ignored(value.name, excerpt(value.raw)));
+        source.warn(value.at, Defect::Ignored { property: value.name, value: excerpt(value.raw) });
     }
     parsed
 }
 
-pub(crate) fn bad_value(source: &Source, value: &Value, expected: &'static str) -> ReadError {
-    source.error(value.at, bad(value, expected))
+pub(crate) fn bad_value(source: &Source, value: &Value) -> ReadError {
+    source.error(value.at, bad(value))
 }
 
-fn bad(value: &Value, expected: &'static str) -> Cause {
-    Cause::BadValue { property: value.name, expected, value: excerpt(value.raw) }
+fn bad(value: &Value) -> Cause {
+    Cause::BadValue { property: value.name, value: excerpt(value.raw) }
 }

@@ -1,6 +1,6 @@
 //! The values of properties: text and numbers.
 
-use crate::frame::swallowed_bracket;
+use crate::swallowed::swallowed;
 
 const QUOTED_CHARS: usize = 40;
 
@@ -33,11 +33,8 @@ pub(crate) fn escape(text: &str) -> String {
         }
         raw.push(if character.is_control() { ' ' } else { character });
     }
-    // Bare, this "[" would make the text look like a value that lost its "]".
-    if let Some(bracket) = swallowed_bracket(&raw) {
-        raw.insert(bracket, '\\');
-    }
-    raw
+    // Bare, a "[" would make this text look like a value that lost its "]".
+    if swallowed(&raw).is_some() { raw.replace('[', "\\[") } else { raw }
 }
 
 /// As much of a value as a message quotes.

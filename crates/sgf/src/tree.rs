@@ -2,49 +2,13 @@
 //!
 //! The main line is everything before the first `)`, so no tree is built and nesting is a counter.
 
-use crate::frame::{find_game, find_move, is_blank, leading_name, swallowed_bracket};
-use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_VALUES};
+use crate::collection::{closes_too_often, drop_next_game, first_node};
+use crate::frame::{find_game, find_move, is_blank, leading_name, raw_value};
+use crate::names::{self, is_move};
 use crate::source::Source;
+use crate::swallowed::{Swallowed, swallowed};
 use crate::text::excerpt;
-use crate::{Cause, Defect, ReadError, rules};
-
-/// The properties that a record is made of. The rest are checked for syntax and dropped.
-const KEPT: &[&str] = &[
-    "B",
-    "W",
-    "BL",
-    "WL",
-    "OB",
-    "OW",
-    "AB",
-    "AW",
-    "AE",
-    "PL",
-    "TB",
-    "TW",
-    "GM",
-    "FF",
-    "AP",
-    "SZ",
-    "KM",
-    "KO",
-    "HA",
-    "RU",
-    "PB",
-    "PW",
-    "BR",
-    "WR",
-    "DT",
-    "RD",
-    "EV",
-    "TE",
-    "PC",
-    "GN",
-    "RE",
-    "TM",
-    "OT",
-    rules::PROPERTY,
-];
+use crate::{Cause, Defect, Limit, ReadError};
 
 /// One value of a property on the main line.
 #[derive(Clone, Copy)]
@@ -58,6 +22,8 @@ pub(crate) struct Value<'a> {
     pub(crate) node: usize,
     /// Whether it follows another value with no name between them.
     pub(crate) listed: bool,
+    /// Whether a `(` comes just before its node.
+    pub(crate) branches: bool,
 }
 
 /// The values on the main line of the first game, in order.
@@ -73,10 +39,12 @@ pub(crate) fn main_line<'a>(source: &mut Source<'a>) -> Result<Vec<Value<'a>>, R
         last: Last::Open,
         depth: 0,
         nodes: 0,
-        on_main_line: true,
+        branch: 0,
+        main_line_end: None,
         values: Vec::new(),
     };
     parser.game()?;
+    drop_next_game(parser.source, &mut parser.values, parser.depth > 0)?;
     parser.trailer()?;
     Ok(parser.values)
 }
@@ -95,7 +63,10 @@ struct Parser<'s, 'a> {
     last: Last,
     depth: usize,
     nodes: usize,
-    on_main_line: bool,
+    /// The main line's last node that follows a `(`.
+    branch: usize,
+    /// The offset after the first `)`.
+    main_line_end: Option<usize>,
     values: Vec<Value<'a>>,
 }
 
@@ -114,14 +85,13 @@ impl<'a> Parser<'_, 'a> {
                     self.at += 1;
                 }
                 _ if next.is_ascii_alphabetic() => self.property()?,
-                _ => return Err(self.source.error(self.at, Cause::Unexpected(next))),
+                _ => return Err(self.source.error(self.at, Cause::Unexpected { character: next })),
             }
             if self.depth == 0 {
                 return Ok(());
             }
         }
         self.source.warn(self.at, Defect::Unclosed);
-        self.drop_next_game();
         Ok(())
     }
 
@@ -135,23 +105,26 @@ impl<'a> Parser<'_, 'a> {
         }
         self.last = Last::Open;
         self.depth += 1;
-        self.source.limit(at, self.depth, MAX_DEPTH, "levels of nesting")
+        self.source.limit(at, self.depth, Limit::Depth)
     }
 
     fn close(&mut self) {
         self.at += 1;
         self.last = Last::Close;
         self.depth = self.depth.saturating_sub(1);
-        self.on_main_line = false;
+        self.main_line_end.get_or_insert(self.at);
     }
 
     fn node(&mut self) -> Result<(), ReadError> {
         if self.last == Last::Close {
             return Err(self.source.error(self.at, Cause::StrayNode));
         }
-        self.last = Last::Node;
         self.nodes += 1;
-        self.source.limit(self.at, self.nodes, MAX_NODES, "nodes")
+        if self.last == Last::Open && self.main_line_end.is_none() {
+            self.branch = self.nodes;
+        }
+        self.last = Last::Node;
+        self.source.limit(self.at, self.nodes, Limit::Nodes)
     }
 
     fn property(&mut self) -> Result<(), ReadError> {
@@ -163,60 +136,42 @@ impl<'a> Parser<'_, 'a> {
         }
         self.at += word.len();
         if self.peek() != Some('[') {
-            return Err(self.source.error(start, Cause::NoValue(excerpt(word))));
+            return Err(self.source.error(start, Cause::NoValue { word: excerpt(word) }));
         }
-        let name = self.kept_name(word, start).filter(|_| self.on_main_line);
+        let name = self.kept_name(word, start).filter(|_| self.main_line_end.is_none());
         let mut listed = false;
         while self.peek() == Some('[') {
             let at = self.at;
             let raw = self.value()?;
             if let Some(name) = name {
-                self.values.push(Value { name, raw, at, node: self.nodes, listed });
-                self.source.limit(at, self.values.len(), MAX_VALUES, "values on its main line")?;
+                let (node, branches) = (self.nodes, self.nodes == self.branch);
+                self.values.push(Value { name, raw, at, node, listed, branches });
+                self.source.limit(at, self.values.len(), Limit::Values)?;
             }
             listed = true;
         }
         Ok(())
     }
 
-    /// Before FF[4] a name could be padded with small letters: `KoMi` is `KM`.
     fn kept_name(&mut self, word: &str, at: usize) -> Option<&'static str> {
-        if !word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        let name = names::known(word);
+        let is_misspelt = name.is_some_and(|name| !names::is_standard(word, name));
+        if is_misspelt || !word.contains(char::is_uppercase) {
             self.source.warn(at, Defect::LowerCaseName);
-            return KEPT.iter().copied().find(|name| name.eq_ignore_ascii_case(word));
         }
-        let short: String = word.chars().filter(|letter| !letter.is_ascii_lowercase()).collect();
-        KEPT.iter().copied().find(|&name| name == short)
+        name.filter(|name| names::is_kept(name))
     }
 
     fn value(&mut self) -> Result<&'a str, ReadError> {
-        let inside = &self.rest()[1..];
-        let mut escaped = false;
-        let end = inside.bytes().position(|byte| {
-            let closes = byte == b']' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            closes
-        });
-        match end.map(|end| &inside[..end]) {
-            Some(raw) if swallowed_bracket(raw).is_none() => {
-                self.at += raw.len() + 2;
-                Ok(raw)
-            }
-            _ => Err(self.source.error(self.at, Cause::UnclosedValue)),
+        let unclosed = || self.source.error(self.at, Cause::UnclosedValue);
+        let raw = raw_value(&self.rest()[1..]).ok_or_else(unclosed)?;
+        match swallowed(raw) {
+            Some(Swallowed::Surely) => return Err(unclosed()),
+            Some(Swallowed::Perhaps) => self.source.warn(self.at, Defect::OpenBracket),
+            None => {}
         }
-    }
-
-    /// In a collection, a game with no `)` would take the next game for its continuation.
-    fn drop_next_game(&mut self) {
-        let is_move = |value: &Value| matches!(value.name, "B" | "W");
-        let Some(first_move) = self.values.iter().find(|value| is_move(value)) else { return };
-        let is_root = |value: &&Value| {
-            value.node > first_move.node && matches!(value.name, "GM" | "FF" | "SZ")
-        };
-        if let Some(&root) = self.values.iter().find(is_root) {
-            self.source.warn(root.at, Defect::MoreGames);
-            self.values.retain(|value| value.node < root.node);
-        }
+        self.at += raw.len() + 2;
+        Ok(raw)
     }
 
     fn trailer(&mut self) -> Result<(), ReadError> {
@@ -228,6 +183,9 @@ impl<'a> Parser<'_, 'a> {
         if let Some(at) = find_move(between) {
             return Err(self.source.error(self.at + at, Cause::StrayNode));
         }
+        if let Some(at) = self.cut_off(next_game) {
+            return Err(self.source.error(at, Cause::StrayNode));
+        }
         if !between.is_empty() {
             self.source.warn(self.at, Defect::TrailingText);
         }
@@ -235,6 +193,26 @@ impl<'a> Parser<'_, 'a> {
             self.source.warn(self.at + at, Defect::MoreGames);
         }
         Ok(())
+    }
+
+    /// Where the main line seems to go on, after a stray `)` that is followed by a `(`.
+    fn cut_off(&self, next_game: Option<usize>) -> Option<usize> {
+        let rest = self.rest();
+        let mut moves = self.values.iter().filter(|value| is_move(value.name));
+        let mover = |tree| first_node(tree).find(|name| is_move(name));
+        if let Some(at) = next_game
+            && !first_node(&rest[at..]).any(names::is_root)
+        {
+            // A game of its own would have a root, or at least start with Black.
+            let answers = mover(&rest[at..]) == Some("W")
+                && moves.next_back().is_some_and(|last| last.name == "B");
+            return (answers || closes_too_often(rest)).then_some(self.at + at);
+        }
+        // True variations start with the same colour.
+        let after = self.source.text[self.main_line_end?..].trim_start_matches(is_blank);
+        let first = moves.find(|value| value.node >= self.branch)?;
+        let differs = after.starts_with('(') && mover(after).is_some_and(|it| it != first.name);
+        (differs && rest.starts_with(')')).then_some(self.source.text.len() - after.len())
     }
 
     /// Skips blanks, and gives the character after them.

@@ -1,6 +1,6 @@
 //! From a record to FF[4] text.
 
-use hoshi_go::{Color, Move, PointSet};
+use hoshi_go::{Color, Move, PointSet, Preset};
 
 use crate::text::escape;
 use crate::{Record, Setup, Step, Turn, point_text, rules, time};
@@ -52,7 +52,8 @@ impl File {
         self.push(&format!("FF[4]GM[1]CA[UTF-8]AP[{APPLICATION}]SZ[{size}]"));
         self.end_line();
 
-        let exact = record.preset.map(|preset| (preset, record.rules.unwrap_or(preset.rules())));
+        let preset = record.preset.unwrap_or_default();
+        let exact = record.rules.or(record.preset.map(Preset::rules)).map(|rules| (preset, rules));
         let name = exact.map(|(preset, rules)| rules::public_name(preset, rules, record.handicap));
         self.property("RU", name.or(record.rules_name.as_deref()));
         self.property("KM", record.komi);

@@ -1,17 +1,11 @@
 //! Files with no reading or with several, and files beyond the limits.
 
-use hoshi_sgf::{Cause, MAX_BYTES, Record};
+use hoshi_sgf::{Cause, Defect, MAX_BYTES, Record};
 
-use crate::read;
+use crate::{assert_fault, defects, read};
 
 fn cause(file: impl AsRef<[u8]>) -> Cause {
     Record::read(file.as_ref()).unwrap_err().cause
-}
-
-fn assert_fault(file: &str, column: usize, message: &str) {
-    let error = Record::read(file.as_bytes()).expect_err(file);
-    assert!(error.cause.to_string().contains(message), "{file}: {error}");
-    assert_eq!(error.place.column, column, "{file}: {error}");
 }
 
 #[test]
@@ -20,7 +14,7 @@ fn other_files_hold_no_game() {
     {
         assert_eq!(cause(file), Cause::NoGame);
     }
-    assert_eq!(cause("(;GM[3];B[e4])"), Cause::NotGo("3".into()));
+    assert_fault("(;GM[3];B[e4])", 5, "GM is \"3\", which is not Go");
 }
 
 #[test]
@@ -42,8 +36,38 @@ fn a_file_cut_inside_a_property_is_refused() {
 
 #[test]
 fn a_value_that_lost_its_bracket_does_not_hide_the_next_property() {
-    for rest in [";B[aa])", "\\];W[])", "SZ[9])", " KM[0.5])", "AB[aa][bb])"] {
+    for rest in [
+        ";B[aa])",
+        "\\];W[])",
+        "SZ[9])",
+        " KM[0.5])",
+        "AB[aa][bb])",
+        ";White[cc])",
+        ";W [cc])",
+        " SiZe[9])",
+        "SiZe[9])",
+        " AB[aa:cc])",
+        " KM[6,5])",
+        " RU[NZ])",
+        " Km[7])",
+        ";w[cc])",
+    ] {
         assert_fault(&format!("(;C[text{rest}"), 4, "no closing \"]\"");
+    }
+}
+
+#[test]
+fn a_text_that_may_have_lost_its_bracket_gets_a_warning() {
+    for text in ["hi W[cc", "Kuro PW[Shiro", "a\\]PW[b", "KuroRE[B+R", "Kuro C[x [2k\\]: hi"] {
+        let record = read(format!("(;PB[{text}];B[dd])"));
+        assert_eq!(defects(&record), [Defect::OpenBracket], "{text}");
+    }
+}
+
+#[test]
+fn a_text_may_quote_properties_and_ranks() {
+    for text in ["try W[cc\\]", ";B[aa\\];W[bb\\] SZ[9\\]", "Bob [2k\\]: hi", "Bob [2k", "sad :["] {
+        assert_eq!(read(format!("(;C[{text}];B[dd])")).warnings, [], "{text}");
     }
 }
 
@@ -93,9 +117,12 @@ fn a_message_quotes_little_and_no_control_characters() {
 
 #[test]
 fn each_limit_is_exact() {
-    let check = |most: usize, of, file: &dyn Fn(usize) -> String| {
+    let check = |most: usize, of: &str, file: &dyn Fn(usize) -> String| {
         assert!(Record::read(file(most).as_bytes()).is_ok(), "{of}");
-        assert_eq!(cause(file(most + 1)), Cause::Limit { most, of });
+        assert_eq!(
+            cause(file(most + 1)).to_string(),
+            format!("the file has more than {most} {of}")
+        );
     };
     check(MAX_BYTES, "bytes", &|n| format!("(;C[{}])", "x".repeat(n - 6)));
     check(500_000, "nodes", &|n| format!("({})", ";".repeat(n)));

@@ -1,5 +1,6 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod boundaries;
 mod corpus;
 mod encodings;
 mod faults;
@@ -18,6 +19,21 @@ fn read(file: impl AsRef<[u8]>) -> Record {
 
 fn defects(record: &Record) -> Vec<Defect> {
     record.warnings.iter().map(|warning| warning.defect.clone()).collect()
+}
+
+/// Checks that there is a warning for each of these, which is part of its message.
+#[track_caller]
+fn assert_warns(record: &Record, expected: &[&str]) {
+    let found: Vec<_> = defects(record).iter().map(ToString::to_string).collect();
+    let all_match = found.iter().zip(expected).all(|(found, part)| found.contains(part));
+    assert!(all_match && found.len() == expected.len(), "{found:?}, not {expected:?}");
+}
+
+#[track_caller]
+fn assert_fault(file: &str, column: usize, message: &str) {
+    let error = Record::read(file.as_bytes()).expect_err(file);
+    assert!(error.cause.to_string().contains(message), "{file}: {error}");
+    assert_eq!(error.place.column, column, "{file}: {error}");
 }
 
 /// The main line, as in `Bpd W Bdd`, where White passes.

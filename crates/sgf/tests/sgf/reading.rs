@@ -5,7 +5,7 @@ use std::time::Duration;
 use hoshi_go::{HalfPoints, Placement, Point, Preset};
 use hoshi_sgf::{Defect, Record, Step, parse_point, point_text};
 
-use crate::{defects, line, points, read};
+use crate::{assert_warns, defects, line, points, read};
 
 const GAME: &str = "(;FF[4]GM[1]SZ[9]KM[6.5]RU[Japanese]\nPB[Black Stone]BR[3k]PW[White]\n\
                     AB[aa][ab][ba][bb]\n;W[ee]C[one\ntwo]\n;B[cc]\n;W[])\n";
@@ -100,11 +100,21 @@ fn a_defect_with_one_reading_is_read_with_a_warning() {
         ("SZ", "sz", Defect::LowerCaseName),
         ("\n;", "\\r\\n;", Defect::EscapedLineEnd),
         (")", ")(;GM[2]SZ[8];B[aa])", Defect::MoreGames),
-        ("GM[1]", "GM[1]TM[soon]", Defect::Ignored("TM", "soon".into())),
-        ("GM[1]", "GM[1]HA[-2]", Defect::Ignored("HA", "-2".into())),
-        ("W[]", "W[]TB[zz]", Defect::Ignored("TB", "zz".into())),
+        ("SZ[9]KM", "Sz[9]Km", Defect::LowerCaseName),
+        ("SZ[9]KM", "Size[9]Komi", Defect::LowerCaseName),
+        ("BR[3k]PW[White]\nAB", "Br[3k]pW[White]Ab", Defect::LowerCaseName),
     ] {
         assert_same_game(&GAME.replace(from, to), &[defect]);
+    }
+}
+
+#[test]
+fn a_value_that_no_move_depends_on_is_left_out_if_it_cannot_be_read() {
+    for (name, value) in [("TM", "soon"), ("HA", "-2"), ("TB", "zz")] {
+        let mut record = read(GAME.replace("W[]", &format!("W[]{name}[{value}]")));
+        assert_warns(&record, &[&format!("{name} was ignored: {value:?}")]);
+        record.warnings.clear();
+        assert_eq!(record, read(GAME));
     }
 }
 
@@ -158,7 +168,7 @@ fn komi_in_stones_or_hundredths_becomes_points_with_a_warning() {
     ] {
         let record = read(format!("(;{properties}KM[{written}])"));
         assert_eq!(record.komi, Some(HalfPoints(halves)));
-        assert_eq!(defects(&record), [Defect::KomiUnit(written.into(), HalfPoints(halves))]);
+        assert_warns(&record, &[&format!("{written:?} was read as {}", HalfPoints(halves))]);
     }
     assert_eq!(read("(;KM[50])").komi, Some(HalfPoints(100)));
 }
@@ -168,7 +178,7 @@ fn komi_that_cannot_be_read_is_not_guessed() {
     for written in ["6.3", "NaN", "inf", "1e1", "5000", "some", "400]AP[foxwq"] {
         let record = read(format!("(;KM[{written}])"));
         assert_eq!(record.komi, None);
-        assert!(matches!(defects(&record)[..], [Defect::Ignored("KM", _)]), "{written}");
+        assert_warns(&record, &["KM was ignored"]);
     }
 }
 
@@ -196,22 +206,26 @@ fn rules_are_known_by_their_usual_names() {
     }
     let record = read("(;RU[Ing])");
     assert_eq!((record.preset, record.rules), (None, None));
-    assert_eq!(defects(&record), [Defect::UnknownRules("Ing".into())]);
+    assert_warns(&record, &["\"Ing\" are not known"]);
 }
 
 #[test]
 fn a_private_ruleset_that_is_unknown_or_out_of_date_gives_way_to_ru() {
-    for private in ["[club]", "[japanese][gravity=yes]", "[martian]"] {
+    for (private, why) in [
+        ("[club]", "out of date"),
+        ("[japanese][gravity=yes]", "cannot be read"),
+        ("[martian]", "cannot be read"),
+    ] {
         let record = read(format!("(;RU[Japanese]HOSHI{private})"));
         assert_eq!(record.rules, Some(Preset::Japanese.rules()));
-        assert!(matches!(defects(&record)[..], [Defect::Ignored("HOSHI", _)]));
+        assert_warns(&record, &[why]);
     }
 }
 
 #[test]
 fn a_handicap_without_its_stones_gets_a_warning_and_no_stones() {
     let record = read("(;HA[3];W[dd])");
-    assert_eq!(defects(&record), [Defect::HandicapStones(3, 0)]);
+    assert_warns(&record, &["HA is 3, but Black starts with 0"]);
     assert_eq!(record.steps.len(), 1);
     assert_eq!(read("(;HA[2];B[pd];B[dp];W[dd])").warnings, []);
 }

@@ -58,6 +58,13 @@ fn only_changed_choices_are_written() {
 }
 
 #[test]
+fn rules_with_no_preset_are_written() {
+    let mut record = read("(;SZ[9])");
+    record.rules = Some(Preset::Japanese.rules());
+    assert_eq!(read(record.write()).settings(), record.settings());
+}
+
+#[test]
 fn freely_placed_handicap_stones_become_set_up() {
     let settings = Settings::builder().preset(Preset::Chinese).handicap(2).build().unwrap();
     let moves = [(Color::Black, at("aa")), (Color::Black, at("bb")), (Color::White, at("cc"))];
@@ -76,7 +83,7 @@ fn our_komi_is_never_taken_for_hundredths() {
 #[test]
 fn a_name_cannot_add_properties_or_moves() {
     let mut record = Record::new(&Settings::builder().build().unwrap(), NO_MOVES);
-    for name in ["x]RE[B+R", "x];B[aa])", "x\\", "x;B[aa", "SZ[9", "CA[Big5]黑"] {
+    for name in ["x]RE[B+R", "x];B[aa])", "x\\", "x;B[aa", "SZ[9", "a PW[b C[c", "CA[Big5]黑"] {
         record.players.black.name = Some(name.into());
         assert_eq!(read(record.write()), record);
     }
