@@ -128,6 +128,33 @@ async fn a_file_with_no_rules_gets_simple_ko_unless_the_caller_chooses() {
 }
 
 #[tokio::test]
+async fn what_a_file_does_not_say_is_not_written_back_unless_it_is_changed() {
+    let (_server, client) = start().await;
+    for (header, written) in [("", ""), ("RU[Ing]", "RU[Ing]\n"), ("KM[3]", "KM[3]\n")] {
+        let file =
+            read_and_feed(&client, format!("(;SZ[9]{header};B[cc])").as_bytes(), header).await;
+        let sgf = write(&client, file.record.unwrap()).await.unwrap();
+        assert!(sgf.ends_with(&format!("SZ[9]\n{written};B[cc])\n")), "{sgf}");
+    }
+    let mut record = read(&client, "(;SZ[9];B[cc])").await.unwrap().record.unwrap();
+    record.settings = Some(Settings { komi: Some(2.0), ..under(RulesPreset::Japanese, 9) });
+    assert!(write(&client, record).await.unwrap().contains("RU[Japanese]KM[2]"));
+}
+
+#[tokio::test]
+async fn a_handicap_that_was_read_as_moves_is_written_as_set_up() {
+    let (_server, client) = start().await;
+    for (moves, written) in [
+        (";B[cc];B[gg];W[ee]", "AB[cc][gg]PL[W]\n;W[ee])\n"),
+        (";B[cc];W[ee]", "]\n;B[cc];W[ee])\n"),
+    ] {
+        let file = read(&client, format!("(;SZ[9]RU[Chinese]HA[2]{moves})")).await.unwrap();
+        let sgf = write(&client, file.record.unwrap()).await.unwrap();
+        assert!(sgf.ends_with(written), "{sgf}");
+    }
+}
+
+#[tokio::test]
 async fn a_handicap_above_nine_keeps_its_margin() {
     let (_server, client) = start().await;
     let sgf = b"(;SZ[13]RU[Chinese]HA[13]KM[0.5]AB[ac:mc];W[gg])";

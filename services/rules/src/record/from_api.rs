@@ -76,6 +76,21 @@ pub(super) fn turns(record: &Record) -> impl Iterator<Item = Turn> {
     })
 }
 
+/// Other programs expect handicap stones as set-up, also where a record has them as Black's moves.
+pub(super) fn set_up_handicap(record: &mut Record) {
+    let count = usize::from(record.handicap);
+    let stones = record.steps.iter().take(count).map_while(|step| match step {
+        Step::Turn(Turn { color: Color::Black, played: Move::Play(point), .. }) => Some(*point),
+        _ => None,
+    });
+    let mut setup = Setup::default();
+    setup.stones.black = stones.collect();
+    setup.to_move = Some(Color::White);
+    if count > 0 && setup.stones.black.len() == count {
+        record.steps.splice(..count, [Step::Setup(Box::new(setup))]);
+    }
+}
+
 /// In SGF a point off the board can read as a pass.
 pub(super) fn check_on_board(record: &Record) -> Result<(), Refusal> {
     let is_off = |(_, played)| matches!(played, Move::Play(point) if !record.size.contains(point));

@@ -41,7 +41,11 @@ pub(crate) fn read_sgf(request: &ReadSgfRequest) -> Result<ReadSgfResponse, Refu
     let rules = choose_rules(&mut record, chosen);
     let (settings, changes) = counting_settings(&record).map_err(invalid)?;
 
-    let game = to_api::game(&record, &settings)?;
+    let mut game = to_api::game(&record, &settings)?;
+    let info = game.info.get_or_insert_default();
+    info.rules_assumed = !rules_known && chosen.is_none();
+    info.komi_assumed = !komi_known && changes.is_empty();
+    info.unknown_rules = record.rules_name.clone().filter(|_| !rules_known).unwrap_or_default();
     let replay = record.replay(rules).map_err(invalid)?;
     let changes = changes.into_iter().map(|text| v1::SgfWarning { text, line: 0, column: 0 });
     Ok(ReadSgfResponse {
@@ -59,11 +63,13 @@ pub(crate) fn write_sgf(request: &WriteSgfRequest) -> Result<WriteSgfResponse, R
         Draft::new(game.settings, game.setup.as_ref(), &game.moves, &game.edits)?;
     from_api::check_on_board(&record)?;
     if game.setup.is_none() && game.edits.is_empty() {
-        // Other programs expect freely placed handicap stones as set-up too.
         record = Record::new(&start.settings, from_api::turns(&record));
+    } else {
+        from_api::set_up_handicap(&mut record);
     }
     if let Some(info) = &game.info {
         from_api::describe(&mut record, info)?;
+        settings::leave_out_assumed(&mut record, info);
     }
     Ok(WriteSgfResponse { sgf: record.write() })
 }

@@ -1,6 +1,7 @@
 //! The rules and settings to judge a file by.
 
 use hoshi_go::{Compensation, HalfPoints, Preset, Repetition, Rules, Settings, SettingsError};
+use hoshi_proto::v1::RecordInfo;
 use hoshi_sgf::Record;
 
 /// Gives a record the `chosen` rules, or leaves it its own. One that names none gets simple ko,
@@ -33,6 +34,30 @@ pub fn counting_settings(record: &Record) -> Result<(Settings, Vec<String>), Set
         (record.handicap, record.komi) = (0, Some(komi));
     }
     Ok((record.settings()?, changes))
+}
+
+/// Takes out the rules and komi that were only assumed, if reading would assume the same again.
+pub(super) fn leave_out_assumed(record: &mut Record, info: &RecordInfo) {
+    let stated = record.settings();
+    let reads_the_same = |bare: &Record| {
+        let mut read = bare.clone();
+        choose_rules(&mut read, None);
+        read.settings() == stated
+    };
+    if info.rules_assumed {
+        let mut bare = record.clone();
+        (bare.preset, bare.rules) = (None, None);
+        bare.rules_name = Some(info.unknown_rules.clone()).filter(|name| !name.is_empty());
+        if reads_the_same(&bare) {
+            *record = bare;
+        }
+    }
+    if info.komi_assumed {
+        let komi = record.komi.take();
+        if !reads_the_same(record) {
+            record.komi = komi;
+        }
+    }
 }
 
 fn komi_with_compensation(record: &Record) -> HalfPoints {

@@ -121,5 +121,6 @@ fn info(record: &Record) -> v1::RecordInfo {
         overtime: text(&record.overtime),
         black_territory: points(&record.territory.black),
         white_territory: points(&record.territory.white),
+        ..Default::default()
     }
 }
