@@ -1,7 +1,10 @@
 //! The `hoshi` command.
 
+mod bot;
 mod dev;
 mod host;
+mod play;
+mod seat;
 mod secret;
 mod serve;
 mod sgf;
@@ -28,6 +31,10 @@ enum Command {
     Serve(Box<serve::Service>),
     /// Print a token for "authorization: Bearer"
     Token(token::Args),
+    /// Play in a terminal
+    Play(play::Args),
+    /// Seat a Go engine that speaks GTP
+    Bot(bot::Args),
     /// Check, score or draw game records, with no server
     #[command(subcommand)]
     Sgf(sgf::Command),
@@ -38,6 +45,8 @@ fn main() -> ExitCode {
         Command::Dev(args) => dev::run(*args),
         Command::Serve(service) => serve::run(*service),
         Command::Token(args) => token::run(&args),
+        Command::Play(args) => play::run(args),
+        Command::Bot(args) => bot::run(args),
         Command::Sgf(command) => return sgf::run(&command),
     };
     match outcome {

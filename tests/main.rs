@@ -8,6 +8,7 @@ mod harness;
 
 mod around;
 mod bad_input;
+mod clients;
 mod clocks;
 mod corpus;
 mod dev;

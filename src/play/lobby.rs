@@ -1,0 +1,148 @@
+//! Finding a game.
+
+use std::time::Duration;
+
+use hoshi_proto::v1::{self, Challenge, SeekState};
+use tokio_util::sync::CancellationToken;
+
+use super::session::{Outcome, Problem, Reply};
+use crate::seat::{Seat, call, request_id, terms};
+
+const RENEW_EVERY: Duration = Duration::from_secs(2);
+const MOST_LISTED: usize = 5;
+
+/// A seek goes on until this is dropped.
+pub struct Seeking(pub CancellationToken);
+
+impl Drop for Seeking {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+/// Goes back to a game in progress, if there is one.
+pub async fn arrive(seat: Seat) -> Outcome {
+    match seat.games().await?.into_iter().next() {
+        Some(game) => Ok(Reply::Open(game.id)),
+        None => overview(seat).await,
+    }
+}
+
+pub async fn overview(seat: Seat) -> Outcome {
+    let is_mine = |game: &v1::Game| game.black == seat.me || game.white == seat.me;
+    let game = |game: v1::Game| {
+        let other = if game.black == seat.me { &game.white } else { &game.black };
+        format!("{} against {}, move {}: `game {other}`", game.black, game.white, game.move_count)
+    };
+    let public = seat.public_games().await?.into_iter().filter(|game| !is_mine(game));
+    let open = seat.open_challenges().await?.into_iter().filter(|open| open.challenger != seat.me);
+    let mut notes: Vec<_> = public.take(MOST_LISTED).map(game).collect();
+    notes.extend(seat.games().await?.into_iter().map(game));
+    let challenges = open.take(MOST_LISTED).chain(seat.challenges().await?);
+    notes.extend(challenges.map(|challenge| describe(&challenge, &seat.me)));
+    if notes.is_empty() {
+        notes.push("No games and no challenges. Try `challenge NAME 9x9`, or `seek`.".to_owned());
+    }
+    Ok(Reply::Notes(notes))
+}
+
+/// Of several games with one player, takes one that is not `shown`.
+pub async fn open(seat: Seat, name: String, shown: Option<String>) -> Outcome {
+    let has_them = |game: &v1::Game| name.is_empty() || game.black == name || game.white == name;
+    let is_shown = |game: &v1::Game| shown.as_ref() == Some(&game.id);
+    let found = match seat.games().await?.into_iter().filter(has_them).min_by_key(is_shown) {
+        Some(game) => Some(game),
+        None => seat.public_games().await?.into_iter().find(has_them),
+    };
+    Ok(Reply::Open(found.ok_or("There is no such game. `lobby` lists them.")?.id))
+}
+
+pub async fn challenge(seat: Seat, words: String) -> Outcome {
+    let challenge = seat.challenge(terms::parse(&words).map_err(Problem)?).await?;
+    Ok(Reply::note(describe(&challenge, &seat.me)))
+}
+
+pub async fn announce(seat: Seat, challenge_id: String) -> Outcome {
+    let answer = call!(seat, challenges.get_challenge, v1::GetChallengeRequest { challenge_id })?;
+    Ok(Reply::note(describe(&answer.challenge.unwrap_or_default(), &seat.me)))
+}
+
+/// With no name, there must be only one challenge to answer.
+pub async fn answer(seat: Seat, name: String, accept: bool) -> Outcome {
+    let mut offers = seat.challenges().await?;
+    if accept && !name.is_empty() {
+        offers.extend(seat.open_challenges().await?);
+    }
+    offers.retain(|offer| {
+        offer.challenger != seat.me && (name.is_empty() || offer.challenger == name)
+    });
+    let offer =
+        offers.first().ok_or("There is nothing to answer. `lobby` lists the challenges.")?;
+    if offers.iter().any(|other| other.challenger != offer.challenger) {
+        return Err("Several players have challenged you. Add a name.".into());
+    }
+    if accept {
+        seat.accept(offer.id.clone()).await?;
+        return Ok(Reply::Open(offer.id.clone()));
+    }
+    seat.decline(offer.id.clone()).await?;
+    Ok(Reply::note(format!("You decline {}'s challenge.", offer.challenger)))
+}
+
+pub async fn cancel(seat: Seat) -> Outcome {
+    for own in seat.challenges().await?.into_iter().filter(|own| own.challenger == seat.me) {
+        call!(
+            seat,
+            challenges.cancel_challenge,
+            v1::CancelChallengeRequest { challenge_id: own.id }
+        )?;
+    }
+    Ok(Reply::note("You have no challenge or seek out now."))
+}
+
+pub async fn rematch(seat: Seat, game_id: String) -> Outcome {
+    let answer = call!(seat, challenges.offer_rematch, v1::OfferRematchRequest { game_id })?;
+    let challenge = answer.challenge.unwrap_or_default();
+    Ok(match challenge.state() {
+        v1::ChallengeState::Pending => Reply::note(describe(&challenge, &seat.me)),
+        v1::ChallengeState::Accepted => Reply::Open(challenge.id),
+        _ => Reply::note("This game's rematch is closed. Send a `challenge`."),
+    })
+}
+
+/// The feed tells of the game, once there is one.
+pub async fn seek(seat: Seat, size: String, stop: CancellationToken) -> Outcome {
+    let board_size = match size.as_str() {
+        "" => None,
+        size => Some(terms::board_size(size).ok_or("Seek on 9, 13 or 19 lines.")?),
+    };
+    let request =
+        v1::StartSeekRequest { board_size, request_id: request_id(), ..Default::default() };
+    let seek_id = call!(seat, pairing.start_seek, request)?.seek.unwrap_or_default().id;
+    tokio::spawn(async move {
+        while stop.run_until_cancelled(tokio::time::sleep(RENEW_EVERY)).await.is_some() {
+            let request = v1::RenewSeekRequest { seek_id: seek_id.clone() };
+            let seek = call!(seat, pairing.renew_seek, request).ok().and_then(|answer| answer.seek);
+            if seek.is_none_or(|seek| seek.state() != SeekState::Waiting) {
+                stop.cancel();
+            }
+        }
+        // Should this fail, the seek lapses by itself.
+        call!(seat, pairing.cancel_seek, v1::CancelSeekRequest { seek_id }).is_ok()
+    });
+    Ok(Reply::note("Looking for an opponent of your strength. `cancel` stops."))
+}
+
+fn describe(challenge: &Challenge, me: &str) -> String {
+    let Challenge { challenger, opponent, .. } = challenge;
+    let mut terms = terms::describe(challenge.settings, challenge.time_control, challenge.rated);
+    if let Some(color) = challenge.challenger_color().to_color() {
+        terms += &format!(", {challenger} as {color}");
+    }
+    match (challenger == me, opponent.as_str()) {
+        (true, "") => format!("You challenge anyone: {terms}."),
+        (true, _) => format!("You challenge {opponent}: {terms}."),
+        (false, "") => format!("{challenger} challenges anyone: {terms}. `accept {challenger}`?"),
+        (false, _) => format!("{challenger} challenges you: {terms}. `accept` or `decline`?"),
+    }
+}

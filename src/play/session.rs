@@ -1,0 +1,188 @@
+//! All that is on the screen, and the work going on behind it.
+
+use std::collections::VecDeque;
+
+use hoshi_proto::v1::game_event::Kind;
+use tokio::sync::mpsc;
+use tokio::task::AbortHandle;
+use tonic::Status;
+
+use super::line::Line;
+use super::{lobby, news};
+use crate::seat::feed::News;
+use crate::seat::{Follower, Game, Seat, text};
+
+const NOTES_KEPT: usize = 200;
+
+/// What comes back from work in the background.
+pub enum Report {
+    Done(Outcome),
+    Game(Box<(Game, Option<Kind>)>),
+    Lost(Status),
+}
+
+pub type Outcome = Result<Reply, Problem>;
+
+pub enum Reply {
+    /// The game's stream or the feed shows the effect.
+    Quiet,
+    Notes(Vec<String>),
+    Open(String),
+}
+
+pub struct Problem(pub String);
+
+impl From<Status> for Problem {
+    fn from(status: Status) -> Self {
+        Self(text::explain(&status))
+    }
+}
+
+impl From<&str> for Problem {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl Reply {
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Notes(vec![text.into()])
+    }
+}
+
+pub struct Session {
+    pub seat: Seat,
+    pub game: Option<Game>,
+    pub line: Line,
+    /// Oldest first.
+    pub notes: VecDeque<String>,
+    pub is_offline: bool,
+    /// The seek that is being renewed.
+    pub seek: Option<lobby::Seeking>,
+    has_connected: bool,
+    following: Option<(String, AbortHandle)>,
+    pending: usize,
+    reports: mpsc::Sender<Report>,
+}
+
+impl Session {
+    pub fn new(seat: Seat) -> (Self, mpsc::Receiver<Report>) {
+        let (reports, receiver) = mpsc::channel(64);
+        let welcome = format!("Welcome to the club, {}. `help` lists the commands.", seat.me);
+        let session = Self {
+            seat,
+            game: None,
+            line: Line::default(),
+            notes: [welcome].into(),
+            is_offline: false,
+            seek: None,
+            has_connected: false,
+            following: None,
+            pending: 0,
+            reports,
+        };
+        (session, receiver)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        let is_opening = self.following.is_some() && self.game.is_none();
+        !self.has_connected || self.pending > 0 || is_opening
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        if self.notes.len() == NOTES_KEPT {
+            self.notes.pop_front();
+        }
+        self.notes.push_back(text.into());
+    }
+
+    /// Runs a call in the background, so that the clocks go on while it is retried.
+    pub fn start(&mut self, work: impl Future<Output = Outcome> + Send + 'static) {
+        self.pending += 1;
+        let reports = self.reports.clone();
+        tokio::spawn(async move { reports.send(Report::Done(work.await)).await.is_ok() });
+    }
+
+    pub fn take(&mut self, report: Report) {
+        match report {
+            Report::Done(outcome) => {
+                self.pending -= 1;
+                self.reply(outcome);
+            }
+            Report::Game(update) => {
+                let (game, event) = *update;
+                if self.following.as_ref().is_some_and(|(id, _)| *id == game.state.id) {
+                    if let Some(note) =
+                        event.and_then(|event| news::of_game(&game, &event, &self.seat.me))
+                    {
+                        self.note(note);
+                    }
+                    self.game = Some(game);
+                }
+            }
+            Report::Lost(status) => {
+                (self.following, self.game) = (None, None);
+                self.note(text::explain(&status));
+            }
+        }
+    }
+
+    pub fn reply(&mut self, outcome: Outcome) {
+        match outcome {
+            Ok(Reply::Quiet) => {}
+            Ok(Reply::Notes(notes)) => notes.into_iter().for_each(|note| self.note(note)),
+            Ok(Reply::Open(game_id)) => self.open(game_id),
+            Err(Problem(text)) => self.note(text),
+        }
+    }
+
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Connected if !self.has_connected => {
+                self.has_connected = true;
+                self.start(lobby::arrive(self.seat.clone()));
+            }
+            News::Connected => {
+                self.is_offline = false;
+                self.note("Connected again.");
+            }
+            News::Disconnected | News::Refused(_) => {
+                self.is_offline = true;
+                self.note("The connection is lost. Reconnecting...");
+            }
+            News::Event(event) => news::of_club(self, *event),
+        }
+    }
+
+    pub fn shows(&self, game_id: &str) -> bool {
+        self.following.as_ref().is_some_and(|(id, _)| id == game_id)
+    }
+
+    /// Whether the board is one that the player is still playing on.
+    pub fn is_playing(&self) -> bool {
+        match &self.game {
+            Some(game) => !game.is_over() && game.color_of(&self.seat.me).is_some(),
+            None => self.following.is_some(),
+        }
+    }
+
+    pub fn open(&mut self, game_id: String) {
+        if self.shows(&game_id) {
+            return;
+        }
+        let (mut follower, reports) =
+            (Follower::new(&self.seat, game_id.clone()), self.reports.clone());
+        let task = tokio::spawn(async move {
+            loop {
+                match follower.next().await {
+                    Ok(update) => reports.send(Report::Game(Box::new(update))).await.ok()?,
+                    Err(status) => return reports.send(Report::Lost(status)).await.ok(),
+                }
+            }
+        });
+        self.game = None;
+        if let Some((_, last)) = self.following.replace((game_id, task.abort_handle())) {
+            last.abort();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! A client's copy of a game, kept current from its stream, and the calls that answer it.
+
+use std::time::{Duration, Instant};
+
+use hoshi_client::GameWatch;
+use hoshi_go::{Board, Color, Move, PointSet, Settings};
+use hoshi_proto::v1::game_event::Kind;
+use hoshi_proto::v1::watch_game_response::Update;
+use hoshi_proto::v1::{self, Phase};
+use hoshi_proto::{Refusal, point_set, points};
+use tonic::Status;
+
+use super::{Seat, call, is_final, request_id};
+
+const REOPEN_PAUSE: Duration = Duration::from_millis(300);
+
+#[derive(Clone)]
+pub struct Game {
+    /// Without its `board`.
+    pub state: v1::Game,
+    pub settings: Settings,
+    pub board: Board,
+    /// When `state.clock` arrived.
+    pub clock_time: Instant,
+}
+
+impl Game {
+    pub fn new(mut state: v1::Game) -> Result<Self, Refusal> {
+        let settings = state.settings.unwrap_or_default().resolve()?;
+        let board = state.board.take().unwrap_or_default().to_board("board")?;
+        Ok(Self { state, settings, board, clock_time: Instant::now() })
+    }
+
+    pub fn player(&self, color: Color) -> &str {
+        match color {
+            Color::Black => &self.state.black,
+            Color::White => &self.state.white,
+        }
+    }
+
+    pub fn color_of(&self, player: &str) -> Option<Color> {
+        Color::BOTH.into_iter().find(|&color| self.player(color) == player)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state.phase() == Phase::Finished
+    }
+
+    pub fn clock(&self) -> v1::Clock {
+        self.state.clock.unwrap_or_default()
+    }
+
+    pub fn clock_of(&self, color: Color) -> v1::PlayerClock {
+        let clock = self.clock();
+        if color == Color::Black { clock.black } else { clock.white }.unwrap_or_default()
+    }
+
+    /// Whose turn it is, in play.
+    pub fn turn(&self) -> Option<Color> {
+        self.clock().turn().to_color()
+    }
+
+    pub fn has_accepted(&self, color: Color) -> bool {
+        self.state.scoring.as_ref().is_some_and(|scoring| match color {
+            Color::Black => scoring.black_accepted,
+            Color::White => scoring.white_accepted,
+        })
+    }
+
+    pub fn set(&self, points: &[v1::Point]) -> PointSet {
+        point_set(points, self.board.size(), "points").unwrap_or_default()
+    }
+
+    fn apply(&mut self, event: v1::GameEvent) -> Result<(), Refusal> {
+        let state = &mut self.state;
+        (state.phase, state.position_id, state.clock) =
+            (event.phase, event.position_id, event.clock);
+        match event.kind {
+            Some(Kind::Moved(moved)) => self.moved(&moved),
+            Some(Kind::Scoring(scoring)) => state.scoring = Some(scoring),
+            Some(Kind::Resumed(resumed)) => state.final_play_out = resumed.final_play_out,
+            Some(Kind::Finished(result)) => state.result = Some(result),
+            Some(Kind::UndoRequested(request)) => state.undo_request = Some(request),
+            Some(Kind::UndoDeclined(_)) => state.undo_request = None,
+            Some(Kind::Undone(undone)) => {
+                self.board = undone.board.unwrap_or_default().to_board("board")?;
+                state.moves.truncate(undone.move_count.try_into().unwrap_or(0));
+                (state.move_count, state.captures) = (undone.move_count, undone.captures);
+                state.undo_request = None;
+            }
+            _ => {}
+        }
+        if self.state.phase() != Phase::Scoring {
+            self.state.scoring = None;
+        }
+        if self.turn().is_none() {
+            self.state.undo_request = None;
+        }
+        Ok(())
+    }
+
+    fn moved(&mut self, moved: &v1::game_event::Moved) {
+        if let Move::Play(point) = move_of(moved.point) {
+            self.board.set(point, moved.color().to_color());
+        }
+        let (captured, state) = (self.set(&moved.captured), &mut self.state);
+        // By the stones' own colour, since a suicide counts for the opponent.
+        let lost = |color| (self.board.stones(color) & captured).len() as u32;
+        let captures = state.captures.get_or_insert_default();
+        captures.by_black += lost(Color::White);
+        captures.by_white += lost(Color::Black);
+        self.board = self.board.without(&captured);
+        state.moves.push(v1::PlayedMove { color: moved.color, point: moved.point });
+        (state.move_count, state.undo_request) = (moved.move_number, None);
+    }
+}
+
+/// Follows a game through any outage. For one of its players, this is their presence.
+pub struct Follower {
+    watch: GameWatch,
+    game: Option<Game>,
+}
+
+impl Follower {
+    pub fn new(seat: &Seat, game_id: String) -> Self {
+        let request = v1::WatchGameRequest { game_id, ..Default::default() };
+        Self { watch: GameWatch::new(seat.client.clone(), request), game: None }
+    }
+
+    /// The game after the next message, and the event if it was one.
+    pub async fn next(&mut self) -> Result<(Game, Option<Kind>), Status> {
+        loop {
+            let update = match self.watch.next().await {
+                Ok(message) => message.update,
+                Err(status) if is_final(&status) => return Err(status),
+                Err(_) => {
+                    tokio::time::sleep(REOPEN_PAUSE).await;
+                    continue;
+                }
+            };
+            let mut kind = None;
+            match (update, &mut self.game) {
+                (Some(Update::Snapshot(state)), game) => *game = Some(Game::new(state)?),
+                (Some(Update::Event(event)), Some(game)) => {
+                    kind.clone_from(&event.kind);
+                    game.apply(event)?;
+                }
+                (Some(Update::Heartbeat(beat)), Some(game)) => {
+                    (game.state.clock, game.state.scoring) = (beat.clock, beat.scoring);
+                }
+                _ => continue,
+            }
+            if let Some(game) = &mut self.game {
+                game.clock_time = Instant::now();
+                return Ok((game.clone(), kind));
+            }
+        }
+    }
+}
+
+/// Each call names the state that it answers, so none can land on one that the player has not seen.
+impl Seat {
+    pub async fn play(&self, game: &Game, played: Move, confirm: bool) -> Result<(), Status> {
+        let request = v1::PlayMoveRequest {
+            game_id: game.state.id.clone(),
+            move_number: game.state.move_count + 1,
+            next_move: Some(played.into()),
+            position_id: Some(game.state.position_id),
+            lag: None,
+            confirm,
+        };
+        call!(self, matches.play_move, request).map(drop)
+    }
+
+    pub async fn resign(&self, game: &Game) -> Result<(), Status> {
+        let request =
+            v1::ResignRequest { game_id: game.state.id.clone(), request_id: request_id() };
+        call!(self, matches.resign, request).map(drop)
+    }
+
+    /// Returns the new revision.
+    pub async fn mark(&self, game: &Game, stones: &PointSet, dead: bool) -> Result<i32, Status> {
+        let (game_id, request_id, stones) = (game.state.id.clone(), request_id(), points(stones));
+        let request = v1::MarkStonesRequest { game_id, stones, dead, request_id };
+        let marked = call!(self, matches.mark_stones, request)?.game;
+        Ok(marked.and_then(|game| game.scoring).unwrap_or_default().revision)
+    }
+
+    pub async fn accept_score(&self, game: &Game, revision: i32) -> Result<(), Status> {
+        let (game_id, request_id) = (game.state.id.clone(), request_id());
+        call!(self, matches.accept_score, v1::AcceptScoreRequest { game_id, revision, request_id })
+            .map(drop)
+    }
+
+    pub async fn play_on(&self, game: &Game, revision: i32) -> Result<(), Status> {
+        let (game_id, request_id) = (game.state.id.clone(), request_id());
+        call!(self, matches.play_on, v1::PlayOnRequest { game_id, revision, request_id }).map(drop)
+    }
+
+    pub async fn answer_undo(&self, game: &Game, grant: bool) -> Result<(), Status> {
+        let (game_id, request_id) = (game.state.id.clone(), request_id());
+        let move_count = game.state.undo_request.map(|request| request.move_count);
+        call!(
+            self,
+            matches.answer_undo,
+            v1::AnswerUndoRequest { game_id, move_count, grant, request_id }
+        )
+        .map(drop)
+    }
+}
+
+pub fn move_of(point: Option<v1::Point>) -> Move {
+    point.and_then(|point| point.to_point("point").ok()).map_or(Move::Pass, Move::Play)
+}
+
+/// Zero if unset or negative.
+pub fn duration(duration: Option<prost_types::Duration>) -> Duration {
+    duration.and_then(|duration| duration.try_into().ok()).unwrap_or_default()
+}

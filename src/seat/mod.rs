@@ -1,0 +1,163 @@
+//! What `hoshi play` and `hoshi bot` share: one player's place in a club, through the public API.
+
+pub mod feed;
+mod game;
+pub mod terms;
+pub mod text;
+pub mod vertex;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use hoshi_client::Client;
+use hoshi_proto::{Refusal, field, v1};
+use hoshi_server::{Claims, Role};
+use tonic::Status;
+
+pub use self::game::{Follower, Game, duration, move_of};
+use crate::secret;
+
+/// A bot may run for months, and each of its calls is checked.
+const TOKEN_LIFETIME: Duration = Duration::from_secs(365 * 24 * 3600);
+const FIRST_CONTACT: Duration = Duration::from_secs(5);
+const MOST_PAGES: usize = 10;
+
+/// Makes a call, and repeats it while it fails for a passing reason.
+macro_rules! call {
+    ($seat:expr, $service:ident.$method:ident, $request:expr) => {{
+        let (client, request) = (&$seat.client, $request);
+        hoshi_client::retry(|| async { client.$service().$method(Clone::clone(&request)).await })
+            .await
+    }};
+}
+pub(crate) use call;
+
+/// Reads a list's first pages.
+macro_rules! list {
+    ($seat:expr, $service:ident.$method:ident, $request:ident, $items:ident) => {{
+        let (mut items, mut page_token) = (Vec::new(), String::new());
+        for _ in 0..MOST_PAGES {
+            let page = call!($seat, $service.$method, v1::$request { page_size: 200, page_token })?;
+            items.extend(page.$items);
+            page_token = page.next_page_token;
+            if page_token.is_empty() {
+                break;
+            }
+        }
+        Ok(items)
+    }};
+}
+
+#[derive(clap::Args)]
+#[group(id = "seat")]
+pub struct Args {
+    /// The club's address
+    #[arg(long, env = "HOSHI_SERVER", value_name = "ADDRESS", default_value = "127.0.0.1:50051")]
+    server: String,
+    /// A player's token. Without one, it is made as `hoshi token` does
+    #[arg(long, env = "HOSHI_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// The folder of `hoshi dev`, whose secret is used unless another is given
+    #[arg(long, env = "HOSHI_DATA_DIR", value_name = "DIR", default_value = secret::DEFAULT_DATA_DIR)]
+    data_dir: PathBuf,
+    #[command(flatten)]
+    secret: secret::Args,
+}
+
+#[derive(Clone)]
+pub struct Seat {
+    pub client: Client,
+    /// The player's id.
+    pub me: String,
+}
+
+impl Args {
+    /// Connects as `name`, or else as whoever the token names, or else as `default_name`.
+    pub async fn take(&self, name: Option<&str>, default_name: &str) -> Result<Seat> {
+        let token = match &self.token {
+            Some(token) => token.trim().to_owned(),
+            None => self.make_token(name.unwrap_or(default_name))?,
+        };
+        let client = Client::new(hoshi_client::channel(&self.server)?, &token)?;
+        let client = name.map_or_else(|| client.clone(), |name| client.acting_for(name));
+        let mut seat = Seat { client, me: String::new() };
+        let profile = async { call!(seat, players.get_player, v1::GetPlayerRequest::default()) };
+        let Ok(profile) = tokio::time::timeout(FIRST_CONTACT, profile).await else {
+            bail!(
+                "no club answers at {}: start one with `hoshi dev`, or give --server",
+                self.server
+            );
+        };
+        let profile = profile.map_err(|status| anyhow!(text::explain(&status)));
+        seat.me = profile.context("the club did not let us in")?.player.unwrap_or_default().id;
+        Ok(seat)
+    }
+
+    fn make_token(&self, name: &str) -> Result<String> {
+        field::player_id(name, "the name").map_err(|refusal| anyhow!(refusal.message))?;
+        // A secret made here would be one that no club knows.
+        if self.secret.given()?.is_none() && !self.data_dir.is_dir() {
+            bail!(
+                "there is no data folder {}: run this where `hoshi dev` runs, or give --data-dir or --token",
+                self.data_dir.display()
+            );
+        }
+        let claims = Claims::new(name, Role::Player, TOKEN_LIFETIME);
+        Ok(self.secret.given_or_in(&self.data_dir)?.sign(&claims)?)
+    }
+}
+
+impl Seat {
+    pub async fn games(&self) -> Result<Vec<v1::Game>, Status> {
+        list!(self, lobby.list_games, ListGamesRequest, games)
+    }
+
+    pub async fn public_games(&self) -> Result<Vec<v1::Game>, Status> {
+        list!(self, lobby.list_public_games, ListPublicGamesRequest, games)
+    }
+
+    /// Those sent and those received, newest first.
+    pub async fn challenges(&self) -> Result<Vec<v1::Challenge>, Status> {
+        list!(self, challenges.list_challenges, ListChallengesRequest, challenges)
+    }
+
+    pub async fn open_challenges(&self) -> Result<Vec<v1::Challenge>, Status> {
+        list!(self, challenges.list_open_challenges, ListOpenChallengesRequest, challenges)
+    }
+
+    pub async fn challenge(
+        &self,
+        terms: v1::CreateChallengeRequest,
+    ) -> Result<v1::Challenge, Status> {
+        let request = v1::CreateChallengeRequest { request_id: request_id(), ..terms };
+        Ok(call!(self, challenges.create_challenge, request)?.challenge.unwrap_or_default())
+    }
+
+    pub async fn accept(&self, challenge_id: String) -> Result<(), Status> {
+        call!(self, challenges.accept_challenge, v1::AcceptChallengeRequest { challenge_id })
+            .map(drop)
+    }
+
+    pub async fn decline(&self, challenge_id: String) -> Result<(), Status> {
+        call!(self, challenges.decline_challenge, v1::DeclineChallengeRequest { challenge_id })
+            .map(drop)
+    }
+}
+
+pub fn request_id() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+pub fn reason(status: &Status) -> Option<v1::Reason> {
+    Refusal::from_status(status).map(|refusal| refusal.reason)
+}
+
+/// Whether calling again, however much later, would fail in the same way.
+fn is_final(status: &Status) -> bool {
+    use tonic::Code::*;
+    matches!(
+        status.code(),
+        Unauthenticated | PermissionDenied | NotFound | InvalidArgument | Unimplemented | DataLoss
+    )
+}

@@ -1,0 +1,196 @@
+use std::fs;
+
+use hoshi_go::Color;
+use hoshi_proto::v1::*;
+use tempfile::TempDir;
+
+use super::seated;
+use crate::harness::*;
+
+/// `hoshi bot` as Shiro, with the scripted engine.
+struct Bot {
+    process: Process,
+    folder: TempDir,
+}
+
+impl Bot {
+    fn start(club: &Club, moves: &str, dead: Option<&str>, flags: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("moves"), moves.replace(' ', "\n") + "\n").unwrap();
+        if let Some(dead) = dead {
+            fs::write(folder.path().join("dead"), dead).unwrap();
+        }
+        let mut command = seated("bot", club.pod(), "shiro");
+        let engine = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/engine.sh");
+        command.args(flags).args(["--", "sh", engine]).arg(folder.path());
+        Self { process: Process::spawn(command), folder }
+    }
+
+    fn commands(&self) -> String {
+        fs::read_to_string(self.folder.path().join("commands")).unwrap()
+    }
+}
+
+/// Plays Black's move, and returns the game once the bot has answered it.
+async fn exchange(table: &mut Table, played: hoshi_go::Move) -> Game {
+    (table.move_count, table.to_move) = (table.get().await.move_count, Color::Black);
+    table.play(&[played]).await;
+    let count = table.move_count;
+    table.until("the bot's move", |game| game.move_count > count || game.result.is_some()).await
+}
+
+async fn challenge(club: &Club, settings: Settings, color: Color) -> String {
+    let request = CreateChallengeRequest {
+        opponent: "shiro".into(),
+        challenger_color: hoshi_proto::v1::Color::number(color),
+        settings: Some(settings),
+        time_control: per_move(600),
+        ..Default::default()
+    };
+    let answer = club.pod().player("kuro").challenges().create_challenge(request).await;
+    answer.unwrap().into_inner().challenge.unwrap().id
+}
+
+async fn game_after(club: &Club, game_id: String, moves: i32) -> Game {
+    eventually("the bot's moves", async || {
+        let request = GetGameRequest { game_id: game_id.clone() };
+        let game = club.pod().backend().matches().get_game(request).await.ok()?.into_inner().game;
+        game.filter(|game| game.move_count == moves)
+    })
+    .await
+}
+
+/// Black has the left side, where a white stone at A3 is dead.
+async fn at_the_count(club: &Club) -> Table {
+    let mut table = club.table(game(6)).await;
+    table.build("..XO..\n..XOOO\nXXXO..\nO.XOOO\n..XO..\n..XO..").await;
+    table.play(&[PASS, PASS]).await;
+    assert_eq!(table.proposed().await.dead.len(), 1);
+    table
+}
+
+#[tokio::test]
+async fn a_bot_accepts_and_tells_its_engine_the_stones_the_komi_and_the_time() {
+    let club = Club::start().await;
+    let bot = Bot::start(&club, "E5", None, &[]);
+    let id = challenge(&club, Settings { handicap: 2, komi: Some(2.5), ..square(9) }, Color::Black)
+        .await;
+    assert_eq!(game_after(&club, id, 1).await.board.unwrap().rows[4], "....O....");
+    let set_up = "komi 2.5\ntime_settings 0 600 1\nset_free_handicap G7 C3\ntime_left W 5";
+    assert!(bot.commands().contains(set_up), "{}", bot.commands());
+}
+
+#[tokio::test]
+async fn a_bot_places_a_free_handicap_where_its_engine_likes() {
+    let club = Club::start().await;
+    let _bot = Bot::start(&club, "", None, &[]);
+    let rules = Some(Rules { placement: Placement::Free.into(), ..Default::default() });
+    let id = challenge(&club, Settings { handicap: 2, rules, ..square(9) }, Color::White).await;
+    assert_eq!(game_after(&club, id, 2).await.board.unwrap().rows[7..], [".X.......", "X........"]);
+}
+
+#[tokio::test]
+async fn a_bot_declines_a_board_that_its_engine_cannot_play() {
+    let club = Club::start().await;
+    let _bot = Bot::start(&club, "", None, &[]);
+    let request =
+        GetChallengeRequest { challenge_id: challenge(&club, square(13), Color::Black).await };
+    eventually("the bot to decline", async || {
+        let answer = club.pod().player("kuro").challenges().get_challenge(request.clone()).await;
+        let state = answer.unwrap().into_inner().challenge.unwrap().state();
+        (state == ChallengeState::Declined).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_bot_outlives_a_crash_a_hang_nonsense_and_illegal_moves() {
+    let club = Club::start().await;
+    let mut table = club.table(game(5)).await;
+    let moves = ["crash E1", "hang E2", "\u{1b}[2J E3", "A5 E4", "A5 B5 C5"].join(" ");
+    let bot = Bot::start(&club, &moves, None, &["--patience", "3s"]);
+    for x in 0..4 {
+        exchange(&mut table, at(x, 0)).await;
+    }
+    let game = exchange(&mut table, at(0, 1)).await;
+    assert_eq!(game.board.unwrap().rows, rows("XXXX. X...O ....O ....O ....O"));
+    assert_eq!(game.moves.last().unwrap().point, None, "three illegal moves make a pass");
+    // A new engine is given the whole game.
+    assert!(bot.commands().contains("600 1\nplay B A5\nplay W E1\nplay B B5\ntime_left"));
+    assert!(!bot.process.output().contains('\u{1b}'));
+}
+
+#[tokio::test]
+async fn a_bot_whose_engine_keeps_crashing_resigns() {
+    let club = Club::start().await;
+    let mut table = club.table(game(5)).await;
+    let mut bot = Bot::start(&club, "E1 crash crash crash", None, &["--games", "1"]);
+    exchange(&mut table, at(0, 0)).await;
+    assert_eq!(exchange(&mut table, at(1, 0)).await.result.unwrap().text, "B+R");
+    assert!(bot.process.exit().await.success());
+}
+
+#[tokio::test]
+async fn a_bot_plays_on_after_the_server_is_killed() {
+    let mut club = Club::start().await;
+    let mut table = club.table(game(5)).await;
+    let mut bot = Bot::start(&club, "E1 E2", None, &[]);
+    exchange(&mut table, at(0, 0)).await;
+    club.pods[0].restart().await;
+    bot.process.says("reconnecting").await;
+    assert_eq!(exchange(&mut table, at(1, 0)).await.board.unwrap().rows[3], "....O");
+}
+
+#[tokio::test]
+async fn a_bot_corrects_the_marks_once_and_then_yields_only_to_the_server() {
+    let club = Club::start().await;
+    let table = at_the_count(&club).await;
+    let _bot = Bot::start(&club, "", Some(""), &[]);
+    let accepted =
+        |game: &Game| game.scoring.as_ref().is_some_and(|scoring| scoring.white_accepted);
+    assert_eq!(table.until("its own marks", accepted).await.scoring.unwrap().dead, []);
+
+    table.mark(Color::Black, (0, 3), true).await.unwrap();
+    assert_eq!(table.until("the server's marks", accepted).await.scoring.unwrap().dead.len(), 1);
+}
+
+#[tokio::test]
+async fn a_bot_plays_on_rather_than_accept_false_marks_twice() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(2, 2), at(6, 6), at(2, 6), at(6, 2), PASS, PASS]).await;
+    assert_eq!(table.proposed().await.dead, []);
+    table.mark(Color::Black, (6, 6), true).await.unwrap();
+    let _bot = Bot::start(&club, "", None, &[]);
+    table.until("a correction", |game| game.scoring.as_ref().unwrap().white_accepted).await;
+    table.mark(Color::Black, (6, 6), true).await.unwrap();
+    table.until("play to go on", |game| game.resumptions == 1).await;
+}
+
+#[tokio::test]
+async fn a_bot_captures_in_the_final_play_out_what_its_engine_would_leave() {
+    let club = Club::with(1, &["--max-resumptions", "1"]).await;
+    let mut table = club.table(game(6)).await;
+    table.build("..OX..\n..OXXX\nOOOX..\nX.OXXX\n..OX..\n..OX..").await;
+    table.play(&[PASS, PASS]).await;
+    table.play_on(Color::Black, table.proposed().await.revision).await.unwrap();
+    let bot = Bot::start(&club, "", None, &[]);
+    let mut game =
+        table.until("Black's turn", |game| game.to_move().to_color() == Some(Color::Black)).await;
+    while game.result.is_none() {
+        game = exchange(&mut table, PASS).await;
+    }
+    assert_eq!(game.captures.unwrap().by_white, 1);
+    assert!(bot.commands().contains("kgs-genmove_cleanup W"));
+}
+
+#[tokio::test]
+async fn a_program_that_is_no_engine_is_named() {
+    for (program, expected) in
+        [("no-such-engine", "cannot run no-such-engine"), ("true", "true does not speak GTP")]
+    {
+        let mut bot = Process::spawn(hoshi(["bot", "--", program]));
+        bot.says(expected).await;
+        assert!(!bot.exit().await.success());
+    }
+}

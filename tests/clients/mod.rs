@@ -1,0 +1,17 @@
+//! `hoshi bot` and `hoshi play`, as their users run them.
+
+mod bot;
+mod play;
+
+use std::process::Command;
+
+use hoshi_server::Role;
+
+use crate::harness::{Server, hoshi, token};
+
+/// A client's command, with a player's token for this server.
+fn seated(client: &str, server: &Server, player: &str) -> Command {
+    let mut command = hoshi([client, "--server", &server.address]);
+    command.env("HOSHI_TOKEN", token(player, Role::Player));
+    command
+}

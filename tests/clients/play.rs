@@ -1,0 +1,156 @@
+use std::process::Stdio;
+
+use hoshi_go::Color;
+use hoshi_proto::v1::{ListComplaintsRequest, SendChatMessageRequest};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdout, Command};
+
+use super::seated;
+use crate::harness::*;
+
+/// `hoshi play` on pipes.
+struct Player {
+    child: Child,
+    output: Lines<BufReader<ChildStdout>>,
+}
+
+impl Player {
+    async fn join(server: &Server, name: &str) -> Self {
+        let mut command = Command::from(seated("play", server, name));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
+        let mut child = command.spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut player = Self { child, output };
+        player.sees("Welcome").await;
+        player
+    }
+
+    async fn types(&mut self, line: &str) -> &mut Self {
+        let input = self.child.stdin.as_mut().unwrap();
+        input.write_all(format!("{line}\n").as_bytes()).await.unwrap();
+        self
+    }
+
+    /// Reads on to a line with this text.
+    async fn sees(&mut self, text: &str) -> &mut Self {
+        loop {
+            let line = soon(text, self.output.next_line()).await.unwrap().expect(text);
+            println!("{line}");
+            assert!(!line.contains(char::is_control), "{line:?}");
+            if line.contains(text) {
+                return self;
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn two_players_go_from_a_challenge_through_the_count_to_a_rematch() {
+    let club = Club::start().await;
+    let (mut kuro, mut shiro) =
+        tokio::join!(Player::join(club.pod(), "kuro"), Player::join(club.pod(), "shiro"));
+    kuro.types("challenge shiro 5 black 10m").await;
+    shiro
+        .sees("kuro challenges you: 5x5, club rules, komi 7.5, 10m a move")
+        .await
+        .types("accept")
+        .await;
+    kuro.sees("Your move")
+        .await
+        .types("F1")
+        .await
+        .sees("F1 is not on this board")
+        .await
+        .types("c3")
+        .await;
+    shiro.sees("  3 . .(X). .").await.types("C3").await.sees("stone").await.types("D4").await;
+    kuro.sees("Move 2: D4").await.types("undo").await;
+    shiro.sees("asks for an undo").await.types("decline").await;
+    kuro.sees("declined").await.types("pass").await;
+    shiro.sees("kuro passes").await.types("PASS").await;
+    kuro.sees("The count").await.types("play on").await.sees("Your move").await.types("pass").await;
+    shiro.sees("kuro plays on").await.sees("kuro passes").await.types("resign").await;
+    kuro.sees("Black wins by resignation").await.types("afterword 2").await.sees("Authority").await;
+    shiro.sees("An afterword from kuro: Well played!").await.types("rematch").await;
+    kuro.sees("shiro challenges you").await.types("accept").await;
+    shiro.sees("Your move, as Black").await.types("quit").await;
+    assert!(soon("the client to quit", shiro.child.wait()).await.unwrap().success());
+}
+
+#[tokio::test]
+async fn a_player_returns_to_their_game_marks_a_stone_and_saves_the_result() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(2, 2), at(6, 6), at(2, 6), at(6, 2), PASS, PASS]).await;
+    table.proposed().await;
+    let mut kuro = Player::join(club.pod(), "kuro").await;
+    kuro.sees("The count")
+        .await
+        .types("g3 g7")
+        .await
+        .sees("The count: B+73.5")
+        .await
+        .types("accept")
+        .await;
+    kuro.sees("You have accepted").await;
+    table.accept(Color::White, table.proposed().await.revision).await.unwrap();
+
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("game.sgf");
+    let save = format!("save {}", file.display());
+    kuro.sees("Black wins by 73.5").await.types(&save).await.sees("Saved").await;
+    kuro.types(&save).await.sees("Cannot write").await;
+    assert!(std::fs::read_to_string(file).unwrap().contains("RE[B+73.5]"));
+}
+
+#[tokio::test]
+async fn a_player_is_reconnected_and_shown_no_control_characters() {
+    let mut club = Club::start().await;
+    let table = club.table(game(9)).await;
+    let mut shiro = Player::join(club.pod(), "shiro").await;
+    shiro.sees("Waiting for kuro").await;
+    club.pods[0].restart().await;
+    shiro.sees("Reconnecting").await.sees("Connected again").await;
+
+    let text = "\u{1b}]0;title\u{7}\u{9b}2J\r\nhello".to_owned();
+    let request =
+        SendChatMessageRequest { game_id: table.id.clone(), text, request_id: "1".into() };
+    let say = || async { table.clients.black.matches().send_chat_message(request.clone()).await };
+    hoshi_client::retry(say).await.unwrap();
+    shiro.sees("<kuro> \u{fffd}]0;title\u{fffd}\u{fffd}2J\u{fffd} hello").await;
+}
+
+#[tokio::test]
+async fn a_player_with_no_token_and_no_data_folder_is_told_what_to_give() {
+    let folder = TempDir::new().unwrap();
+    let mut command = hoshi(["play", "kuro"]);
+    command.current_dir(folder.path());
+    let mut player = Process::spawn(command);
+    player.says("give --data-dir or --token").await;
+    assert!(!player.exit().await.success());
+    assert!(!folder.path().join(".hoshi").exists());
+}
+
+#[tokio::test]
+async fn a_player_complains_and_adds_to_the_complaint() {
+    let (folder, redis) = (TempDir::new().unwrap(), RedisServer::start().await);
+    let mut dev = hoshi(["dev", "--redis-url", &redis.url, "--data-dir"]);
+    dev.arg(folder.path()).env("HOSHI_TOKEN_SECRET", SECRET);
+    let server = Server::start(dev).await;
+    server.backend().matches().create_game(game(9)).await.unwrap();
+    let mut kuro = Player::join(&server, "kuro").await;
+    kuro.types("complain loudly").await.sees("The grounds are").await;
+    kuro.types("complain engine-use Too strong.").await.sees("is filed").await;
+    kuro.types("reply And too fast.").await.sees("Added").await;
+    kuro.types("complaints").await.sees("(engine-use) awaits a moderator").await;
+    kuro.types("sanctions").await.sees("You have no sanction").await;
+
+    let listed =
+        server.player("kuro").complaints().list_complaints(ListComplaintsRequest::default()).await;
+    let said = listed.unwrap().into_inner().complaints.remove(0).messages;
+    assert_eq!(
+        said.iter().map(|said| &said.text).collect::<Vec<_>>(),
+        ["Too strong.", "And too fast."]
+    );
+}
