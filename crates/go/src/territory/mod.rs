@@ -1,69 +1,58 @@
-//! Which surrounded points are worth a point under territory counting.
+//! Which surrounded points territory counting leaves out.
 //!
-//! The players have already said which stones are dead, so nothing is read out here. Living stones
-//! are gathered into groups, each group's eyes are valued by shape, and a group that lives without
-//! two eyes must be in seki. The approach and its rules of thumb are those of David J Wu's
-//! goscorer, so that the two give the same count.
+//! Each colour is judged alone, as if it had the next move everywhere. It takes the neutral points
+//! that it can get to ([`Claim`]), connects where stones would otherwise be captured
+//! ([`Filling`]), and then needs two eyes for each group. A group that stays on the board without
+//! them even so is in seki.
 
-mod eye;
-mod group;
-mod links;
+mod claim;
+mod filling;
+mod nakade;
 
-use crate::{Board, ByColor, Color, PointSet};
-use eye::Eye;
-use group::Group;
+use self::claim::Claim;
+use self::filling::Filling;
+use crate::{Board, Color, PointSet};
 
-/// What a finished board's shapes say, for both colours together.
-#[derive(Clone, Copy, Debug, Default)]
+/// The empty points from which lines of empty points lead to `color` and not to the opponent.
+pub(crate) fn surrounded(board: &Board, color: Color) -> PointSet {
+    let empty = board.empty();
+    let seen_by = |color| board.stones(color).adjacent().spread(&empty);
+    seen_by(color) - seen_by(color.opponent())
+}
+
+/// What a finished board holds besides plain territory, for both colours together.
+#[derive(Default)]
 pub(crate) struct Survey {
-    /// The groups without two eyes: their stones and the points that they enclose.
-    pub(crate) seki: PointSet,
-    /// False eyes that their owner would have to fill once the outside liberties are gone.
+    /// Points that their owner will have to play on.
     pub(crate) to_fill: PointSet,
+    /// The stones and the eye space of the groups that have no two eyes.
+    pub(crate) seki: PointSet,
 }
 
 impl Survey {
-    /// `dead` is whole chains of `board`.
+    /// `board` still holds the `dead` stones, since they can spoil an eye.
     pub(crate) fn of(board: &Board, dead: &PointSet) -> Self {
-        let living = board.without(dead);
-        let links = ByColor::from_fn(|color| links::of(board, &living, color));
+        let cleared = board.without(dead);
         let mut survey = Self::default();
-        for group in Group::all(&living, &links) {
-            survey.add(board, &group);
+        for color in Color::BOTH {
+            let claim = Claim::of(&cleared, color);
+            let prisoners = *dead & board.stones(color.opponent());
+            let filling = Filling::of(&claim, &prisoners);
+            survey.to_fill |= filling.played;
+            for group in claim.points().components() {
+                let room = (group & claim.room) - filling.played;
+                if !has_two_eyes(&room, &filling.eyes, &claim.walls, &prisoners) {
+                    survey.seki |= group & (cleared.stones(color) | claim.room);
+                }
+            }
         }
         survey
     }
-
-    fn add(&mut self, board: &Board, group: &Group) {
-        let mut eyes = 0;
-        let mut false_points = PointSet::EMPTY;
-        let mut true_eyes = PointSet::EMPTY;
-        for space in group.eye_spaces() {
-            let false_here = group.false_points(&space);
-            let value = Eye::new(board, group.color, &space, &false_here).value();
-            eyes += value;
-            false_points |= false_here;
-            if value > 0 {
-                true_eyes |= space - false_here;
-            }
-        }
-        if eyes < 2 {
-            self.seki |= group.points;
-        }
-
-        // Stones that a false eye cuts off from every true eye end up in atari.
-        let to_fill = false_points.filter(|point| {
-            let mut sides = board.size().neighbors(point).filter(|&at| group.stones.contains(at));
-            sides.any(|side| !group.joined_without(point, side).intersects(&true_eyes))
-        });
-        // Taking a stone thrown in there costs the point next to it as well.
-        let thrown_in = to_fill & board.stones(group.color.opponent());
-        self.to_fill |= to_fill | (thrown_in.adjacent() & (group.points - group.stones));
-    }
 }
 
-/// The empty points that reach stones of `color` and no others.
-pub(crate) fn surrounded(board: &Board, color: Color) -> PointSet {
-    let reach = |color| board.stones(color).adjacent().spread(&board.empty());
-    reach(color) - reach(color.opponent())
+/// Whether `room` has two separate parts with a point of `eyes`, or one that can be divided.
+fn has_two_eyes(room: &PointSet, eyes: &PointSet, walls: &PointSet, prisoners: &PointSet) -> bool {
+    let mut spaces = room.components().filter(|space| space.intersects(eyes));
+    let Some(first) = spaces.next() else { return false };
+    spaces.next().is_some() || nakade::is_divisible(&first, eyes, walls, prisoners)
 }

@@ -113,6 +113,84 @@ fn unfilled_neutral_points_do_not_make_a_seki() {
 }
 
 #[test]
+fn one_forced_connection_forces_the_next() {
+    let diagram = Diagram(
+        "+++X?XX?XO++
+         +++XXOXXOO++
+         +++XOOOOO+++",
+    );
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+}
+
+#[test]
+fn a_dead_stone_on_a_false_eye_also_costs_the_point_that_captures_it() {
+    let diagram = Diagram(
+        "++++?oXXO++
+         +++XXXOOO++
+         +++XOOO++++",
+    );
+    check(diagram, Preset::Japanese, "+");
+}
+
+#[test]
+fn false_eyes_around_a_ring_are_two_eyes() {
+    let diagram = Diagram(
+        "+XXXXXX
+         XOOOOOX
+         XO+O+OX
+         XOOOOOX
+         XXXXXX+",
+    );
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+}
+
+#[test]
+fn eyes_joined_only_by_neutral_points_belong_to_one_group() {
+    let diagram = Diagram(
+        "+X...X+
+         XX...XX
+         .......
+         OOOOOOO
+         +++++++",
+    );
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+}
+
+#[test]
+fn nobody_connects_through_a_bamboo_joint() {
+    let diagram = Diagram(
+        "?XO+++OX?
+         XXOOOOOXX
+         XXXOO.XXX
+         XXX...XXX
+         OOOOOOOOO
+         +++++++++",
+    );
+    let black = diagram.points("X");
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, black);
+}
+
+#[test]
+fn a_space_behind_a_one_point_jump_is_an_eye() {
+    let diagram = Diagram(
+        "+X..X.O++
+         XX....O++
+         XXXXX.O++",
+    );
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+}
+
+#[test]
+fn a_lone_eye_space_lives_if_its_owner_can_divide_it() {
+    let lives = |rows| count(&ending(Diagram(rows)), Preset::Japanese).unwrap().seki.is_empty();
+    assert!(lives("...XO... XXXXO..."), "straight three");
+    assert!(!lives("..XO... ..XO... XXXO..."), "square four");
+    assert!(!lives(".o.XO... XXXXO..."), "the vital point is taken");
+    assert!(lives("oooo.XO... XXXXXXO..."), "the capture leaves a straight four");
+    assert!(!lives("oooXO... oo.XO... XXXXO..."), "the capture leaves a bulky five");
+}
+
+#[test]
 fn one_stone_marks_its_chain_dead_and_the_points_under_it_count() {
     let diagram = Diagram(
         "....XO..

@@ -78,8 +78,10 @@ fn areas_add_up_to_the_board_and_territory_lies_within_area() {
 #[test]
 fn the_count_is_the_same_in_a_mirror_with_the_colours_swapped() {
     let settings = Settings::builder().preset(Preset::Japanese).komi(0.0).build().unwrap();
-    let mirror = |point: Point| Point::new(point.y, point.x);
-    for seed in 0..300 {
+    for seed in 0..600 {
+        // These two mirrors make up every rotation and reflection.
+        let mirror =
+            |Point { x, y }| if seed % 2 == 0 { Point::new(y, x) } else { Point::new(6 - x, y) };
         let mut rng = StdRng::seed_from_u64(seed);
         let board = *played(Size::new(7, 7).unwrap(), Preset::Club.rules(), 70, &mut rng).board();
         let mut ending = Ending::new(board);
