@@ -1,0 +1,96 @@
+//! Ratios of medians. Runs are interleaved, so that a change in the machine's mood touches all.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::load_fresh;
+use crate::tally::{MOVE, TO_OPPONENT};
+
+const GAMES: &str = "--users 400 --oldest 100 --time 5s";
+
+#[derive(Clone, Copy, Default, serde::Serialize)]
+struct Figures {
+    cpu_us: f64,
+    service_cpu_us: f64,
+    redis_cpu_us: f64,
+    /// To the opponent if there are streams, and otherwise of the call.
+    p99_ms: f64,
+}
+
+pub async fn against_baseline(rounds: u32) -> Result<Value> {
+    let kinds = [
+        ("baseline", 2000),
+        ("unwatched", 2000),
+        ("live", 2000),
+        ("baseline", 1000),
+        ("live", 1000),
+    ];
+    let [bare, unwatched, watched, calm_bare, calm] =
+        medians(rounds, kinds.map(|(scenario, rate)| (format!("{scenario} {GAMES}"), rate)))
+            .await?;
+    Ok(json!({
+        "cpu_ratio": ratio(unwatched.cpu_us, bare.cpu_us),
+        "cpu_ratio_watched": ratio(watched.cpu_us, bare.cpu_us),
+        "p99_ratio": ratio(calm.p99_ms, calm_bare.p99_ms),
+        "baseline": bare,
+        "unwatched": unwatched,
+        "watched": watched,
+        "baseline_at_1000": calm_bare,
+        "watched_at_1000": calm,
+    }))
+}
+
+pub async fn against_itself(rounds: u32) -> Result<Value> {
+    let lines = [
+        "live --users 2000 --time 10s",
+        "live --users 20000 --time 10s",
+        "live --users 400 --time 4s --moves 280",
+        "live --users 400 --time 4s --moves 280 --youngest 240 --oldest 240",
+    ];
+    let [few, many, early, late] =
+        medians(rounds, lines.map(|line| (line.to_owned(), 2000))).await?;
+    Ok(json!({
+        "games_ratio": ratio(many.cpu_us, few.cpu_us),
+        "age_ratio": ratio(late.cpu_us, early.cpu_us),
+        "games_2000": few,
+        "games_20000": many,
+        "move_10": early,
+        "move_250": late,
+    }))
+}
+
+async fn medians<const N: usize>(rounds: u32, kinds: [(String, u32); N]) -> Result<[Figures; N]> {
+    let mut runs: [Vec<Figures>; N] = std::array::from_fn(|_| Vec::new());
+    for _ in 0..rounds {
+        for ((line, rate), runs) in kinds.iter().zip(&mut runs) {
+            runs.push(measure(line, *rate).await?);
+        }
+    }
+    Ok(runs.map(|runs| {
+        let median = |figure: fn(&Figures) -> f64| {
+            let mut all: Vec<_> = runs.iter().map(figure).collect();
+            all.sort_by(f64::total_cmp);
+            ratio(all[(all.len() - 1) / 2] + all[all.len() / 2], 2.0)
+        };
+        Figures {
+            cpu_us: median(|run| run.cpu_us),
+            service_cpu_us: median(|run| run.service_cpu_us),
+            redis_cpu_us: median(|run| run.redis_cpu_us),
+            p99_ms: median(|run| run.p99_ms),
+        }
+    }))
+}
+
+async fn measure(line: &str, rate: u32) -> Result<Figures> {
+    let report = load_fresh(&format!("{line} --rate {rate}")).await?;
+    let reached = report.timing(MOVE).count as f64 / report.seconds;
+    ensure!(reached > f64::from(rate) * 0.95, "{line}: only {reached:.0} of {rate} moves a second");
+    let (service, redis) = report.cpu_micros_a_move().context("measuring CPU needs Linux")?;
+    let p99_ms = report.timings.get(TO_OPPONENT).unwrap_or(&report.timing(MOVE)).p99_ms;
+    println!("{service:4.0} + {redis:3.0} µs a move, p99 {p99_ms:6.2} ms: {line} --rate {rate}");
+    Ok(Figures { cpu_us: service + redis, service_cpu_us: service, redis_cpu_us: redis, p99_ms })
+}
+
+fn ratio(of: f64, to: f64) -> f64 {
+    (of / to * 100.0).round() / 100.0
+}

@@ -1,0 +1,91 @@
+//! Loads a club over gRPC, and checks its answers meanwhile. `docs/performance.md` is the manual.
+
+mod attack;
+mod baseline;
+mod bench;
+mod club;
+mod plan;
+mod report;
+mod roles;
+mod run;
+mod scripts;
+mod tally;
+mod target;
+mod user;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::club::Club;
+use crate::run::Run;
+
+/// Loads a Hoshi club, and checks its answers meanwhile
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario. Exits with 1 if a check or a threshold fails, and 2 if it cannot run
+    Run(Box<RunArgs>),
+    /// Measure the `hoshi` beside this program. The last line of output is JSON
+    Bench(bench::Args),
+    /// Serve the bare call that the benchmarks compare a move with
+    Baseline(baseline::Args),
+}
+
+#[derive(clap::Args)]
+struct RunArgs {
+    #[command(flatten)]
+    plan: plan::Args,
+    #[command(flatten)]
+    target: target::Args,
+    /// Start a club and a Redis for this run, and report their CPU and memory too
+    #[arg(long, conflicts_with_all = ["address", "rules_address", "moderation_address"])]
+    own_club: bool,
+    #[command(flatten)]
+    thresholds: report::Thresholds,
+    /// Write goose's HTML report here
+    #[arg(long, value_name = "FILE.html")]
+    html: Option<PathBuf>,
+    /// Write the figures here as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(args) => run(*args).await,
+        Command::Bench(args) => bench::run(&args).await.map(|()| ExitCode::SUCCESS),
+        Command::Baseline(args) => baseline::serve(&args).await.map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("hoshi-loadtest: {error:#}");
+        ExitCode::from(2)
+    })
+}
+
+async fn run(args: RunArgs) -> Result<ExitCode> {
+    let plan = args.plan.resolve()?;
+    let club = if args.own_club { Some(Club::start(&[]).await?) } else { None };
+    let target = club.as_ref().map_or_else(|| args.target.resolve(), |club| Ok(club.target()))?;
+    let run = Run::new(plan, &target)?;
+    let report = attack::with_goose(&run, club.as_ref(), args.html.as_deref()).await?;
+
+    println!("{report}");
+    if let Some(path) = &args.json {
+        fs::write(path, serde_json::to_vec_pretty(&report)?)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let failures = args.thresholds.failures(&report);
+    failures.iter().for_each(|failure| println!("FAILED: {failure}"));
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

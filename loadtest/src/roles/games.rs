@@ -1,0 +1,121 @@
+//! The roles that play games.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::table::Table;
+use super::{Role, Show};
+use crate::run::STORMS;
+use crate::scripts::Script;
+use crate::user::{PATIENCE, User};
+
+const CORRESPONDENCE_MOVE_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+/// The club's longest wait for a lagging move, and a second more.
+const FLAG_MARGIN: Duration = Duration::from_secs(3);
+/// The clock of expiring games in a mixed run.
+const SHORT_MOVE_TIME: Duration = Duration::from_secs(3);
+
+/// One game, to its end or the run's.
+pub async fn play(user: &mut User<'_>, role: Role) -> Result<()> {
+    let plan = &user.run.plan;
+    let mut table = seat(user, role).await?;
+    let show = (role == Role::Featured).then(|| Show::begin(user, &table));
+
+    while table.moves < table.script.len() {
+        if role == Role::Reconnecting && storm_comes_first(user).await {
+            table.play_across_a_drop(user).await?;
+            continue;
+        }
+        let Some(mut from) = user.turn().await else { return table.resign(user).await };
+        if role == Role::Live && table.moves >= 2 && is_time_to_expire(user) {
+            user.has_expired = true;
+            table.run_out(user, plan.move_time).await?;
+            user.skip_missed_turns();
+            return Ok(());
+        }
+        if role == Role::Correspondence {
+            table.look_up(user, from).await?;
+            from = Instant::now();
+        }
+        if let Some(show) = &show {
+            show.note_move(table.moves, from);
+        }
+        table.play(user, from).await?;
+    }
+
+    if user.turn().await.is_none() || user.lot(1) * 100.0 < f64::from(plan.args.resign) {
+        table.resign(user).await?;
+    } else {
+        table.count(user).await?;
+    }
+    table.send_afterwords(user).await?;
+    user.skip_missed_turns();
+    Ok(())
+}
+
+/// A game in which both players move once, when measuring begins, and never again.
+pub async fn expire(user: &mut User<'_>) -> Result<()> {
+    let run = user.run;
+    let move_time = if run.plan.cast.len() > 1 { SHORT_MOVE_TIME } else { run.plan.move_time };
+    let starting = run.starting.acquire().await?;
+    let mut table = Table::create(user, move_time).await?;
+    table.watch(user).await?;
+    drop(starting);
+    user.ready();
+    // In a mixed run the others can take longer to get ready than a first move may.
+    let _ = timeout(PATIENCE, run.opened.wait()).await;
+    table.play(user, Instant::now()).await?;
+    table.play(user, Instant::now()).await?;
+    table.run_out(user, move_time).await
+}
+
+/// The moves that a user's game is given before measuring begins.
+pub fn starting_age(user: &User<'_>, script: &Script) -> usize {
+    let args = &user.run.plan.args;
+    let spread = (user.lot(0) * ((args.oldest - args.youngest) as f64 + 1.0)) as usize;
+    if user.is_ready() { 0 } else { args.youngest.saturating_add(spread).min(script.len()) }
+}
+
+async fn seat<'a>(user: &mut User<'a>, role: Role) -> Result<Table<'a>> {
+    let run = user.run;
+    let _starting = if user.is_ready() { None } else { Some(run.starting.acquire().await?) };
+    let by_mail = role == Role::Correspondence;
+    let move_time = if by_mail { CORRESPONDENCE_MOVE_TIME } else { run.plan.move_time };
+    let mut table = Table::create(user, move_time).await?;
+    for _ in 0..starting_age(user, table.script) {
+        table.play(user, Instant::now()).await?;
+    }
+    if !by_mail && role != Role::Unwatched {
+        table.watch(user).await?;
+    }
+    Ok(table)
+}
+
+/// The chosen users stop at moments spread so that their flags fall within the measured time.
+fn is_time_to_expire(user: &User<'_>) -> bool {
+    let plan = &user.run.plan;
+    let percent = plan.args.expire as usize;
+    let is_chosen = user.index * percent % 100 < percent && !user.has_expired;
+    let span = plan.args.time.saturating_sub(plan.move_time + plan.every + FLAG_MARGIN);
+    let after = span.mul_f64(user.index as f64 / plan.users() as f64);
+    is_chosen && user.run.opened.get().is_some_and(|opened| opened.elapsed() >= after)
+}
+
+/// Waits for the next storm if it comes before the user's next turn could. Storms divide the
+/// measured time evenly, and strike all users at the same moment.
+async fn storm_comes_first(user: &mut User<'_>) -> bool {
+    let plan = &user.run.plan;
+    let Some(&opened) = user.run.opened.get().filter(|_| user.storms < STORMS) else {
+        return false;
+    };
+    let storm = opened + plan.args.time * (user.storms as u32 + 1) / (STORMS as u32 + 1);
+    if storm > Instant::now() + plan.every {
+        return false;
+    }
+    sleep_until(storm).await;
+    user.storms += 1;
+    user.skip_missed_turns();
+    true
+}

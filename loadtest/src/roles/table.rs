@@ -1,0 +1,193 @@
+//! One game and both its players.
+
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use hoshi_client::Client;
+use hoshi_proto::v1::time_control::{PerMove, System};
+use hoshi_proto::v1::{self, ResultKind};
+use tokio::time::{Instant, sleep};
+
+use super::eyes::Eyes;
+use crate::scripts::Script;
+use crate::tally::{LATENESS, MOVE, TO_OPPONENT};
+use crate::user::{PATIENCE, User, answer};
+
+const POLL: Duration = Duration::from_millis(100);
+
+/// Seat 0 is Black's.
+pub struct Table<'a> {
+    pub id: String,
+    pub script: &'a Script,
+    pub moves: usize,
+    pub players: [String; 2],
+    clients: [Client; 2],
+    eyes: Option<Box<[Eyes<'a>; 2]>>,
+}
+
+impl<'a> Table<'a> {
+    pub async fn create(user: &mut User<'a>, move_time: Duration) -> Result<Self> {
+        let run = user.run;
+        let script = run.plan.scripts.pick(user.index + user.round);
+        let players =
+            ["b", "w"].map(|seat| format!("{}-{}-{}{seat}", run.name, user.index, user.round));
+        let limit = Some(move_time.try_into()?);
+        let request = v1::CreateGameRequest {
+            black: players[0].clone(),
+            white: players[1].clone(),
+            settings: Some(v1::Settings {
+                board_size: Some(script.size().into()),
+                ..Default::default()
+            }),
+            time_control: Some(v1::TimeControl {
+                system: Some(System::PerMove(PerMove { limit })),
+            }),
+            ..Default::default()
+        };
+        let backend = user.backend()?;
+        let created = user.call("CreateGame", backend.matches().create_game(request)).await?;
+        let id = created.game.context("CreateGame returned no game")?.id;
+        let clients = players.each_ref().map(|player| backend.acting_for(player));
+        Ok(Self { id, script, moves: 0, players, clients, eyes: None })
+    }
+
+    pub async fn watch(&mut self, user: &mut User<'_>) -> Result<()> {
+        let black = Eyes::open(user, &self.clients[0], &self.id, self.script).await?;
+        let white = Eyes::open(user, &self.clients[1], &self.id, self.script).await?;
+        self.eyes = Some(Box::new([black, white]));
+        Ok(())
+    }
+
+    /// Plays the next move, and waits until both streams have shown it.
+    pub async fn play(&mut self, user: &mut User<'_>, from: Instant) -> Result<()> {
+        let (mover, request) = (self.moves % 2, self.next_move());
+        let mut matches = self.clients[mover].matches();
+        let call = async { answer(MOVE, matches.play_move(request)).await.map(|_| from.elapsed()) };
+        let (number, eyes) = (self.moves, &mut self.eyes);
+        let shown = async {
+            let Some(eyes) = eyes else { return Ok(None) };
+            let arrived = eyes[1 - mover].until(|seen| seen.moves == number).await?;
+            eyes[mover].until(|seen| seen.moves == number).await?;
+            Ok(Some(arrived - from))
+        };
+        let (took, arrived) = tokio::try_join!(call, shown)?;
+        user.record(MOVE, took).await;
+        if let Some(arrived) = arrived {
+            user.record(TO_OPPONENT, arrived).await;
+        }
+        Ok(())
+    }
+
+    /// Closes both streams, plays a move unseen, and resumes them on the user's present connection.
+    pub async fn play_across_a_drop(&mut self, user: &mut User<'_>) -> Result<()> {
+        let mut eyes = self.eyes.take().context("the game is not watched")?;
+        eyes.iter_mut().for_each(Eyes::close);
+        let (dropped, backend) = (Instant::now(), user.backend()?);
+        self.clients = self.players.each_ref().map(|player| backend.acting_for(player));
+        self.play(user, dropped).await?;
+        for (eyes, client) in eyes.iter_mut().zip(&self.clients) {
+            eyes.resume(user, client).await?;
+            eyes.until(|seen| seen.moves == self.moves).await?;
+        }
+        user.record_always("drop to caught up", dropped.elapsed()).await;
+        self.eyes = Some(eyes);
+        Ok(())
+    }
+
+    /// What a correspondence player does before moving.
+    pub async fn look_up(&self, user: &mut User<'_>, from: Instant) -> Result<()> {
+        let mut lobby = self.clients[self.moves % 2].lobby();
+        let listing = lobby.list_games(v1::ListGamesRequest::default());
+        let games = user.call_from(from, "ListGames", listing).await?.games;
+        let is_listed =
+            |game: &v1::Game| game.id == self.id && game.move_count == self.moves as i32;
+        ensure!(games.iter().any(is_listed), "a lobby lacks the last move");
+        self.read(user).await.map(drop)
+    }
+
+    pub async fn resign(&mut self, user: &mut User<'_>) -> Result<()> {
+        let request = v1::ResignRequest { game_id: self.id.clone(), ..Default::default() };
+        user.call("Resign", self.clients[self.moves % 2].matches().resign(request)).await?;
+        self.check_end(user, ResultKind::Resignation).await
+    }
+
+    /// Both pass, and accept what the server proposes.
+    pub async fn count(&mut self, user: &mut User<'_>) -> Result<()> {
+        self.play(user, Instant::now()).await?;
+        self.play(user, Instant::now()).await?;
+        let passed = Instant::now();
+        let revision = loop {
+            if let Some(eyes) = &mut self.eyes {
+                eyes[0].until(|seen| seen.proposed.is_some()).await?;
+            }
+            let scoring = self.read(user).await?.scoring.context("two passes began no counting")?;
+            if scoring.proposal.is_some() {
+                break scoring.revision;
+            }
+            ensure!(passed.elapsed() < PATIENCE, "no dead stones were proposed");
+            sleep(POLL).await;
+        };
+        user.record("pass to proposal", passed.elapsed()).await;
+        for client in &self.clients {
+            let request =
+                v1::AcceptScoreRequest { game_id: self.id.clone(), revision, ..Default::default() };
+            user.call("AcceptScore", client.matches().accept_score(request)).await?;
+        }
+        self.check_end(user, ResultKind::Count).await
+    }
+
+    /// Lateness is by this machine's time of day, which must agree with Redis's.
+    pub async fn run_out(&mut self, user: &mut User<'_>, move_time: Duration) -> Result<()> {
+        let eyes = &mut self.eyes.as_mut().context("the game is not watched")?[0];
+        eyes.until_after(move_time, |seen| seen.result.is_some()).await?;
+        let (now, clock) = (SystemTime::now(), eyes.seen.clock.context("an event had no clock")?);
+        let deadline = SystemTime::try_from(clock.deadline.context("a clock had no deadline")?)?;
+        let due = deadline + Duration::try_from(clock.lag_allowance.unwrap_or_default())?;
+        let ended = eyes.seen.result.as_ref().and_then(|result| result.end_time);
+        let ended = SystemTime::try_from(ended.context("a result had no time")?)?;
+        ensure!(ended >= deadline, "a game timed out before its deadline");
+        user.record_always(LATENESS, now.duration_since(due).unwrap_or_default()).await;
+        self.check_end(user, ResultKind::Time).await
+    }
+
+    pub async fn send_afterwords(&self, user: &mut User<'_>) -> Result<()> {
+        for client in &self.clients {
+            let (game_id, text) = (self.id.clone(), "Thank you for the game.".to_owned());
+            let request = v1::SendAfterwordRequest { game_id, text, ..Default::default() };
+            user.call("SendAfterword", client.players().send_afterword(request)).await?;
+        }
+        Ok(())
+    }
+
+    async fn check_end(&mut self, user: &mut User<'_>, kind: ResultKind) -> Result<()> {
+        let expected = if self.moves < 2 { ResultKind::Abort } else { kind };
+        let result = self.read(user).await?.result.context("a game has not ended")?;
+        ensure!(result.kind() == expected, "a game ended by {:?}, not {expected:?}", result.kind());
+        for eyes in self.eyes.take().iter_mut().flat_map(|eyes| eyes.iter_mut()) {
+            eyes.until(|seen| seen.result.is_some()).await?;
+            let agrees =
+                eyes.seen.moves == self.moves && eyes.seen.result.as_ref() == Some(&result);
+            ensure!(agrees, "a stream and the stored game end differently");
+        }
+        user.run.tally.game_checked();
+        Ok(())
+    }
+
+    /// The game, once its board is found to be the script's.
+    async fn read(&self, user: &mut User<'_>) -> Result<v1::Game> {
+        let request = v1::GetGameRequest { game_id: self.id.clone() };
+        let answer = user.call("GetGame", self.clients[0].matches().get_game(request)).await?;
+        let game = answer.game.context("GetGame returned no game")?;
+        ensure!(game.move_count == self.moves as i32, "a stored game has lost or gained moves");
+        let rows = self.script.rows_after(self.moves);
+        ensure!(game.board.as_ref().is_some_and(|it| it.rows == rows), "a stored board differs");
+        Ok(game)
+    }
+
+    fn next_move(&mut self) -> v1::PlayMoveRequest {
+        let next_move = Some(self.script.next(self.moves).into());
+        self.moves += 1;
+        let (game_id, move_number) = (self.id.clone(), self.moves as i32);
+        v1::PlayMoveRequest { game_id, move_number, next_move, ..Default::default() }
+    }
+}

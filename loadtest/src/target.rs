@@ -1,0 +1,68 @@
+//! Where the club is, and the tokens that it takes.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use jsonwebtoken::{EncodingKey, Header, get_current_timestamp};
+use serde_json::json;
+
+/// Longer than any run.
+const TOKEN_SECONDS: u64 = 48 * 60 * 60;
+
+#[derive(clap::Args)]
+#[group(id = "target")]
+pub struct Args {
+    /// The match service, or a whole club
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:50051")]
+    address: String,
+    /// The rules service, if it is elsewhere
+    #[arg(long, value_name = "HOST:PORT")]
+    rules_address: Option<String>,
+    /// The moderation service, if it is elsewhere
+    #[arg(long, value_name = "HOST:PORT")]
+    moderation_address: Option<String>,
+    /// A file with the secret that signs the club's tokens. HOSHI_TOKEN_SECRET comes before it
+    #[arg(
+        long,
+        env = "HOSHI_TOKEN_SECRET_FILE",
+        value_name = "FILE",
+        default_value = ".hoshi/token-secret"
+    )]
+    token_secret_file: PathBuf,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    pub matches: String,
+    pub rules: String,
+    pub moderation: String,
+    pub secret: Vec<u8>,
+}
+
+impl Args {
+    pub fn resolve(self) -> Result<Target> {
+        let secret = match std::env::var("HOSHI_TOKEN_SECRET") {
+            Ok(secret) => secret.into_bytes(),
+            Err(_) => fs::read(&self.token_secret_file).with_context(|| {
+                let file = self.token_secret_file.display();
+                format!("cannot read {file}: give --token-secret-file, or use --own-club")
+            })?,
+        };
+        Ok(Target {
+            rules: self.rules_address.unwrap_or_else(|| self.address.clone()),
+            moderation: self.moderation_address.unwrap_or_else(|| self.address.clone()),
+            matches: self.address,
+            secret: secret.trim_ascii().to_vec(),
+        })
+    }
+}
+
+impl Target {
+    pub fn token(&self, subject: &str, role: &str) -> Result<String> {
+        let claims =
+            json!({"sub": subject, "role": role, "exp": get_current_timestamp() + TOKEN_SECONDS});
+        let key = EncodingKey::from_secret(&self.secret)?;
+        Ok(jsonwebtoken::encode(&Header::default(), &claims, &key)?)
+    }
+}

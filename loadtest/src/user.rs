@@ -1,0 +1,163 @@
+//! One simulated user: its pace, and the timing of its calls.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use goose::goose::GooseUser;
+use hoshi_client::Client;
+use tokio::time::{Instant, sleep_until, timeout};
+use tonic::{Response, Status};
+
+use crate::run::{Run, Service};
+
+/// For any one answer or event.
+pub const PATIENCE: Duration = Duration::from_secs(30);
+/// How late tokio's timer can wake on an idle machine. That much is not the club's doing.
+const TIMER_SLACK: Duration = Duration::from_millis(2);
+
+pub struct User<'a> {
+    pub run: &'a Run,
+    pub index: usize,
+    /// Games or calls begun.
+    pub round: usize,
+    pub storms: usize,
+    pub has_expired: bool,
+    goose: Option<&'a mut GooseUser>,
+    is_ready: bool,
+    due: Option<Instant>,
+}
+
+impl<'a> User<'a> {
+    pub fn join(run: &'a Run, goose: Option<&'a mut GooseUser>) -> Self {
+        let index = run.joined.fetch_add(1, Relaxed);
+        Self {
+            run,
+            index,
+            round: 0,
+            storms: 0,
+            has_expired: false,
+            goose,
+            is_ready: false,
+            due: None,
+        }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.is_ready
+    }
+
+    pub fn ready(&mut self) {
+        if !std::mem::replace(&mut self.is_ready, true) {
+            self.run.ready.fetch_add(1, Relaxed);
+        }
+    }
+
+    pub fn backend(&self) -> Result<Client> {
+        self.run.backend(Service::Match(self.storms), self.index)
+    }
+
+    /// From 0 to 1, evenly spread over users and rounds, and unrelated between `purpose`s.
+    pub fn lot(&self, purpose: u32) -> f64 {
+        let stride = f64::from([2, 3, 5, 7][purpose as usize % 4]).sqrt();
+        ((self.index + self.round) as f64 * stride).fract()
+    }
+
+    /// Waits for this user's next turn, and returns the moment to time it from. `None` once the
+    /// run is over. Users' turns are spread evenly, and a late one does not put off the next.
+    pub async fn turn(&mut self) -> Option<Instant> {
+        self.ready();
+        let (run, every) = (self.run, self.run.plan.every);
+        let due = match self.due {
+            _ if every.is_zero() && run.opened.initialized() => Instant::now(),
+            Some(due) => due,
+            None => {
+                let offset = every.mul_f64(self.index as f64 / run.plan.users() as f64);
+                // Waiting users must keep their games alive while the others get ready.
+                match timeout((run.plan.move_time - every) * 3 / 4, run.opened.wait()).await {
+                    Ok(&opened) => opened + offset,
+                    Err(_) => return Some(Instant::now()),
+                }
+            }
+        };
+        self.due = Some(due + every);
+        let mut from = due;
+        if due > Instant::now() {
+            sleep_until(due).await;
+            from = Instant::now().min(due + TIMER_SLACK);
+        }
+        if run.is_over_at(Instant::now()) {
+            run.closed.wait().await;
+            return None;
+        }
+        Some(from)
+    }
+
+    /// Gives up the turns that passed during a wait that was meant.
+    pub fn skip_missed_turns(&mut self) {
+        let every = self.run.plan.every;
+        if let Some(due) =
+            self.due.as_mut().filter(|due| **due < Instant::now() && !every.is_zero())
+        {
+            *due += every.mul_f64(due.elapsed().div_duration_f64(every).ceil());
+        }
+    }
+
+    pub async fn call<T>(
+        &mut self,
+        name: &'static str,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T> {
+        self.call_from(Instant::now(), name, call).await
+    }
+
+    pub async fn call_from<T>(
+        &mut self,
+        from: Instant,
+        name: &'static str,
+        call: impl Future<Output = Result<Response<T>, Status>>,
+    ) -> Result<T> {
+        let answer = answer(name, call).await?;
+        self.record(name, from.elapsed()).await;
+        Ok(answer)
+    }
+
+    pub async fn record(&mut self, name: &'static str, took: Duration) {
+        if self.run.is_measuring() {
+            self.record_always(name, took).await;
+        }
+    }
+
+    /// For what began in the measured time, and may end after it.
+    pub async fn record_always(&mut self, name: &'static str, took: Duration) {
+        self.run.tally.record(name, took);
+        self.tell_goose(name, took, None).await;
+    }
+
+    pub async fn fault(&mut self, name: &'static str, fault: &anyhow::Error) {
+        let what = format!("{fault:#}");
+        self.tell_goose(name, Duration::ZERO, Some(&what)).await;
+        self.run.tally.fault(what);
+    }
+
+    async fn tell_goose(&mut self, name: &str, took: Duration, fault: Option<&str>) {
+        if let Some(goose) = &mut self.goose {
+            // It fails only once goose has stopped listening, and the tally has the figure anyway.
+            let _ = goose
+                .record_custom_request_duration("gRPC", name, took, fault.is_none(), None, fault)
+                .await;
+        }
+    }
+}
+
+/// Nothing is retried: a load test is there to show failures.
+pub async fn answer<T>(
+    name: &str,
+    call: impl Future<Output = Result<Response<T>, Status>>,
+) -> Result<T> {
+    match timeout(PATIENCE, call).await {
+        Ok(Ok(response)) => Ok(response.into_inner()),
+        Ok(Err(status)) => Err(anyhow!("{name}: {:?}: {}", status.code(), status.message())),
+        Err(_) => Err(anyhow!("{name}: no answer in {PATIENCE:?}")),
+    }
+}
