@@ -9,6 +9,7 @@ use hoshi_proto::v1::Reason;
 use hoshi_proto::{Refusal, field};
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use quick_cache::sync::Cache;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 const MIN_SECRET_BYTES: usize = 32;
 /// How far the issuer's clock may differ from ours.
 const LEEWAY_SECONDS: u64 = 5;
+const REMEMBERED_TOKENS: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -79,7 +81,15 @@ pub enum KeyError {
 
 /// Signs and verifies tokens. Clones are cheap.
 #[derive(Clone)]
-pub struct Key(Arc<(EncodingKey, DecodingKey, Validation)>);
+pub struct Key(Arc<Keys>);
+
+struct Keys {
+    encoding: EncodingKey,
+    decoding: DecodingKey,
+    validation: Validation,
+    /// A token that has passed can later fail only by its age.
+    verified: Cache<String, Claims>,
+}
 
 impl Key {
     pub fn from_secret(secret: &[u8]) -> Result<Self, KeyError> {
@@ -89,18 +99,25 @@ impl Key {
         let mut validation = Validation::new(Algorithm::HS256);
         validation.leeway = LEEWAY_SECONDS;
         validation.validate_nbf = true;
-        let keys =
-            (EncodingKey::from_secret(secret)?, DecodingKey::from_secret(secret)?, validation);
-        Ok(Self(Arc::new(keys)))
+        Ok(Self(Arc::new(Keys {
+            encoding: EncodingKey::from_secret(secret)?,
+            decoding: DecodingKey::from_secret(secret)?,
+            validation,
+            verified: Cache::new(REMEMBERED_TOKENS),
+        })))
     }
 
     pub fn sign(&self, claims: &Claims) -> Result<String, KeyError> {
-        Ok(jsonwebtoken::encode(&Header::new(Algorithm::HS256), claims, &self.0.0)?)
+        Ok(jsonwebtoken::encode(&Header::new(Algorithm::HS256), claims, &self.0.encoding)?)
     }
 
     pub(crate) fn verify(&self, token: &str) -> Result<Claims, Refusal> {
+        let is_young = |claims: &Claims| claims.exp > jsonwebtoken::get_current_timestamp();
+        if let Some(claims) = self.0.verified.get(token).filter(is_young) {
+            return Ok(claims);
+        }
         let invalid = |why: &str| Refusal::new(Reason::TokenInvalid, why);
-        let claims: Claims = jsonwebtoken::decode(token, &self.0.1, &self.0.2)
+        let claims: Claims = jsonwebtoken::decode(token, &self.0.decoding, &self.0.validation)
             .map_err(|error| match error.kind() {
                 ErrorKind::ExpiredSignature => Reason::TokenExpired.into(),
                 ErrorKind::InvalidSignature => invalid("the token is signed with another key"),
@@ -110,6 +127,7 @@ impl Key {
             })?
             .claims;
         field::player_id(&claims.sub, "sub").map_err(|refusal| invalid(&refusal.message))?;
+        self.0.verified.insert(token.to_owned(), claims.clone());
         Ok(claims)
     }
 }
@@ -139,6 +157,15 @@ mod tests {
     fn a_token_with_no_role_is_a_players() {
         let claims = verify(&json!({"sub": "kuro", "exp": FUTURE as f64 + 0.5}), SECRET).unwrap();
         assert_eq!((claims.sub.as_str(), claims.role), ("kuro", Role::Player));
+    }
+
+    #[test]
+    fn a_remembered_token_still_expires() {
+        let key = Key::from_secret(SECRET).unwrap();
+        let claims = Claims { exp: 1, ..Claims::new("kuro", Role::Player, Duration::ZERO) };
+        let token = key.sign(&claims).unwrap();
+        key.0.verified.insert(token.clone(), claims);
+        assert_eq!(key.verify(&token).unwrap_err().reason, Reason::TokenExpired);
     }
 
     #[test]

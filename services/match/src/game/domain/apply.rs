@@ -18,6 +18,10 @@ impl Game {
                     return Err(Refused::Inconsistent);
                 }
                 let (sequence, answered) = (self.sequence, self.position_id);
+                // A move is applied to a fresh clone, whose first push would double its memory.
+                if self.notes.len() == self.notes.capacity() {
+                    self.notes.reserve_exact(8);
+                }
                 self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
                 let seat = &mut self.seats[color];
                 (seat.clock, seat.lag_quota) = (clock, lag_quota);
