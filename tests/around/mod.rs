@@ -47,8 +47,16 @@ async fn settled(club: &Club) {
         .await;
 }
 
+/// Those that hold more than compactions, which wait for minutes and change nothing.
 async fn outboxes(club: &Club) -> Vec<String> {
-    club.redis.query(&["KEYS", "hoshi:match:*:outbox"]).await
+    let mut busy = Vec::new();
+    for outbox in club.redis.query::<Vec<String>>(&["KEYS", "hoshi:match:*:outbox"]).await {
+        let errands: Vec<String> = club.redis.query(&["ZRANGE", &outbox, "0", "-1"]).await;
+        if errands.iter().any(|errand| !errand.starts_with("compaction ")) {
+            busy.push(outbox);
+        }
+    }
+    busy
 }
 
 async fn afterword(table: &Table, author: Color, text: &str) -> Result<Afterword, Status> {

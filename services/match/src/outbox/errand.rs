@@ -10,6 +10,8 @@ use crate::game::GameId;
 pub enum Errand {
     /// The game has news for its players, or has ended.
     Game(GameId),
+    /// The game ended long enough ago for its log to be packed.
+    Compaction(GameId),
     Afterword(GameId, Color),
     /// Of an afterword.
     Removal(GameId, Color),
@@ -29,13 +31,15 @@ impl Errand {
             .into_iter()
             .flat_map(|color| [Self::Afterword(id, color), Self::Removal(id, color)]);
         let mut all =
-            [Self::Game(id), Self::Challenge(id), Self::Pairing(id)].into_iter().chain(seated);
+            [Self::Game(id), Self::Compaction(id), Self::Challenge(id), Self::Pairing(id)]
+                .into_iter()
+                .chain(seated);
         all.find(|errand| errand.to_string() == text)
     }
 
     pub fn id(self) -> GameId {
         match self {
-            Self::Game(id) | Self::Challenge(id) | Self::Pairing(id) => id,
+            Self::Game(id) | Self::Compaction(id) | Self::Challenge(id) | Self::Pairing(id) => id,
             Self::Afterword(id, _) | Self::Removal(id, _) => id,
         }
     }
@@ -52,6 +56,7 @@ impl fmt::Display for Errand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Game(id) => write!(f, "game {id}"),
+            Self::Compaction(id) => write!(f, "compaction {id}"),
             Self::Afterword(id, color) => write!(f, "afterword {id} {}", color.initial()),
             Self::Removal(id, color) => write!(f, "removal {id} {}", color.initial()),
             Self::Challenge(id) => write!(f, "challenge {id}"),

@@ -49,16 +49,27 @@ impl Club {
         }
 
         // If the log has grown meanwhile, the errand stays, and is taken again.
-        let length = record.head.length;
-        let done = Swap::default().check(
-            "LLEN",
-            &self.games.store.key(id, "log"),
-            None::<u8>,
-            length.to_string(),
-        );
-        self.strike_off(done.write("HSET", &notes, ("told", length)), Errand::Game(id))
-            .run(self.redis())
-            .await?;
+        let last = log.elements.last().map(Vec::as_slice).unwrap_or_default();
+        let mut done = Swap::default()
+            .check("LINDEX", &self.games.store.key(id, "log"), -1, last)
+            .write("HSET", &notes, ("told", record.head.length));
+        if let Some(ended_ms) = record.ended_ms() {
+            let due_ms = ended_ms + self.config.compact_after.0;
+            done = self.enqueue(done, Errand::Compaction(id), due_ms);
+        }
+        self.strike_off(done, Errand::Game(id)).run(self.redis()).await?;
+        Ok(())
+    }
+
+    /// Packing changes nothing that a reader sees, so a refused one needs no second try.
+    pub(super) async fn compact_game(&self, id: GameId) -> Result<(), Refusal> {
+        let log = self.games.log(id).await?;
+        // Packing drops the digests, so damage must be found first.
+        log.replay()?;
+        if let Some(packing) = self.games.store.packing(&log) {
+            packing.run(self.redis()).await?;
+        }
+        self.strike_off(Swap::default(), Errand::Compaction(id)).run(self.redis()).await?;
         Ok(())
     }
 }

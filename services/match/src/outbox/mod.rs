@@ -17,6 +17,7 @@ impl Club {
     pub async fn run_errand(&self, errand: Errand) -> Result<(), Refusal> {
         match errand {
             Errand::Game(id) => self.settle_game(id).await,
+            Errand::Compaction(id) => self.compact_game(id).await,
             Errand::Afterword(id, color) | Errand::Removal(id, color) => {
                 // The news of the game's end comes before its afterword.
                 self.settle_game(id).await?;

@@ -78,7 +78,7 @@ impl Record {
 }
 
 impl Head {
-    fn after(self, entry: &[u8]) -> Self {
+    pub(super) fn after(self, entry: &[u8]) -> Self {
         let length = self.length + 1;
         Self { length, digest: xxh3_64_with_seed(entry, self.digest ^ u64::from(length)) }
     }
@@ -101,12 +101,12 @@ fn unseal(before: Head, element: &[u8]) -> Result<(stored::Entry, Head), StoreEr
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::game::Stamp;
     use crate::game::domain::tests::simulator;
 
-    fn logged(seed: u64) -> (Log, Record, Vec<Entry>) {
+    pub fn logged(seed: u64) -> (Log, Record, Vec<Entry>) {
         let (terms, events) = simulator::history(seed);
         let id = GameId::parse("000000000000000000").unwrap();
         let mut log = Log::begin(id, ByColor::default(), &terms, Reading::default());

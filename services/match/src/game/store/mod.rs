@@ -4,6 +4,7 @@ mod commit;
 mod due;
 mod events;
 mod log;
+mod packed;
 mod terms;
 
 use std::sync::LazyLock;
@@ -111,6 +112,12 @@ impl GameStore {
         }
         if elements.is_empty() {
             return Ok(Tail::Missing);
+        }
+        let mut elements = packed::unpack(elements)?;
+        // The script cannot find a head in a packed log.
+        let through = (known.length as usize).checked_sub(1).and_then(|last| elements.get(last));
+        if through.is_some_and(|element| element.starts_with(&known.digest.to_be_bytes())) {
+            return Ok(Tail::Continues(elements.split_off(known.length as usize)));
         }
         let [black, white] =
             players.try_into().map_err(|_| StoreError::Damaged("a game's players"))?;
