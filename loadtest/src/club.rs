@@ -68,7 +68,10 @@ impl Club {
         redis.args(["--appendfsync", "everysec", "--dir"]).arg(data.path());
         let redis = Process::listening(&mut redis, &format!("127.0.0.1:{port}")).await?;
         let url = format!("redis://127.0.0.1:{port}");
-        let connection = redis::Client::open(&*url)?.get_multiplexed_async_connection().await?;
+        // The default half second is too short while goose makes thousands of users.
+        let patient = redis::AsyncConnectionConfig::new().set_response_timeout(Some(START_LIMIT));
+        let client = redis::Client::open(&*url)?;
+        let connection = client.get_multiplexed_async_connection_with_config(&patient).await?;
 
         let address = format!("127.0.0.1:{}", free_port()?);
         let secret = format!("{:032x}", rand::random::<u128>());
