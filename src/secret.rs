@@ -24,6 +24,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn is_inline(&self) -> bool {
+        self.token_secret.is_some()
+    }
+
     pub fn file(&self) -> Option<&Path> {
         self.token_secret_file.as_deref()
     }

@@ -49,6 +49,10 @@ pub enum Service {
         config: Box<hoshi_match::Config>,
     },
     /// Complaints, sanctions and the moderators' page
+    #[command(
+        mut_arg("listen", |arg| arg.default_value("127.0.0.1:50053")),
+        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9466"))
+    )]
     Moderation {
         #[command(flatten)]
         host: host::Args,

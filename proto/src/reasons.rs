@@ -66,7 +66,7 @@ pub(crate) fn row(reason: Reason) -> Row {
         Reason::StoreFull => (Code::ResourceExhausted, "The club's storage is full.", "Хранилище клуба заполнено."),
         Reason::ShuttingDown => (Code::Unavailable, "The server is restarting.", "Сервер перезапускается."),
         Reason::Overloaded => (Code::ResourceExhausted, "The server is busy. Try again.", "Сервер занят. Повторите попытку."),
-        Reason::Contended => (Code::Aborted, "The game is busy. Try again.", "Партия занята. Повторите попытку."),
+        Reason::Contended => (Code::Aborted, "Something else changed first. Try again.", "Данные уже изменились. Повторите попытку."),
         Reason::RecordDamaged => (Code::DataLoss, "The record is damaged.", "Запись повреждена."),
         Reason::RecordTooNew => (Code::Unavailable, "The server is being upgraded.", "Сервер обновляется."),
         Reason::ComplaintNotFound => (Code::NotFound, "There is no such complaint.", "Такой жалобы нет."),

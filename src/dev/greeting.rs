@@ -2,20 +2,26 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::{self, Path};
 
+use crate::secret;
+
 /// Tells a newcomer where the club is, and gives them a first call that works from any folder.
 pub fn print(
     address: SocketAddr,
     admin_address: SocketAddr,
     data_dir: &Path,
-    secret_file: Option<&Path>,
+    secret: &secret::Args,
 ) {
     let hoshi =
         std::env::current_exe().map_or_else(|_| "hoshi".to_owned(), |program| quoted(&program));
     let data_dir = quoted(data_dir);
-    let secret = secret_file.map_or_else(
-        || format!("--data-dir {data_dir}"),
-        |file| format!("--token-secret-file {}", quoted(file)),
-    );
+    let secret = match secret.file() {
+        Some(file) => format!("--token-secret-file {}", quoted(file)),
+        // The secret itself is never printed.
+        None if secret.is_inline() => {
+            r#"--token-secret "${HOSHI_TOKEN_SECRET:?set it to the secret}""#.to_owned()
+        }
+        None => format!("--data-dir {data_dir}"),
+    };
     let greeting = format!(
         r#"The club is open at {address}. Ctrl-C closes it.
   data        {data_dir}

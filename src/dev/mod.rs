@@ -103,7 +103,7 @@ async fn serve_club(
     offer.assets = hoshi_moderation::page();
 
     let serving = host.open(key, offer)?;
-    greeting::print(address, admin_address, &args.data_dir, args.host.secret.file());
+    greeting::print(address, admin_address, &args.data_dir, &args.host.secret);
     let served = serving.await;
     matches.close().await;
     served

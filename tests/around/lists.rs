@@ -39,6 +39,7 @@ async fn a_history_is_newest_first_and_hides_private_games_from_others() {
     assert!(own.iter().map(|game| &game.id).eq(ids.iter().rev()));
     assert_eq!(own[4].rating.unwrap().state(), RatingState::Rated);
     ids.remove(1);
+    assert_eq!(history(&club.pod().client("mod", Role::Moderator), "kuro").await.len(), ids.len());
     assert!(
         history(&club.pod().player("aka"), "kuro")
             .await

@@ -1,7 +1,7 @@
 use hoshi_proto::v1::lobby_service_server::LobbyService;
 use hoshi_proto::v1::*;
 use hoshi_proto::{Refusal, field};
-use hoshi_server::Caller;
+use hoshi_server::{Caller, Role};
 use tonic::{Request, Response, Status};
 
 use crate::club::{Club, Handle};
@@ -53,8 +53,9 @@ impl LobbyService for Handle {
     ) -> Answer<ListFinishedGamesResponse> {
         let (caller, request) = Caller::of(request)?;
         let player = Club::named_or_caller(&caller, &request.player_id)?;
-        let key = self
-            .player_key(if caller.may_see(player) { "history" } else { "public-history" }, player);
+        // A moderator could otherwise find the game of a case, and so its reporter.
+        let is_insider = caller.may_see(player) && caller.role() != Role::Moderator;
+        let key = self.player_key(if is_insider { "history" } else { "public-history" }, player);
         let page = Page::read(self.redis(), &[key], request.page_size, &request.page_token).await?;
         let games = self.summaries(&caller, page.listed).await?;
         Ok(Response::new(ListFinishedGamesResponse { games, next_page_token: page.next_token }))

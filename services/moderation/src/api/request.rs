@@ -18,8 +18,11 @@ const LONGEST_SANCTION_MS: i64 = 3650 * DAY_MS;
 
 pub fn of_moderator<T>(request: Request<T>) -> Result<(Moderator, T), Refusal> {
     let (caller, request) = Caller::of(request)?;
-    let admin = caller.role() == Role::Admin;
-    Ok((Moderator { id: caller.subject().to_owned(), admin }, request))
+    Ok((moderator(&caller), request))
+}
+
+pub fn moderator(caller: &Caller) -> Moderator {
+    Moderator { id: caller.subject().to_owned(), admin: caller.role() == Role::Admin }
 }
 
 pub fn of_player<T>(request: Request<T>) -> Result<(String, T), Refusal> {

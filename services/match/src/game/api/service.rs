@@ -200,7 +200,8 @@ impl MatchService for Handle {
             _ => Ok(Command::Annul.into()),
         };
         let executed = self.games.execute(self.game_id(&request.game_id)?, annul).await?;
-        if !executed.events.is_empty() {
+        // Moderation keeps its own audit log, and there the game would point at a reporter.
+        if !executed.events.is_empty() && caller.role() != Role::Service {
             tracing::info!(game = %executed.record.id, by = caller.subject(), "game annulled");
         }
         Ok(Response::new(AnnulGameResponse { game: self.show(&executed.record) }))

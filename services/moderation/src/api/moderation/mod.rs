@@ -4,6 +4,7 @@ use futures_util::stream::BoxStream;
 use hoshi_proto::v1::moderation_service_server::ModerationService;
 use hoshi_proto::v1::{self, Reason};
 use hoshi_proto::{Language, Refusal};
+use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
 use super::{Api, Reply, request};
@@ -133,8 +134,9 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::WatchQueueRequest>,
     ) -> Reply<Self::WatchQueueStream> {
-        let (by, asked) = request::of_moderator(request)?;
-        Ok(Response::new(self.watch(by, &asked.cursor).await?))
+        let (caller, asked) = Caller::of(request)?;
+        let messages = self.watch(request::moderator(&caller), &asked.cursor).await?;
+        Ok(Response::new(Box::pin(caller.lifetime().limit(messages))))
     }
 
     async fn get_sla_report(
