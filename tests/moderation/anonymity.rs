@@ -142,9 +142,22 @@ async fn neither_the_accused_nor_a_moderator_nor_any_telemetry_is_shown_the_repo
     let is_breached = || webhook.posts().iter().any(|post| post.field("event") == "breached");
     eventually("the breach", async || is_breached().then_some(())).await;
     let claimed = claim(&ann, &filed.id).await.unwrap();
-    let kinds = [SanctionKind::Warning, SanctionKind::Mute];
+    let hidden = [REPORTER, &game.id];
+    assert_clean("a claimed case", &format!("{claimed:?}"), TEXT, &hidden);
+    let queue = bob.moderation().list_cases(ListCasesRequest::default()).await.unwrap();
+    assert_clean("the queue", &format!("{:?}", queue.get_ref()), &filed.id, &hidden);
+    let heard = call_all(Part::Moderation, &bob, &["", &filed.id]).await;
+    assert_clean("an open case", &heard, TEXT, &hidden);
+    let kinds = [
+        SanctionKind::Warning,
+        SanctionKind::Mute,
+        SanctionKind::AfterwordRemoval,
+        SanctionKind::Annulment,
+    ];
     let verdict = ResolveCaseRequest { answer: written(ANSWER), ..upholding(&filed.id, &kinds) };
-    let sanction = resolve(&ann, verdict).await.unwrap().sanctions.remove(1);
+    let mut resolved = resolve(&ann, verdict).await.unwrap();
+    assert_clean("a resolved case", &format!("{resolved:?}"), ANSWER, &hidden);
+    let sanction = resolved.sanctions.remove(1);
     assert!(ms(sanction.create_time) >= ms(filed.due_time), "its time is not that of the filing");
     appeal(&accused, &sanction.id, &format!("Was it {REPORTER}?")).await.unwrap();
 
@@ -164,7 +177,7 @@ async fn neither_the_accused_nor_a_moderator_nor_any_telemetry_is_shown_the_repo
     let notices = async || {
         let is_notice = |event: &FeedEvent| matches!(event.kind, Some(feed_event::Kind::Notice(_)));
         let notices: Vec<_> = feed(&accused).await.into_iter().filter(is_notice).collect();
-        (notices.len() == 3).then(|| format!("{notices:?}"))
+        (notices.len() == kinds.len() + 1).then(|| format!("{notices:?}"))
     };
     let of_the_complaint = [TEXT, ANSWER, &filed.id, &appeal_id, &claimed.reporter_pseudonym];
     let everything = [&of_the_complaint[..], &[REPORTER, &game.id]].concat();
@@ -194,6 +207,11 @@ async fn neither_the_accused_nor_a_moderator_nor_any_telemetry_is_shown_the_repo
         assert_clean("where a case's ids lead", &heard, "NOT_FOUND", &[REPORTER, &game.id, TEXT]);
     }
 
+    table
+        .until("the annulment", |game| {
+            game.result.as_ref().is_some_and(|result| result.kind() == ResultKind::Annulment)
+        })
+        .await;
     let private = [REPORTER, TEXT, ANSWER, &game.id];
     let keys: Vec<String> = redis.query(&["KEYS", "hoshi:moderation:*"]).await;
     assert_clean("the keys' names", &keys.join("\n"), &filed.id, &private);

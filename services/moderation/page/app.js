@@ -9,6 +9,8 @@ import { setServerTime } from './time.js';
 import { language, say, switchLanguage } from './words.js';
 
 const RECONNECT_MS = 1000;
+// Three of the server's heartbeats. A sleeping phone loses its connection without being told.
+const SILENCE_MS = 45000;
 /** A burst of events costs one refresh. */
 const GATHER_MS = 250;
 const ARROWS = { ArrowLeft: '←', ArrowRight: '→' };
@@ -75,9 +77,15 @@ class Desk {
 
   async #watch(signal) {
     while (!signal.aborted) {
+      const silent = new AbortController();
+      const expectMore = () => setTimeout(() => silent.abort(), SILENCE_MS);
+      let watchdog = expectMore();
       try {
         let isFirst = true;
-        for await (const { event, serverTime } of stream('WatchQueue', {}, signal)) {
+        const messages = stream('WatchQueue', {}, AbortSignal.any([signal, silent.signal]));
+        for await (const { event, serverTime } of messages) {
+          clearTimeout(watchdog);
+          watchdog = expectMore();
           setServerTime(serverTime);
           this.#status.hidden = true;
           // Whatever was missed while the stream was down is made up for by reading afresh.
@@ -87,6 +95,7 @@ class Desk {
       } catch {
         this.#status.hidden = false;
       }
+      clearTimeout(watchdog);
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
     }
   }

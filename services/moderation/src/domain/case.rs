@@ -31,6 +31,12 @@ impl Case {
         player == self.reporter || player == self.accused
     }
 
+    /// A case that no admin has taken in time is anyone's again: the club may have no admin, or
+    /// only one who is a party.
+    pub fn is_for_admin(&self) -> bool {
+        self.for_admin && self.round().urgency() < Urgency::Escalated
+    }
+
     pub fn holder(&self) -> Option<&str> {
         self.claim.as_ref().map(|claim| claim.moderator.as_str())
     }
@@ -39,10 +45,11 @@ impl Case {
         self.messages.iter().rfind(|message| message.is_answer())
     }
 
-    /// When a complaint was first upheld.
+    /// When a complaint was upheld, if that is its latest verdict.
     pub fn upheld_ms(&self) -> Option<i64> {
-        let upheld = self.messages.iter().find(|said| said.verdict == i32::from(Verdict::Upheld));
-        upheld.filter(|_| self.appeal.is_none()).map(|message| message.at_ms)
+        let latest = self.messages.iter().rfind(|said| said.verdict != 0)?;
+        (self.appeal.is_none() && latest.verdict == i32::from(Verdict::Upheld))
+            .then_some(latest.at_ms)
     }
 
     pub fn sanction(&self, id: &str) -> Option<&Sanction> {

@@ -29,7 +29,7 @@ impl Docket {
         if own && (!last_resort || self.case.claim.is_some()) {
             return Err(Reason::OwnDecision.into());
         }
-        if self.case.for_admin && !by.admin {
+        if self.case.is_for_admin() && !by.admin {
             return Err(Reason::CaseForAdmin.into());
         }
         if self.case.claim.is_some() && !last_resort {
@@ -43,6 +43,10 @@ impl Docket {
     pub fn claim_free(&mut self, by: &Moderator) -> Result<(), Refusal> {
         if self.case.claim.is_some() || self.case.state() != CaseState::Open {
             return Err(Reason::CaseClaimed.into());
+        }
+        // To hear an appeal against oneself takes a deliberate claim.
+        if self.case.appeal.as_ref().is_some_and(|appeal| appeal.moderator == by.id) {
+            return Err(Reason::OwnDecision.into());
         }
         self.claim(by)
     }

@@ -49,10 +49,11 @@ impl Docket {
 
     pub fn add(&mut self, text: &str, declines_game_remedies: Option<bool>) -> Result<(), Refusal> {
         let said = self.case.messages.iter().filter(|message| !message.is_answer()).count();
-        if said > self.policy.complaint_additions as usize {
+        let state = self.case.state();
+        // A question can always be answered. Questions have a bound of their own.
+        if said > self.policy.complaint_additions as usize && state != CaseState::AwaitingReporter {
             return Err(Reason::CaseFull.into());
         }
-        let state = self.case.state();
         let answered_ms = self.case.latest_answer().map_or(self.now, |answer| answer.at_ms);
         if state == CaseState::Resolved && self.now > answered_ms + self.policy.complaint_window_ms
         {

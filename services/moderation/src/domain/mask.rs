@@ -9,6 +9,8 @@ use crate::stored::Case;
 const SHORTEST_INSIDE_WORDS: usize = 4;
 /// The letters and digits in a row that make a quotation.
 const QUOTATION: usize = 20;
+/// A shorter text is a quotation when it is repeated whole, down to this length.
+const SHORTEST_QUOTATION: usize = 8;
 
 /// Replaces the reporter's id, and the game's, which would lead to it.
 pub struct Mask<'a> {
@@ -18,7 +20,16 @@ pub struct Mask<'a> {
 
 impl<'a> Mask<'a> {
     pub fn of(case: &'a Case) -> Self {
-        let hidden = forms(&case.reporter).map(|name| (name, Some(case.pseudonym.as_str())));
+        // Masking a move's number, or the accused's name, would show what was being hidden.
+        let is_number = |name: &str| {
+            name.len() < SHORTEST_INSIDE_WORDS && name.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let is_shared = |name: &str| {
+            name != case.reporter
+                && forms(&case.accused).any(|theirs| theirs.eq_ignore_ascii_case(name))
+        };
+        let telling = forms(&case.reporter).filter(|name| !is_number(name) && !is_shared(name));
+        let hidden = telling.map(|name| (name, Some(case.pseudonym.as_str())));
         // Were "kuro2" the accused, then "PSEUDONYM2" would say that the reporter is "kuro".
         let kept = forms(&case.accused).map(|name| (name, None));
         let all = hidden.chain([(case.game_id.as_str(), Some("[game]"))]).chain(kept);
@@ -54,7 +65,12 @@ pub fn quotes(text: &str, mut sources: impl Iterator<Item = String>) -> bool {
     };
     let text = letters(text);
     let runs: HashSet<&[char]> = text.windows(QUOTATION).collect();
-    sources.any(|source| letters(&source).windows(QUOTATION).any(|run| runs.contains(run)))
+    sources.any(|source| match letters(&source) {
+        short if (SHORTEST_QUOTATION..QUOTATION).contains(&short.len()) => {
+            text.windows(short.len()).any(|run| run == short)
+        }
+        source => source.windows(QUOTATION).any(|run| runs.contains(run)),
+    })
 }
 
 /// An id, and what people would call its owner: "app:kuro" and "kuro@example.org" are both "kuro".

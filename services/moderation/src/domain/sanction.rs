@@ -109,6 +109,15 @@ impl Docket {
         order: &Order,
         evidence: &Evidence,
     ) -> Result<(), Refusal> {
+        // A reopened case must not punish twice.
+        let is_final =
+            matches!(order.kind, SanctionKind::Annulment | SanctionKind::AfterwordRemoval);
+        let stands = |held: &Sanction| {
+            held.kind() == order.kind && (is_final || held.state(self.now) == SanctionState::Active)
+        };
+        if self.case.sanctions.iter().any(stands) {
+            return Err(field::invalid("sanctions", "the case already has one of that kind"));
+        }
         let sanction = Sanction {
             id: order.id.clone(),
             kind: order.kind.into(),

@@ -1,6 +1,6 @@
 //! A moderator's answers.
 
-use hoshi_proto::v1::{CaseEventKind as Kind, Reason, Verdict};
+use hoshi_proto::v1::{CaseEventKind as Kind, Reason, SanctionState, Verdict};
 use hoshi_proto::{Refusal, field};
 
 use super::{Docket, Moderator, Order, mask, words};
@@ -54,6 +54,9 @@ impl Docket {
         if !ruling.orders.is_empty() && (!upheld || self.case.appeal.is_some()) {
             return Err(field::invalid("sanctions", "go only with an upheld complaint"));
         }
+        if !upheld {
+            self.check_dismissible()?;
+        }
         self.answer(by, &ruling.answer, ruling.verdict, "answer.stock_id")?;
         self.case.return_ms = None;
         self.case.for_admin = false;
@@ -73,6 +76,24 @@ impl Docket {
         Ok(())
     }
 
+    /// A dismissal must be true of the sanctions: none in force for a complaint, and for an appeal,
+    /// its own still standing.
+    fn check_dismissible(&self) -> Result<(), Refusal> {
+        let mut sanctions = self.complaint().sanctions.iter();
+        match &self.case.appeal {
+            Some(appeal) if sanctions.any(|one| one.id == appeal.sanction_id && one.lifted) => {
+                Err(Reason::SanctionLifted.into())
+            }
+            None if sanctions.any(|one| one.state(self.now) == SanctionState::Active) => {
+                Err(field::invalid(
+                    "verdict",
+                    "the case has sanctions in force: lift them, or uphold it",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether words meant for the accused would show them the complaint or point at the game.
     ///
     /// The reporter's id is not looked for: a refusal would confirm a moderator's guess at it.
@@ -85,6 +106,7 @@ impl Docket {
         let secrets = complained.map(|message| &message.text).chain(chat);
         text.contains(&complaint.pseudonym)
             || text.contains(&complaint.id)
+            || text.to_lowercase().contains(&complaint.game_id)
             || mask::quotes(text, secrets.map(|secret| mask.apply(secret)))
     }
 

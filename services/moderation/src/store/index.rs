@@ -145,7 +145,10 @@ fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
         _ => vec![(Index::Resolved, case.latest_answer().map_or(0, |answer| answer.at_ms))],
     };
     if case.state() == CaseState::Open && case.claim.is_none() {
-        times.push((if case.for_admin { Index::FreeForAdmin } else { Index::Free }, round.due_ms));
+        times.push((
+            if case.is_for_admin() { Index::FreeForAdmin } else { Index::Free },
+            round.due_ms,
+        ));
     }
     if case.appeal.is_none() {
         times.push((Index::ComplaintsBy(&case.reporter), case.filed_ms()));

@@ -23,7 +23,7 @@ pub fn case(case: &Case) -> v1::ModerationCase {
         urgency: round.urgency().into(),
         holder: case.holder().unwrap_or_default().to_owned(),
         claim_end_time: case.claim.as_ref().map(|claim| timestamp(claim.end_ms)),
-        for_admin: case.for_admin,
+        for_admin: case.is_for_admin(),
         declines_game_remedies: case.declines_game_remedies,
         appealed_sanction_id: case.appeal.iter().map(|appeal| &*appeal.sanction_id).collect(),
         messages: messages(case),

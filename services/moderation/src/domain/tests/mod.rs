@@ -5,6 +5,7 @@ mod complaints;
 mod deadlines;
 mod masks;
 mod sanctions;
+mod second_thoughts;
 
 use clap::Parser;
 use hoshi_proto::Refusal;
