@@ -1,5 +1,7 @@
 use hoshi_go::{Board, ByColor, Color, Point, PointSet, UnconditionalLife};
 
+use super::{Chain, Seki};
+
 /// A larger space is territory rather than an eye.
 const MAX_POINTS: usize = 7;
 
@@ -9,15 +11,24 @@ const MAX_POINTS: usize = 7;
 pub struct Eye {
     /// Whose stones enclose it.
     pub color: Color,
-    /// Its points.
+    /// Its points, those under dead stones included.
     pub points: PointSet,
     /// `false` if the opponent holds the diagonals that the stones around it need to connect.
     pub real: bool,
 }
 
-pub(super) fn find(board: &Board, life: &ByColor<UnconditionalLife>) -> Vec<Eye> {
+pub(super) fn find(
+    board: &Board,
+    chains: &[Chain],
+    life: &ByColor<UnconditionalLife>,
+    sekis: &[Seki],
+) -> Vec<Eye> {
     // Stones in unconditional territory are as good as captured: they spoil no eye.
     let board = board.without(&(life.black.territory | life.white.territory));
+    let living =
+        sekis.iter().fold(life.black.stones | life.white.stones, |all, it| all | it.stones);
+    let dead = |color| dead_inside(&board, chains, color, &living);
+    let board = board.without(&(dead(Color::Black) | dead(Color::White)));
     let mut eyes = Vec::new();
     for space in board.empty().components().filter(|space| space.len() <= MAX_POINTS) {
         let wall = space.adjacent() & board.occupied();
@@ -32,6 +43,34 @@ pub(super) fn find(board: &Board, life: &ByColor<UnconditionalLife>) -> Vec<Eye>
         eyes.extend(false_points.iter().map(|at| Eye { color, points: at.into(), real: false }));
     }
     eyes
+}
+
+/// The opponent's stones in small spaces that `color` encloses, unless they have an eye of their own
+/// or could capture a part of the wall first.
+fn dead_inside(board: &Board, chains: &[Chain], color: Color, living: &PointSet) -> PointSet {
+    let (empty, theirs) = (board.empty(), board.stones(color.opponent()));
+    let mut dead = PointSet::EMPTY;
+    for space in (empty | theirs).components().filter(|space| space.len() <= MAX_POINTS) {
+        let inside = space & theirs;
+        if inside.is_empty() || inside.intersects(living) {
+            continue;
+        }
+        let wall = space.adjacent().spread(&board.stones(color));
+        let liberties = |stones: PointSet| {
+            let among = chains.iter().filter(move |chain| chain.stones.intersects(&stones));
+            among.map(|chain| chain.liberties.len())
+        };
+        let needed = liberties(inside).fold(2, usize::max);
+        let has_eye = (space & empty).components().any(|gap| !gap.adjacent().intersects(&wall));
+        // Of two chains that enclose each other, the smaller is the one inside.
+        let is_prey =
+            |part: PointSet| part.len() <= inside.len() && board.liberties(&part).is_subset(&space);
+        let holds = wall.len() > inside.len() && !wall.components().any(is_prey);
+        if holds && !has_eye && liberties(wall).all(|count| count >= needed) {
+            dead |= inside;
+        }
+    }
+    dead
 }
 
 /// Whether the opponent parts the stones beside `point` on two diagonals, or on one at the edge.

@@ -73,12 +73,13 @@ impl Analysis {
         let snapbacks = snapback::find(board, &chains, &mut reader);
         let sekis = seki::find(board, &chains, &mut reader);
         let ladders = ladder::find(board, &chains, &mut reader);
+        let eyes = eyes::find(board, &chains, &life, &sekis);
         Self {
             chains,
             ko: position.ko(),
             ladders,
             snapbacks,
-            eyes: eyes::find(board, &life),
+            eyes,
             life,
             sekis,
             star_points: board.size().star_points(),

@@ -74,3 +74,15 @@ fn a_dead_stone_does_not_hide_a_living_groups_eye() {
          ..........",
     );
 }
+
+#[test]
+fn a_dead_stone_does_not_hide_a_groups_only_eye() {
+    check("+o+XO++ XXXXO++ OOOOO++");
+    check("+oo+XO... XXXXXO... OOOOOO...");
+}
+
+#[test]
+fn stones_in_seki_or_with_an_eye_are_not_in_an_eye() {
+    check(".OOO.XO... XXXXXXO... OOOOOOO...");
+    check("+O.X.... OOXX.... XXX.....");
+}

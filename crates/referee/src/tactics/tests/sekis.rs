@@ -96,3 +96,21 @@ fn a_neutral_point_between_living_groups_is_not_seki() {
          XXXXXOOOO",
     );
 }
+
+#[test]
+fn bent_four_in_the_corner_is_not_seki() {
+    check("XX.OX. XOOOX. .OXXX. OOX... XXX...");
+}
+
+#[test]
+fn open_outside_liberties_do_not_hide_a_seki() {
+    check("*xxx*oX.. ooooooX.. XXXXX.X.. XXXXXXX..");
+    check("*xxx*oX.. ooooooX.. XXX...X.. XXXXXXX..");
+    check(".O.x*o.X. .OOx*oXX. ..OxxoX.. ..OOOXX.. .........");
+}
+
+#[test]
+fn an_outside_liberty_that_wins_the_race_makes_no_seki() {
+    check("..OX.O.X. ..OX.OXX. ..OXXOX.. ..OOOXX.. .........");
+    check(".XXXX.OX.. OOOOOOOX.. XXXXXX.X.. XXXXXXXX..");
+}
