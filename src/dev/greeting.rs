@@ -29,7 +29,11 @@ pub fn print(
   moderation  http://{address}/moderation
               sign in with the output of: {hoshi} token mod --role moderator {secret}
 
-Start a game, with grpcurl:
+Play in this club, from another terminal:
+
+  {hoshi} play kuro --server {address} {secret}
+
+Or start a game with grpcurl:
 
   grpcurl -plaintext -H "authorization: Bearer $({hoshi} token app --role backend {secret})" \
     -d '{{"black": "kuro", "white": "shiro"}}' {address} hoshi.v1.MatchService/CreateGame
