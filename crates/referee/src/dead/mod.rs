@@ -23,6 +23,8 @@ mod study;
 mod survey;
 mod winner;
 
+use std::cell::Cell;
+
 use hoshi_go::{
     ByColor, Color, Counting, Ending, PointSet, Position, Score, Settings, UnconditionalLife,
 };
@@ -79,11 +81,18 @@ pub fn propose(
 ) -> Option<Proposal> {
     let mut proposal = judge(position, settings, cancelled)?;
     if proposal.sure && proposal.score.winner() != Some(position.to_move()) {
-        for answered in replies::to_last_stone(position) {
-            if judge(&answered, settings, cancelled)?.score.winner() != proposal.score.winner() {
-                (proposal.winner_confidence, proposal.sure) = (0.5, false);
-                break;
+        // `cancelled` is polled before every playout, so it can count them too.
+        let playouts = Cell::new(0);
+        let spent = || playouts.replace(playouts.get() + 1) >= replies::PLAYOUTS || cancelled();
+        let winner = proposal.score.winner();
+        let holds = |answered: &Position| {
+            judge(answered, settings, &spent).is_some_and(|then| then.score.winner() == winner)
+        };
+        if !replies::to_last_stone(position).iter().all(holds) {
+            if cancelled() {
+                return None;
             }
+            (proposal.winner_confidence, proposal.sure) = (0.5, false);
         }
     }
     Some(proposal)

@@ -4,6 +4,8 @@ use hoshi_go::{Move, Point, PointSet, Position};
 
 /// Each costs a whole judgement.
 const MOST: usize = 6;
+/// For all of them together. A fight that needs more has no sure winner.
+pub(super) const PLAYOUTS: u32 = 640;
 
 /// The positions after the likeliest answers to the last stone: captures and escapes from atari,
 /// then that stone's liberties, each kind nearest first. None after a pass.
