@@ -14,7 +14,7 @@ const PREFIX: &str = "REASON_";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub reason: Reason,
-    /// For the client's author. It travels in a header, so it never quotes free text.
+    /// For the client's author. It travels in a header, so it quotes at most a short excerpt.
     pub message: String,
     pub metadata: Vec<(String, String)>,
 }
