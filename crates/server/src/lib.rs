@@ -16,5 +16,8 @@ pub use caller::Caller;
 pub use connection::LastHeard;
 pub use lifetime::Lifetime;
 pub use shell::{ServeError, Shell};
-pub use telemetry::{SECONDS_BUCKETS, Telemetry, TelemetryError, inject_trace_context};
+pub use telemetry::{
+    SECONDS_BUCKETS, Telemetry, TelemetryError, continue_trace, exports_traces,
+    inject_trace_context, traceparent,
+};
 pub use token::{Claims, Key, KeyError, Role};

@@ -1,33 +1,33 @@
 //! JSON logs on standard error, Prometheus metrics, and OTLP export as `OTEL_*` variables ask.
 
+mod log_line;
+mod trace;
+
 use std::{env, io};
 
-use http::HeaderMap;
-use opentelemetry::propagation::{Extractor, Injector, TextMapPropagator};
 use opentelemetry::trace::TracerProvider;
 use opentelemetry::{KeyValue, global};
 use opentelemetry_appender_tracing::layer::OpenTelemetryTracingBridge;
-use opentelemetry_otlp::{ExporterBuildError, LogExporter, MetricExporter, SpanExporter};
+use opentelemetry_otlp::{ExporterBuildError, LogExporter, MetricExporter};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::logs::SdkLoggerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
-use opentelemetry_sdk::propagation::TraceContextPropagator;
-use opentelemetry_sdk::trace::{Sampler, SdkTracerProvider};
+use opentelemetry_sdk::trace::SdkTracerProvider;
 use prometheus::Registry;
-use tonic::metadata::{MetadataKey, MetadataMap};
-use tracing::field::Empty;
-use tracing::{Level, Metadata, Span};
-use tracing_opentelemetry::OpenTelemetrySpanExt;
-use tracing_subscriber::filter::{FilterExt, LevelFilter, Targets, filter_fn};
+use tracing::Metadata;
+use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
+
+use self::log_line::Traced;
+pub(crate) use self::trace::server_span;
+pub use self::trace::{continue_trace, exports_traces, inject_trace_context, traceparent};
 
 /// Histogram boundaries for durations. OpenTelemetry's defaults suit milliseconds only.
 pub const SECONDS_BUCKETS: &[f64] =
     &[0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0];
 
-/// Exporting every span would add about two thirds to the cost of a move.
-const DEFAULT_SAMPLING: f64 = 0.01;
+const INSTANCE: &str = "service.instance.id";
 
 /// The process's exporters.
 pub struct Telemetry {
@@ -68,29 +68,32 @@ impl Telemetry {
         let metrics = metrics.build();
         global::set_meter_provider(metrics.clone());
 
-        let traces = exports("TRACES").then(|| tracer_provider(resource.clone())).transpose()?;
+        let traces = exports("TRACES").then(|| trace::provider(resource.clone())).transpose()?;
         let logs = exports("LOGS").then(|| logger_provider(resource)).transpose()?;
 
-        // Only our own spans and events leave: an exporter that reported on itself would loop.
-        let ours = || Targets::new().with_target("hoshi", Level::TRACE);
-        // Logs ignore spans, so that a span costs nothing unless traces are exported.
         // A bare word would be taken for a module, and silence everything else.
         for word in log_filter.split(',').filter(|directive| !directive.contains('=')) {
             word.parse::<LevelFilter>()?;
         }
         let levels: Targets = log_filter.parse()?;
-        let for_stderr = levels.clone().and(filter_fn(is_event));
-        let for_otlp = levels.and(filter_fn(is_event)).and(ours());
-        let stderr = fmt::layer().json().flatten_event(true).with_writer(io::stderr);
+        let tracing = traces.is_some();
+        let stderr = fmt::layer().json().flatten_event(true).map_event_format(Traced);
+        // Only our own events leave: an exporter that reported on itself would loop.
+        let our_events = filter_fn(|metadata| metadata.is_event() && is_ours(metadata));
         tracing_subscriber::registry()
-            .with(stderr.with_filter(for_stderr))
+            .with(stderr.with_writer(io::stderr).with_filter(filter_fn(|it| it.is_event())))
             .with(
                 logs.as_ref()
-                    .map(|logs| OpenTelemetryTracingBridge::new(logs).with_filter(for_otlp)),
+                    .map(|logs| OpenTelemetryTracingBridge::new(logs).with_filter(our_events)),
             )
             .with(traces.as_ref().map(|traces| {
                 let layer = tracing_opentelemetry::layer().with_tracer(traces.tracer("hoshi"));
-                layer.with_location(false).with_threads(false).with_filter(ours())
+                layer.with_location(false).with_threads(false).with_filter(filter_fn(is_ours))
+            }))
+            // Outermost, so that what it turns down, such as HTTP/2's many spans, costs nothing.
+            .with(filter_fn(move |metadata| match metadata.is_span() {
+                true => tracing && is_ours(metadata),
+                false => levels.would_enable(metadata.target(), metadata.level()),
             }))
             .try_init()?;
         Ok(Self { registry, metrics, traces, logs })
@@ -113,32 +116,8 @@ impl Telemetry {
     }
 }
 
-/// Lets the service that is being called continue the current trace.
-pub fn inject_trace_context(metadata: &mut MetadataMap) {
-    TraceContextPropagator::new()
-        .inject_context(&Span::current().context(), &mut Outgoing(metadata));
-}
-
-/// The span of one call, continuing the caller's trace if it sent one.
-pub(crate) fn server_span(method: &'static str, headers: &HeaderMap) -> Span {
-    let span = tracing::info_span!(
-        "rpc",
-        otel.name = method,
-        otel.kind = "server",
-        otel.status_code = Empty,
-        rpc.system.name = "grpc",
-        rpc.method = method,
-        rpc.response.status_code = Empty,
-    );
-    if !span.is_disabled() {
-        // This fails only for a span that has been entered, which a new one has not.
-        let _ = span.set_parent(TraceContextPropagator::new().extract(&Incoming(headers)));
-    }
-    span
-}
-
-fn is_event(metadata: &Metadata<'_>) -> bool {
-    metadata.is_event()
+fn is_ours(metadata: &Metadata<'_>) -> bool {
+    metadata.target().starts_with("hoshi")
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -157,43 +136,16 @@ fn exports(signal: &str) -> bool {
 fn resource(service: &str) -> Resource {
     let version = KeyValue::new("service.version", env!("CARGO_PKG_VERSION"));
     let name = variable("OTEL_SERVICE_NAME").unwrap_or_else(|| service.to_owned());
-    Resource::builder().with_attribute(version).with_service_name(name).build()
-}
-
-fn tracer_provider(resource: Resource) -> Result<SdkTracerProvider, ExporterBuildError> {
-    let mut builder = SdkTracerProvider::builder()
-        .with_resource(resource)
-        .with_batch_exporter(SpanExporter::builder().with_tonic().build()?);
-    if variable("OTEL_TRACES_SAMPLER").is_none() {
-        let roots = Box::new(Sampler::TraceIdRatioBased(DEFAULT_SAMPLING));
-        builder = builder.with_sampler(Sampler::ParentBased(roots));
+    let mut builder = Resource::builder().with_attribute(version).with_service_name(name);
+    // Without it, replicas would write over each other's series.
+    if variable("OTEL_RESOURCE_ATTRIBUTES").is_none_or(|given| !given.contains(INSTANCE)) {
+        let id = format!("{:032x}", rand::random::<u128>());
+        builder = builder.with_attribute(KeyValue::new(INSTANCE, id));
     }
-    Ok(builder.build())
+    builder.build()
 }
 
 fn logger_provider(resource: Resource) -> Result<SdkLoggerProvider, ExporterBuildError> {
     let exporter = LogExporter::builder().with_tonic().build()?;
     Ok(SdkLoggerProvider::builder().with_resource(resource).with_batch_exporter(exporter).build())
-}
-
-struct Incoming<'a>(&'a HeaderMap);
-
-impl Extractor for Incoming<'_> {
-    fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(key)?.to_str().ok()
-    }
-
-    fn keys(&self) -> Vec<&str> {
-        self.0.keys().map(http::HeaderName::as_str).collect()
-    }
-}
-
-struct Outgoing<'a>(&'a mut MetadataMap);
-
-impl Injector for Outgoing<'_> {
-    fn set(&mut self, key: &str, value: String) {
-        if let (Ok(key), Ok(value)) = (MetadataKey::from_bytes(key.as_bytes()), value.parse()) {
-            self.0.insert(key, value);
-        }
-    }
 }
