@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep};
 
+use crate::sink::Sink;
 use crate::target::Target;
 
 const SHARDS: usize = 32;
@@ -31,6 +32,7 @@ pub struct Club {
     address: String,
     secret: String,
     _data: TempDir,
+    _traces: Sink,
 }
 
 #[derive(Clone, Copy)]
@@ -77,8 +79,10 @@ impl Club {
         let secret = format!("{:032x}", rand::random::<u128>());
         server.args(["--listen", &address, "--redis-url", &url]);
         server.env("HOSHI_TOKEN_SECRET", &secret).env("HOSHI_DATA_DIR", data.path());
+        let traces = Sink::start()?;
+        server.env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", &traces.url);
         let server = Process::listening(&mut server, &address).await?;
-        Ok(Self { server, redis, connection, address, secret, _data: data })
+        Ok(Self { server, redis, connection, address, secret, _data: data, _traces: traces })
     }
 
     pub fn target(&self) -> Target {

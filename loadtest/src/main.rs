@@ -9,6 +9,7 @@ mod report;
 mod roles;
 mod run;
 mod scripts;
+mod sink;
 mod tally;
 mod target;
 mod user;
