@@ -46,6 +46,8 @@ pub enum Service {
         )]
         rules_url: String,
         #[command(flatten)]
+        redis: hoshi_store::Options,
+        #[command(flatten)]
         config: Box<hoshi_match::Config>,
     },
     /// Complaints, sanctions and the moderators' page
@@ -62,6 +64,8 @@ pub enum Service {
         /// The match service, which gives evidence and enforces sanctions
         #[arg(long, env = "HOSHI_MATCH_URL", value_name = "URL")]
         match_url: String,
+        #[command(flatten)]
+        redis: hoshi_store::Options,
         #[command(flatten)]
         config: Box<hoshi_moderation::Config>,
     },
@@ -82,11 +86,12 @@ pub fn run(service: Service) -> Result<()> {
                 host.open(key, offer)?.await
             })
         }
-        Service::Match { host, redis_url, rules_url, config } => {
+        Service::Match { host, redis_url, rules_url, redis, config } => {
             let key = required_key(&host)?;
             host.run("hoshi-match", async |host| {
                 let Some(matches) =
-                    start_match(&host, &config, &redis_url, &rules_url, &key, None).await?
+                    start_match(&host, &config, (&redis_url, &redis), &rules_url, &key, None)
+                        .await?
                 else {
                     return Ok(());
                 };
@@ -95,12 +100,19 @@ pub fn run(service: Service) -> Result<()> {
                 served
             })
         }
-        Service::Moderation { host, redis_url, match_url, config } => {
+        Service::Moderation { host, redis_url, match_url, redis, config } => {
             let key = required_key(&host)?;
             let webhook = config.check()?;
             host.run("hoshi-moderation", async |host| {
-                let starting =
-                    start_moderation(&host, &config, webhook, &redis_url, &match_url, &key, None);
+                let starting = start_moderation(
+                    &host,
+                    &config,
+                    webhook,
+                    (&redis_url, &redis),
+                    &match_url,
+                    &key,
+                    None,
+                );
                 let Some(moderation) = starting.await? else { return Ok(()) };
                 let offer = Offer {
                     routes: moderation.add_to(Routes::default()),
@@ -118,13 +130,13 @@ pub fn run(service: Service) -> Result<()> {
 pub async fn start_match(
     host: &Host<'_>,
     config: &hoshi_match::Config,
-    redis_url: &str,
+    redis: (&str, &hoshi_store::Options),
     rules_url: &str,
     key: &Key,
     patience: Option<Duration>,
 ) -> Result<Option<Match>> {
     let rules = hoshi_client::channel(rules_url).context("cannot use --rules-url")?;
-    on_redis(host, redis_url, patience, async |redis| {
+    on_redis(host, redis, patience, async |redis| {
         Match::start(config, redis, rules.clone(), key.clone(), host.stopping.clone()).await
     })
     .await
@@ -134,13 +146,13 @@ pub async fn start_moderation(
     host: &Host<'_>,
     config: &hoshi_moderation::Config,
     webhook: Option<Webhook>,
-    redis_url: &str,
+    redis: (&str, &hoshi_store::Options),
     match_url: &str,
     key: &Key,
     patience: Option<Duration>,
 ) -> Result<Option<Moderation>> {
     let matches = hoshi_client::channel(match_url).context("cannot use --match-url")?;
-    on_redis(host, redis_url, patience, async |redis| {
+    on_redis(host, redis, patience, async |redis| {
         let (webhook, draining) = (webhook.clone(), host.stopping.clone());
         Moderation::start(config, webhook, redis, matches.clone(), key.clone(), draining).await
     })
@@ -150,14 +162,14 @@ pub async fn start_moderation(
 /// Waits for Redis, for ever if there is no `patience`. `None` if told to stop meanwhile.
 async fn on_redis<T>(
     host: &Host<'_>,
-    redis_url: &str,
+    (url, options): (&str, &hoshi_store::Options),
     patience: Option<Duration>,
     start: impl AsyncFn(Redis) -> Result<T, StoreError>,
 ) -> Result<Option<T>> {
     let began = std::time::Instant::now();
     let starting = async {
         loop {
-            let attempt = async { start(Redis::connect(redis_url).await?).await };
+            let attempt = async { start(Redis::connect(url, options).await?).await };
             match attempt.await {
                 Err(error @ StoreError::Unavailable(_))
                     if patience.is_none_or(|patience| began.elapsed() < patience) =>

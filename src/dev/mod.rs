@@ -38,6 +38,8 @@ pub struct Args {
     )]
     redis_server: PathBuf,
     #[command(flatten)]
+    redis: hoshi_store::Options,
+    #[command(flatten)]
     rules: hoshi_rules::Config,
     #[command(flatten)]
     matches: hoshi_match::Config,
@@ -79,21 +81,15 @@ async fn serve_club(
 ) -> Result<()> {
     let (address, admin_address) = (host.address, host.admin_address);
     let own_url = format!("http://{address}");
+    let redis = (redis_url, &args.redis);
     let patience = Some(REDIS_PATIENCE);
     let Some(matches) =
-        serve::start_match(&host, &args.matches, redis_url, &own_url, &key, patience).await?
+        serve::start_match(&host, &args.matches, redis, &own_url, &key, patience).await?
     else {
         return Ok(());
     };
-    let starting = serve::start_moderation(
-        &host,
-        &args.moderation,
-        webhook,
-        redis_url,
-        &own_url,
-        &key,
-        patience,
-    );
+    let starting =
+        serve::start_moderation(&host, &args.moderation, webhook, redis, &own_url, &key, patience);
     let Some(moderation) = starting.await? else { return Ok(()) };
     let mut offer = Offer::of(&matches, &args.matches);
     offer.routes = Rules::new(&args.rules).add_to(offer.routes);

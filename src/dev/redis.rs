@@ -76,7 +76,7 @@ impl PrivateRedis {
             loaded = timeout(PATIENCE, loaded) => loaded.context("Redis has not started in two minutes")?,
             failure = redis.failure() => return Err(failure),
         }
-        Redis::connect(&redis.url())
+        Redis::connect(&redis.url(), &hoshi_store::Options::default())
             .await
             .with_context(|| format!("cannot use {}", program.display()))?;
         Ok(redis)

@@ -1,111 +1,101 @@
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::Instant;
 
-use redis::aio::{ConnectionLike, ConnectionManager, ConnectionManagerConfig};
-use redis::cluster::{ClusterClient, ClusterClientBuilder};
-use redis::cluster_async::ClusterConnection;
-use redis::{
-    Client, Cmd, ConnectionInfo, FromRedisValue, InfoDict, IntoConnectionInfo, Pipeline,
-    RedisFuture, ScriptInvocation, Value,
-};
+use opentelemetry::metrics::Histogram;
+use opentelemetry::trace::TraceContextExt;
+use opentelemetry::{Context, KeyValue};
+use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation};
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
 
-use crate::StoreError;
+use crate::call::{Call, word};
+use crate::dial::Address;
+use crate::topology::Topology;
+use crate::{Options, StoreError};
 
-/// After this long, a command's outcome is unknown.
-pub(crate) const ANSWER_LIMIT: Duration = Duration::from_secs(3);
 /// Script flags and sharded pub/sub came with this version.
 const OLDEST_MAJOR_VERSION: u32 = 7;
+const DURATION_BUCKETS: &[f64] = &[0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0];
 
-/// A shared connection that mends itself. A command may run twice, so each must be safe to repeat.
+/// Shared connections that mend themselves. A command may run twice, so each must be safe to repeat.
 #[derive(Clone)]
 pub struct Redis {
-    pub(crate) address: ConnectionInfo,
-    pub(crate) link: Link,
-}
-
-#[derive(Clone)]
-pub(crate) enum Link {
-    Node(ConnectionManager),
-    Cluster(ClusterConnection),
+    pub(crate) topology: Arc<Topology>,
+    pub(crate) wait_for_replica: bool,
+    duration: Histogram<f64>,
 }
 
 impl Redis {
     /// Connects to one Redis, or to the cluster of which `url` names a node.
-    pub async fn connect(url: &str) -> Result<Self, StoreError> {
-        // The URL may hold a password, so no message quotes it.
-        let address = url.into_connection_info().map_err(|_| {
-            let hint = "the Redis URL is neither redis://[:PASSWORD@]HOST[:PORT] nor unix://PATH";
-            StoreError::Unsuitable(hint.to_owned())
-        })?;
-        // Callers retry at their own pace, so a failed reconnection is reported at once.
-        let config = ConnectionManagerConfig::new()
-            .set_number_of_retries(0)
-            .set_connection_timeout(Some(ANSWER_LIMIT))
-            .set_response_timeout(Some(ANSWER_LIMIT));
-        let mut node =
-            ConnectionManager::new_with_config(Client::open(address.clone())?, config).await?;
-
-        let info: InfoDict = redis::cmd("INFO").query_async(&mut node).await?;
-        let version: String = info.get("redis_version").unwrap_or_default();
-        let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+    pub async fn connect(url: &str, options: &Options) -> Result<Self, StoreError> {
+        let address = Address::parse(url, options)?;
+        let (_, greeting) = address.dial(None).await?;
+        let major = greeting.version.split('.').next().and_then(|major| major.parse::<u32>().ok());
         if major.is_some_and(|major| major < OLDEST_MAJOR_VERSION) {
-            let message = format!("this is Redis {version}, and Hoshi needs 7.0 or newer");
+            let message =
+                format!("this is Redis {}, and Hoshi needs 7.0 or newer", greeting.version);
             return Err(StoreError::Unsuitable(message));
         }
-        let link = if info.get("cluster_enabled") == Some(1) {
-            Link::Cluster(cluster(&address).build()?.get_async_connection().await?)
-        } else {
-            Link::Node(node)
+        let redis = Self {
+            topology: Topology::discover(address, greeting.in_cluster).await?,
+            wait_for_replica: options.wait_for_replica,
+            duration: opentelemetry::global::meter("hoshi")
+                .f64_histogram("db.client.operation.duration")
+                .with_description("Time until Redis answers a command or a script")
+                .with_unit("s")
+                .with_boundaries(DURATION_BUCKETS.to_vec())
+                .build(),
         };
-        Ok(Self { address, link })
+        redis.check_up().await?;
+        Ok(redis)
     }
 
+    /// The command's first argument must be its key.
     pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
-        Ok(command.query_async(&mut self.link.clone()).await?)
+        let name = word(command, 0).and_then(|name| str::from_utf8(name).ok()).unwrap_or_default();
+        self.observe(name, command.query_async(&mut Call::new(self))).await
     }
 
     pub async fn run<T: FromRedisValue>(
         &self,
         script: &ScriptInvocation<'_>,
     ) -> Result<T, StoreError> {
-        Ok(script.invoke_async(&mut self.link.clone()).await?)
+        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self))).await
+    }
+
+    async fn observe<T>(
+        &self,
+        operation: &str,
+        call: impl Future<Output = RedisResult<T>>,
+    ) -> Result<T, StoreError> {
+        let (span, started) = (span(operation), Instant::now());
+        let answer = call.instrument(span.clone()).await;
+        let seconds = started.elapsed().as_secs_f64();
+        let system = KeyValue::new("db.system.name", "redis");
+        let Err(error) = &answer else {
+            self.duration.record(seconds, &[system]);
+            return Ok(answer?);
+        };
+        let otherwise = if error.is_timeout() { "timeout" } else { "_OTHER" };
+        let kind = error.code().unwrap_or(otherwise).to_owned();
+        span.record("otel.status_code", "ERROR").record("error.type", &kind);
+        self.duration.record(seconds, &[system, KeyValue::new("error.type", kind)]);
+        Ok(answer?)
     }
 }
 
-pub(crate) fn cluster(seed: &ConnectionInfo) -> ClusterClientBuilder {
-    // The defaults would wait for minutes.
-    ClusterClient::builder([seed.clone()])
-        .retries(3)
-        .min_retry_wait(10)
-        .max_retry_wait(200)
-        .connection_timeout(ANSWER_LIMIT)
-        .response_timeout(ANSWER_LIMIT)
-        .overall_response_timeout(Some(ANSWER_LIMIT))
-}
-
-impl ConnectionLike for Link {
-    fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
-        match self {
-            Self::Node(node) => node.req_packed_command(command),
-            Self::Cluster(cluster) => cluster.req_packed_command(command),
-        }
+/// Only within a sampled trace, so that beats begin none. It has no key, which could name a player.
+fn span(operation: &str) -> Span {
+    if !Context::map_current(|context| context.span().span_context().is_sampled()) {
+        return Span::none();
     }
-
-    fn req_packed_commands<'a>(
-        &'a mut self,
-        pipeline: &'a Pipeline,
-        offset: usize,
-        count: usize,
-    ) -> RedisFuture<'a, Vec<Value>> {
-        match self {
-            Self::Node(node) => node.req_packed_commands(pipeline, offset, count),
-            Self::Cluster(cluster) => cluster.req_packed_commands(pipeline, offset, count),
-        }
-    }
-
-    fn get_db(&self) -> i64 {
-        match self {
-            Self::Node(node) => node.get_db(),
-            Self::Cluster(cluster) => cluster.get_db(),
-        }
-    }
+    tracing::info_span!(
+        "redis",
+        otel.name = operation,
+        otel.kind = "client",
+        otel.status_code = Empty,
+        db.system.name = "redis",
+        db.operation.name = operation,
+        "error.type" = Empty,
+    )
 }

@@ -25,6 +25,9 @@ impl From<RedisError> for StoreError {
             Some("WRONGTYPE") => Self::Damaged("a key holds the wrong kind of value"),
             Some("NOAUTH" | "WRONGPASS") => Self::wrong_password(),
             _ if error.kind() == redis::ErrorKind::AuthenticationFailed => Self::wrong_password(),
+            None if error.to_string().contains("invalid peer certificate") => Self::Unsuitable(
+                format!("Redis's certificate is not trusted ({error}): see --redis-ca-file"),
+            ),
             _ => Self::Unavailable(error),
         }
     }
@@ -32,7 +35,9 @@ impl From<RedisError> for StoreError {
 
 impl StoreError {
     fn wrong_password() -> Self {
-        Self::Unsuitable("Redis wants another password: put it in the URL".to_owned())
+        Self::Unsuitable(
+            "Redis wants another password: put it in the URL or in HOSHI_REDIS_PASSWORD".to_owned(),
+        )
     }
 }
 

@@ -1,15 +1,21 @@
 //! Redis, as every service uses it: one node or a cluster, with keys in shards.
 
+mod call;
+mod checkup;
 mod connection;
+mod dial;
 mod error;
+mod line;
 mod shard;
 mod subscription;
 mod swap;
+mod topology;
 mod uptime;
 
 pub use connection::Redis;
+pub use dial::Options;
 pub use error::StoreError;
 pub use shard::{Shard, Shards};
-pub use subscription::Delivery;
+pub use subscription::{Delivery, Subscriber};
 pub use swap::Swap;
 pub use uptime::{Reading, UPTIME_LUA, Uptime};

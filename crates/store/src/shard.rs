@@ -57,4 +57,10 @@ impl Shards {
     pub fn key(self, shard: Shard, name: impl Display) -> String {
         format!("hoshi:{}:{{s{}}}:{name}", self.service, shard.0)
     }
+
+    /// The shard and the name that a key was made of.
+    pub(crate) fn split(key: &str) -> Option<(Shard, &str)> {
+        let (shard, name) = key.split_once("{s")?.1.split_once("}:")?;
+        Some((Shard(shard.parse().ok()?), name))
+    }
 }

@@ -1,22 +1,25 @@
 //! Sharded pub/sub that says when it may have lost something.
+//!
+//! Channels come and go with their listeners, so a pod is sent only what it has a use for.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use redis::aio::{AsyncPushSender, ConnectionLike};
-use redis::{
-    AsyncConnectionConfig, Client, ProtocolVersion, PushInfo, PushKind, RedisResult, Value,
-};
+use redis::aio::AsyncPushSender;
+use redis::{PushInfo, PushKind, RedisResult, Value};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use crate::Redis;
-use crate::connection::{ANSWER_LIMIT, Link, cluster};
+use crate::line::Line;
+use crate::{Redis, Shard, Shards};
 
-/// Subscribing again proves that the connection lives, and follows a slot that has moved.
+/// A silent channel. Joining it again proves that the connection lives and the slot has not moved.
+const PULSE: &str = "pulse";
 const RENEW_EVERY: Duration = Duration::from_secs(2);
 const RECONNECT_AFTER: Duration = Duration::from_millis(200);
+const BATCH: usize = 256;
 
 pub enum Delivery<'a> {
     Message(&'a [u8]),
@@ -24,85 +27,174 @@ pub enum Delivery<'a> {
     Subscribed,
 }
 
-impl Redis {
-    /// Delivers the channels' messages for as long as this future lives. `deliver` runs on the
-    /// connection's own task, and must not block.
-    pub async fn subscribe(
+/// Takes a channel's name within its shard. It runs on a connection's task, and must not block.
+type Deliver = dyn Fn(&str, Delivery<'_>) + Send + Sync;
+
+/// The subscriptions of one service. A [`Redis`] can have only one.
+pub struct Subscriber {
+    redis: Redis,
+    shards: Shards,
+    groups: Vec<Group>,
+}
+
+/// One shard's channels.
+#[derive(Default)]
+struct Group {
+    channels: Mutex<Channels>,
+    wake: Notify,
+}
+
+#[derive(Default)]
+struct Channels {
+    wanted: HashSet<String>,
+    /// Those that Redis may see otherwise.
+    changed: HashSet<String>,
+}
+
+impl Subscriber {
+    pub fn new(redis: Redis, shards: Shards) -> Arc<Self> {
+        Arc::new(Self { redis, shards, groups: shards.all().map(|_| Group::default()).collect() })
+    }
+
+    /// [`Delivery::Subscribed`] follows once it has taken effect.
+    pub fn join(&self, shard: Shard, name: &str) {
+        self.change(shard, name, |wanted| {
+            wanted.insert(name.to_owned());
+            true
+        });
+    }
+
+    pub fn leave(&self, shard: Shard, name: &str) {
+        self.change(shard, name, |wanted| wanted.remove(name));
+    }
+
+    /// Delivers the joined channels' messages for as long as this future lives.
+    pub async fn run(
+        self: Arc<Self>,
+        deliver: impl Fn(&str, Delivery<'_>) + Send + Sync + 'static,
+    ) {
+        let deliver: Arc<Deliver> = Arc::new(deliver);
+        let pushes = pushes(Arc::downgrade(&self), Arc::downgrade(&deliver));
+        let mut keepers = tokio::task::JoinSet::new();
+        for shard in self.shards.all() {
+            let (this, pushes, deliver) = (self.clone(), pushes.clone(), deliver.clone());
+            keepers.spawn(async move {
+                loop {
+                    if let Err(error) = this.keep(shard, &pushes, &*deliver).await {
+                        tracing::debug!(%error, "a subscription broke");
+                        this.redis.topology.doubt();
+                        sleep(RECONNECT_AFTER).await;
+                    }
+                }
+            });
+        }
+        keepers.join_all().await;
+    }
+
+    /// Keeps a shard's channels as wanted, until they need another line.
+    async fn keep(
         &self,
-        channels: &[String],
-        deliver: impl Fn(Delivery<'_>) + Send + Sync + 'static,
-    ) -> Infallible {
-        let deliver = Arc::new(deliver);
-        loop {
-            if let Err(error) = self.subscribe_once(channels, Arc::clone(&deliver)).await {
-                tracing::debug!(%error, "the subscription broke");
+        shard: Shard,
+        pushes: &Arc<dyn AsyncPushSender>,
+        deliver: &Deliver,
+    ) -> RedisResult<()> {
+        let (group, pulse) = (self.group(shard), self.shards.key(shard, PULSE));
+        let current_line = async || {
+            let node = self.redis.topology.node_of(pulse.as_bytes());
+            node.subscriptions.line(&node.address, Some(pushes)).await
+        };
+        let line = current_line().await?;
+        self.join(shard, PULSE);
+        {
+            let channels = &mut *group.lock();
+            channels.changed.extend(channels.wanted.iter().cloned());
+        }
+        while Arc::ptr_eq(&line, &current_line().await?) {
+            let (joined, left) = group.take_changes();
+            for name in &left {
+                // The client library takes the reply for a message that nobody asked for.
+                let mut command = redis::cmd("SUNSUBSCRIBE");
+                command.arg(self.shards.key(shard, name)).set_no_response(true);
+                line.connection().send_packed_command(&command).await?;
             }
-            sleep(RECONNECT_AFTER).await;
+            if !joined.is_empty() {
+                subscribe(&line, joined.iter().map(|name| self.shards.key(shard, name))).await?;
+                joined.iter().for_each(|name| deliver(name, Delivery::Subscribed));
+            } else if left.is_empty() && timeout(RENEW_EVERY, group.wake.notified()).await.is_err()
+            {
+                self.join(shard, PULSE);
+            }
+        }
+        Ok(())
+    }
+
+    fn change(&self, shard: Shard, name: &str, change: impl FnOnce(&mut HashSet<String>) -> bool) {
+        let group = self.group(shard);
+        let mut channels = group.lock();
+        if change(&mut channels.wanted) {
+            channels.changed.insert(name.to_owned());
+            group.wake.notify_one();
         }
     }
 
-    async fn subscribe_once(
-        &self,
-        channels: &[String],
-        deliver: Arc<impl Fn(Delivery<'_>) + Send + Sync + 'static>,
-    ) -> RedisResult<()> {
-        let broken = Arc::new(Notify::new());
-        let pushes = pushes(Arc::clone(&deliver), Arc::clone(&broken));
-        let settings = self.address.redis_settings().clone().set_protocol(ProtocolVersion::RESP3);
-        let address = self.address.clone().set_redis_settings(settings);
-        match self.link {
-            Link::Node(_) => {
-                let config = AsyncConnectionConfig::new()
-                    .set_connection_timeout(Some(ANSWER_LIMIT))
-                    .set_response_timeout(Some(ANSWER_LIMIT))
-                    .set_push_sender(pushes);
-                let client = Client::open(address)?;
-                let connection =
-                    client.get_multiplexed_async_connection_with_config(&config).await?;
-                hold(connection, channels, &*deliver, &broken).await
-            }
-            Link::Cluster(_) => {
-                let client =
-                    cluster(&address).use_protocol(ProtocolVersion::RESP3).push_sender(pushes);
-                hold(client.build()?.get_async_connection().await?, channels, &*deliver, &broken)
-                    .await
-            }
-        }
+    fn group(&self, shard: Shard) -> &Group {
+        &self.groups[usize::from(shard.0) % self.groups.len()]
     }
 }
 
-fn pushes(
-    deliver: Arc<impl Fn(Delivery<'_>) + Send + Sync + 'static>,
-    broken: Arc<Notify>,
-) -> impl AsyncPushSender {
-    move |push: PushInfo| {
-        match (push.kind, push.data.get(1)) {
-            (PushKind::SMessage, Some(Value::BulkString(bytes))) => {
-                deliver(Delivery::Message(bytes))
+impl Group {
+    /// The channels to join, and those to leave.
+    fn take_changes(&self) -> (Vec<String>, Vec<String>) {
+        let Channels { wanted, changed } = &mut *self.lock();
+        changed.extract_if(|_| true).take(BATCH).partition(|name| wanted.contains(name))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Channels> {
+        self.channels.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+async fn subscribe(line: &Line, channels: impl IntoIterator<Item = String>) -> RedisResult<()> {
+    let mut commands = redis::pipe();
+    for channel in channels {
+        commands.cmd("SSUBSCRIBE").arg(channel);
+    }
+    let subscribed = commands.exec_async(&mut line.connection()).await;
+    // After any error, replies can no longer be matched to commands for sure.
+    if subscribed.is_err() {
+        line.give_up();
+    }
+    subscribed
+}
+
+/// A connection holds this, and so must not keep its own owners alive.
+fn pushes(subscriber: Weak<Subscriber>, deliver: Weak<Deliver>) -> Arc<dyn AsyncPushSender> {
+    Arc::new(move |push: PushInfo| {
+        let channel = match push.data.first() {
+            Some(Value::BulkString(channel)) => {
+                str::from_utf8(channel).ok().and_then(Shards::split)
             }
-            (PushKind::Disconnection | PushKind::SUnsubscribe, _) => broken.notify_one(),
+            _ => None,
+        };
+        match (push.kind, channel, push.data.get(1)) {
+            (PushKind::SMessage, Some((_, name)), Some(Value::BulkString(message))) => {
+                if let Some(deliver) = deliver.upgrade() {
+                    deliver(name, Delivery::Message(message));
+                }
+            }
+            // Redis ends subscriptions itself when their slot moves.
+            (PushKind::SUnsubscribe, Some((shard, name)), _) => {
+                if let Some(subscriber) = subscriber.upgrade() {
+                    subscriber.change(shard, name, |wanted| wanted.contains(name));
+                }
+            }
+            (PushKind::Disconnection, ..) => {
+                if let Some(subscriber) = subscriber.upgrade() {
+                    subscriber.shards.all().for_each(|shard| subscriber.join(shard, PULSE));
+                }
+            }
             _ => {}
         }
         Ok::<(), Infallible>(())
-    }
-}
-
-async fn hold(
-    mut connection: impl ConnectionLike,
-    channels: &[String],
-    deliver: &impl Fn(Delivery<'_>),
-    broken: &Notify,
-) -> RedisResult<()> {
-    let mut first = true;
-    loop {
-        for channel in channels {
-            redis::cmd("SSUBSCRIBE").arg(channel).exec_async(&mut connection).await?;
-        }
-        if std::mem::take(&mut first) {
-            deliver(Delivery::Subscribed);
-        }
-        if timeout(RENEW_EVERY, broken.notified()).await.is_ok() {
-            return Ok(());
-        }
-    }
+    })
 }

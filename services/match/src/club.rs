@@ -8,6 +8,7 @@ use crate::Config;
 use crate::feed::Listeners;
 use crate::game::Games;
 use crate::game::watch::Rooms;
+use crate::headroom::Headroom;
 use crate::player::RatingLocks;
 
 /// How often a change is worked out afresh because another came first.
@@ -19,6 +20,7 @@ pub struct Club {
     pub rooms: Arc<Rooms>,
     pub listeners: Listeners,
     pub rating_locks: RatingLocks,
+    pub headroom: Headroom,
 }
 
 impl Club {

@@ -12,7 +12,7 @@ use hoshi_proto::v1::operator_service_server::{self, OperatorServiceServer};
 use hoshi_proto::v1::pairing_service_server::{self, PairingServiceServer};
 use hoshi_proto::v1::player_service_server::{self, PlayerServiceServer};
 use hoshi_server::Key;
-use hoshi_store::{Delivery, Redis, Shards, StoreError};
+use hoshi_store::{Redis, Shards, StoreError, Subscriber};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -24,7 +24,8 @@ use crate::club::{Club, Handle};
 use crate::feed::Listeners;
 use crate::game::store::GameStore;
 use crate::game::watch::Rooms;
-use crate::game::{Games, Proposer};
+use crate::game::{GameId, Games, Proposer};
+use crate::headroom::Headroom;
 use crate::player::RatingLocks;
 use crate::timers::Timers;
 
@@ -69,12 +70,20 @@ impl Match {
         let (wanting_proposal, wanted) = mpsc::channel(Proposer::QUEUE);
         let store = GameStore::open(redis.clone(), shards).await?;
         let games = Arc::new(Games::new(store, config.cached_games as usize, wanting_proposal));
+        let subscriber = Subscriber::new(redis, shards);
+        let rooms = Rooms::new(
+            Arc::clone(&games),
+            Arc::clone(&subscriber),
+            config.heartbeat.into(),
+            draining,
+        );
         let club = Arc::new(Club {
             config: config.clone(),
-            rooms: Arc::new(Rooms::new(Arc::clone(&games), config.heartbeat.into(), draining)),
+            rooms: Arc::new(rooms),
             games: Arc::clone(&games),
             listeners: Listeners::new(shards),
             rating_locks: RatingLocks::new(),
+            headroom: Headroom::default(),
         });
         let (report, ready) = watch::channel(true);
         let timers = Arc::new(Timers::new(Arc::clone(&club), report));
@@ -83,15 +92,15 @@ impl Match {
         background.spawn(Proposer::new(games, rules, key).run(wanted));
         for shard in shards.all() {
             background.spawn(Arc::clone(&timers).run(shard));
+            subscriber.join(shard, Listeners::CHANNEL);
         }
-        let mut subscribe = |channels: Vec<String>, deliver: fn(&Club, Delivery<'_>)| {
-            let (redis, club) = (redis.clone(), Arc::clone(&club));
-            background.spawn(async move {
-                match redis.subscribe(&channels, move |delivery| deliver(&club, delivery)).await {}
-            });
-        };
-        subscribe(club.games.store.channels(), |club, delivery| club.rooms.deliver(delivery));
-        subscribe(club.keys("news"), |club, delivery| club.listeners.deliver(delivery));
+        let told = Arc::clone(&club);
+        background.spawn(subscriber.run(move |channel, delivery| match GameId::parse(channel) {
+            Some(id) => told.rooms.deliver(id, delivery),
+            None if channel == Listeners::CHANNEL => told.listeners.deliver(delivery),
+            None => {}
+        }));
+        background.spawn(Arc::clone(&club).watch_headroom());
         Ok(Self { club, ready, _background: background })
     }
 

@@ -25,7 +25,7 @@ impl RedisServer {
             .context("cannot run redis-server: is it on the PATH?")?;
         let url = format!("unix://{}/redis.sock", folder.path().display());
         for _ in 0..200 {
-            if let Ok(connection) = Redis::connect(&url).await {
+            if let Ok(connection) = Redis::connect(&url, &hoshi_store::Options::default()).await {
                 return Ok(Self { connection, _process: process, _folder: folder });
             }
             tokio::time::sleep(Duration::from_millis(50)).await;

@@ -144,6 +144,7 @@ impl Club {
             if self.games.store.log(id).await?.is_some() {
                 return Err(Reason::ChallengeClosed.into());
             }
+            self.headroom.check()?;
             self.check_may_start(&challenge.challenger).await?;
             self.admit_challenge(challenge).await?;
             self.replace_challenge(id, &[], challenge).await?;

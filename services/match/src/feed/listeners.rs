@@ -18,6 +18,8 @@ pub(super) enum Topic {
 }
 
 impl Listeners {
+    pub const CHANNEL: &str = "news";
+
     pub fn new(shards: Shards) -> Self {
         Self { shards, topics: Mutex::default() }
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use hoshi_store::{Shard, StoreError};
 use redis::Script;
 
-use super::Item;
+use super::{Item, Listeners};
 use crate::club::Club;
 use crate::stored;
 
@@ -35,7 +35,10 @@ impl Club {
             let retention_ms = self.config.feed_retention.0;
             let mark_ms =
                 retention_ms + batch.iter().map(|item| item.lingers_ms).max().unwrap_or(0);
-            tell.arg(player).arg(retention_ms).arg(mark_ms).arg(self.key(shard, "news"));
+            tell.arg(player)
+                .arg(retention_ms)
+                .arg(mark_ms)
+                .arg(self.key(shard, Listeners::CHANNEL));
             for item in batch {
                 tell.arg(format!("{:015}{:010}", item.order.0, item.order.1))
                     .arg(stored::pack(&item.stored));

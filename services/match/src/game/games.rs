@@ -9,6 +9,7 @@ use quick_cache::sync::Cache;
 use tokio::sync::mpsc;
 
 use super::domain::{Command, Event, Terms, decide};
+use super::proposals::Wanted;
 use super::store::{Change, Committed, GameStore, Log, Tail};
 use super::{GameId, Record};
 use crate::metrics::Metrics;
@@ -22,7 +23,7 @@ pub struct Games {
     pub metrics: Metrics,
     /// Unfinished games as last seen. Any of them may be out of date.
     cache: Cache<GameId, Arc<Record>>,
-    wanting_proposal: mpsc::Sender<Arc<Record>>,
+    wanting_proposal: mpsc::Sender<Wanted>,
 }
 
 /// A command, and what goes into the store with it.
@@ -55,7 +56,7 @@ impl Games {
     pub fn new(
         store: GameStore,
         cached_games: usize,
-        wanting_proposal: mpsc::Sender<Arc<Record>>,
+        wanting_proposal: mpsc::Sender<Wanted>,
     ) -> Self {
         Self { store, metrics: Metrics::new(), cache: Cache::new(cached_games), wanting_proposal }
     }
@@ -179,7 +180,8 @@ impl Games {
         events.iter().for_each(|event| self.metrics.event(event));
         if record.game.wanted_proposal().is_some() {
             // If the queue is full, the game's timer asks again.
-            let _ = self.wanting_proposal.try_send(Arc::clone(&record));
+            let _ =
+                self.wanting_proposal.try_send((Arc::clone(&record), hoshi_server::traceparent()));
         }
         self.remember(record)
     }

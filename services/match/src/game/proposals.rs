@@ -11,6 +11,7 @@ use hoshi_server::{Claims, Key, Role};
 use tokio::sync::mpsc;
 use tonic::Request;
 use tonic::transport::Channel;
+use tracing::Instrument;
 
 use super::domain::{Command, Proposal};
 use super::{GameId, Games, Record};
@@ -20,6 +21,9 @@ const CALL_LIMIT: Duration = Duration::from_secs(20);
 const TOKEN_LIFE: Duration = Duration::from_secs(60);
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// A game, and the trace of the call that made it want a proposal.
+pub type Wanted = (Arc<Record>, Option<String>);
 
 pub struct Proposer {
     games: Arc<Games>,
@@ -36,24 +40,27 @@ impl Proposer {
         Self { games, rules, key, asking: Mutex::default() }
     }
 
-    pub async fn run(self, mut wanting: mpsc::Receiver<Arc<Record>>) {
+    pub async fn run(self, mut wanting: mpsc::Receiver<Wanted>) {
         let records = stream::poll_fn(|context| wanting.poll_recv(context));
-        records.for_each_concurrent(CALLS_AT_ONCE, |record| self.serve(record)).await;
+        records.for_each_concurrent(CALLS_AT_ONCE, |wanted| self.serve(wanted)).await;
     }
 
-    async fn serve(&self, record: Arc<Record>) {
+    async fn serve(&self, (record, traceparent): Wanted) {
         let Some(move_count) = record.game.wanted_proposal() else { return };
         let asking = || self.asking.lock().unwrap_or_else(PoisonError::into_inner);
         if !asking().insert((record.id, move_count)) {
             return;
         }
-        if let Err(error) = self.propose(record.id, move_count).await {
-            tracing::warn!(game = %record.id, %error, "no proposal of dead stones yet");
+        let span = tracing::info_span!("propose");
+        traceparent.inspect(|parent| hoshi_server::continue_trace(&span, parent));
+        if let Err(error) = self.propose(record.id, move_count).instrument(span.clone()).await {
+            span.in_scope(
+                || tracing::warn!(game = %record.id, %error, "no proposal of dead stones yet"),
+            );
         }
         asking().remove(&(record.id, move_count));
     }
 
-    #[tracing::instrument(skip_all)]
     async fn propose(&self, id: GameId, move_count: usize) -> Result<(), Error> {
         // The queue can be long, and another pod may have answered meanwhile.
         let record = self.games.current(id).await?;

@@ -14,9 +14,10 @@ use crate::listing::{self, Listed};
 const CREATION_LIMIT_MS: i64 = 60_000;
 
 impl Club {
-    /// Refuses a new game to a player who is suspended or has too many. Games that begin at the
-    /// same moment can all pass, so the bound is not exact.
+    /// Refuses a new game if Redis is nearly full, or a player is suspended or has too many. Games
+    /// that begin at the same moment can all pass, so the bound is not exact.
     pub async fn check_may_seat(&self, players: &ByColor<String>) -> Result<(), Refusal> {
+        self.headroom.check()?;
         let limit = self.config.max_open_games as usize;
         for color in Color::BOTH {
             let player = &players[color];

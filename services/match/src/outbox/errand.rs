@@ -1,8 +1,9 @@
 use std::fmt;
 
 use hoshi_go::Color;
-use hoshi_store::Shard;
+use hoshi_store::{Shard, Shards};
 
+use crate::clock::Millis;
 use crate::game::GameId;
 
 /// As text it is a member of an outbox.
@@ -24,6 +25,8 @@ pub enum Errand {
 impl Errand {
     /// All seeks are in one shard, so that one script can pair any two.
     pub const PAIRING_SHARD: Shard = Shard(0);
+    /// An errand that is taken later than this begins a trace of its own.
+    pub const TRACE_LIFE: Millis = Millis::seconds(60);
 
     pub fn parse(text: &str) -> Option<Self> {
         let id = GameId::parse(text.split(' ').nth(1)?)?;
@@ -42,6 +45,11 @@ impl Errand {
             Self::Game(id) | Self::Compaction(id) | Self::Challenge(id) | Self::Pairing(id) => id,
             Self::Afterword(id, _) | Self::Removal(id, _) => id,
         }
+    }
+
+    /// Holds the span that caused the errand, if that was sampled.
+    pub fn trace_key(self, shards: Shards) -> String {
+        shards.key(self.shard(), format_args!("trace:{self}"))
     }
 
     pub fn shard(self) -> Shard {

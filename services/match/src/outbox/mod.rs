@@ -9,12 +9,23 @@ mod game;
 
 use hoshi_proto::Refusal;
 use hoshi_store::Swap;
+use tracing::Instrument;
 
 pub use self::errand::Errand;
 use crate::club::Club;
 
 impl Club {
     pub async fn run_errand(&self, errand: Errand) -> Result<(), Refusal> {
+        let span = tracing::info_span!("errand", otel.kind = "consumer");
+        if hoshi_server::exports_traces() {
+            let key = errand.trace_key(self.games.store.shards);
+            let cause: Option<String> = self.redis().query(redis::cmd("GETDEL").arg(key)).await?;
+            cause.inspect(|parent| hoshi_server::continue_trace(&span, parent));
+        }
+        self.settle(errand).instrument(span).await
+    }
+
+    async fn settle(&self, errand: Errand) -> Result<(), Refusal> {
         match errand {
             Errand::Game(id) => self.settle_game(id).await,
             Errand::Compaction(id) => self.compact_game(id).await,
@@ -31,7 +42,11 @@ impl Club {
     }
 
     /// Adds an errand, due from `due_ms`, to a change in its shard.
-    pub fn enqueue(&self, swap: Swap, errand: Errand, due_ms: i64) -> Swap {
+    pub fn enqueue(&self, mut swap: Swap, errand: Errand, due_ms: i64) -> Swap {
+        if let Some(parent) = hoshi_server::traceparent() {
+            let key = errand.trace_key(self.games.store.shards);
+            swap = swap.write("SET", &key, (parent, "PX", Errand::TRACE_LIFE.0));
+        }
         swap.write("ZADD", self.games.store.outbox(errand.shard()), (due_ms, errand.to_string()))
     }
 

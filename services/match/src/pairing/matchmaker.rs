@@ -39,6 +39,7 @@ impl Club {
                 Some(Seek { game: Some(game), .. }) => self.settle_pairing(game).await?,
                 _ => {}
             }
+            self.headroom.check()?;
             self.check_may_start(player).await?;
             let (rank, create_ms) =
                 (self.profile(player).await?.rating.rank(), self.pairing_now_ms());

@@ -51,6 +51,8 @@ for side = 1, sides do
     redis.call('ZADD', key, score, member)
   elseif verb == 'remove' or verb == 'lapse' then
     redis.call('ZREM', key, member)
+  elseif verb == 'note' then
+    redis.call('SET', key, member, 'PX', score)
   elseif verb == 'greet' then
     redis.call('HSET', key, member, clock.wall .. ' ' .. clock.now)
   end

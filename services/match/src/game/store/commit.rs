@@ -43,10 +43,9 @@ pub enum Committed {
     Renewed,
 }
 
-/// A commit as its shard's channel carries it: the game's id, the log's length before the commit,
-/// then each element after its length.
+/// A commit as its game's channel carries it: the log's length before the commit, then each element
+/// after its length.
 pub struct Published<'a> {
-    pub id: GameId,
     pub after: u32,
     framed: &'a [u8],
 }
@@ -72,7 +71,7 @@ impl GameStore {
         let key = self.key(log.id, "players");
         let mut sides =
             Vec::from(Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0)));
-        sides.push(self.news_side(log.id));
+        sides.extend(self.news_sides(log.id));
         sides.extend(self.public_side(&record, "add"));
         let reading = record.origin;
         self.write(Head::default(), record, reading, &log.elements, &sides).await
@@ -112,7 +111,9 @@ impl GameStore {
         {
             sides.push(Side::new(&self.key(after.id, "chat"), "push", text, 0));
         }
-        sides.extend(is_news.then(|| self.news_side(after.id)));
+        if is_news {
+            sides.extend(self.news_sides(after.id));
+        }
         if let Some(ended_ms) = after.ended_ms().filter(|_| before.ended.is_none()) {
             sides.push(Side::new(
                 &self.shards.key(after.id.shard(), "ended"),
@@ -125,8 +126,12 @@ impl GameStore {
         self.write(before.head, after, reading, &elements, &sides).await
     }
 
-    fn news_side(&self, id: GameId) -> Side {
-        Side::new(self.outbox(id.shard()), "add", Errand::Game(id), 0)
+    fn news_sides(&self, id: GameId) -> impl Iterator<Item = Side> {
+        let errand = Errand::Game(id);
+        let trace = hoshi_server::traceparent().map(|parent| {
+            Side::new(&errand.trace_key(self.shards), "note", parent, Errand::TRACE_LIFE.0)
+        });
+        trace.into_iter().chain([Side::new(self.outbox(id.shard()), "add", errand, 0)])
     }
 
     /// A change to the shard's list of public games.
@@ -191,7 +196,8 @@ impl GameStore {
         script.arg(if expected.length == 0 { &[] } else { &digest[..] });
         script.arg(reading.uptime_ms()).arg(after.id.as_str());
         script.arg(wake.map(|wake| wake.to_string()).unwrap_or_default());
-        script.arg(&state.channel).arg(Published::encode(after.id, expected.length, elements));
+        script.arg(self.shards.key(after.id.shard(), after.id));
+        script.arg(Published::encode(expected.length, elements));
         for element in elements {
             script.arg(element);
         }
@@ -223,9 +229,8 @@ fn pods(game: &Game) -> impl Iterator<Item = PodId> {
 
 impl<'a> Published<'a> {
     pub fn decode(message: &'a [u8]) -> Option<Self> {
-        let (id, rest) = message.split_at_checked(GameId::LENGTH)?;
-        let (after, framed) = rest.split_first_chunk()?;
-        Some(Self { id: GameId::parse(id)?, after: u32::from_be_bytes(*after), framed })
+        let (after, framed) = message.split_first_chunk()?;
+        Some(Self { after: u32::from_be_bytes(*after), framed })
     }
 
     pub fn elements(&self) -> impl Iterator<Item = &'a [u8]> {
@@ -238,8 +243,8 @@ impl<'a> Published<'a> {
         })
     }
 
-    fn encode(id: GameId, after: u32, elements: &[Element]) -> Vec<u8> {
-        let mut message = [id.as_str().as_bytes(), &after.to_be_bytes()].concat();
+    fn encode(after: u32, elements: &[Element]) -> Vec<u8> {
+        let mut message = after.to_be_bytes().to_vec();
         for element in elements {
             message.extend((element.len() as u32).to_be_bytes());
             message.extend(element);

@@ -49,7 +49,6 @@ struct ShardState {
     pods: String,
     streams: String,
     outbox: String,
-    channel: String,
 }
 
 /// What follows a known head.
@@ -73,7 +72,6 @@ impl GameStore {
                 pods: shards.key(shard, "pods"),
                 streams: shards.key(shard, "streams"),
                 outbox: shards.key(shard, "outbox"),
-                channel: shards.key(shard, "events"),
             });
         }
         Ok(Self { redis, shards, pod: PodId(rand::random()), states })
@@ -86,10 +84,6 @@ impl GameStore {
 
     pub fn now(&self, shard: Shard) -> Reading {
         self.state(shard).uptime.now()
-    }
-
-    pub fn channels(&self) -> Vec<String> {
-        self.states.iter().map(|state| state.channel.clone()).collect()
     }
 
     pub async fn log(&self, id: GameId) -> Result<Option<Log>, StoreError> {

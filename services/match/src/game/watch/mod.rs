@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use hoshi_store::{Delivery, Shard};
+use hoshi_store::{Delivery, Shard, Subscriber};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -21,11 +21,11 @@ use self::keeper::Keeper;
 use self::room::Room;
 pub use self::room::Visitor;
 pub use self::watcher::watch;
-use super::store::Published;
 use super::{GameId, Games, Record};
 
 pub struct Rooms {
     games: Arc<Games>,
+    subscriber: Arc<Subscriber>,
     rooms: Mutex<HashMap<GameId, Arc<Room>>>,
     heartbeat: Duration,
     draining: CancellationToken,
@@ -33,25 +33,32 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn new(games: Arc<Games>, heartbeat: Duration, draining: CancellationToken) -> Self {
-        Self { games, rooms: Mutex::default(), heartbeat, draining, keepers: TaskTracker::new() }
+    pub fn new(
+        games: Arc<Games>,
+        subscriber: Arc<Subscriber>,
+        heartbeat: Duration,
+        draining: CancellationToken,
+    ) -> Self {
+        Self {
+            games,
+            subscriber,
+            rooms: Mutex::default(),
+            heartbeat,
+            draining,
+            keepers: TaskTracker::new(),
+        }
     }
 
     pub fn draining(&self) -> &CancellationToken {
         &self.draining
     }
 
-    /// Takes what the shards' channels carry.
-    pub fn deliver(&self, delivery: Delivery<'_>) {
+    /// Takes what a game's channel carries.
+    pub fn deliver(&self, id: GameId, delivery: Delivery<'_>) {
+        let Some(room) = self.lock().get(&id).cloned() else { return };
         match delivery {
-            Delivery::Subscribed => self.lock().values().for_each(|room| room.doubt()),
-            Delivery::Message(message) => {
-                let room = Published::decode(message)
-                    .and_then(|published| self.lock().get(&published.id).cloned());
-                if let Some(room) = room {
-                    room.post(message);
-                }
-            }
+            Delivery::Subscribed => room.doubt(),
+            Delivery::Message(message) => room.post(message),
         }
     }
 
@@ -74,6 +81,7 @@ impl Rooms {
         let mut rooms = self.lock();
         let room = rooms.entry(record.id).or_insert_with(|| {
             let room = Arc::new(Room::new(record.head));
+            self.subscriber.join(record.id.shard(), record.id.as_str());
             self.keepers
                 .spawn(Keeper::new(Arc::clone(self), Arc::clone(&room), Arc::clone(record)).run());
             room
@@ -83,7 +91,11 @@ impl Rooms {
 
     fn close_if_empty(&self, id: GameId, room: &Room) -> bool {
         let mut rooms = self.lock();
-        room.is_empty() && rooms.remove(&id).is_some()
+        let closed = room.is_empty() && rooms.remove(&id).is_some();
+        if closed {
+            self.subscriber.leave(id.shard(), id.as_str());
+        }
+        closed
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<GameId, Arc<Room>>> {

@@ -69,9 +69,7 @@ pub(super) struct Visit {
 
 impl Room {
     pub(super) fn new(head: Head) -> Self {
-        // Whatever was published between reading `head` and now went to no room.
-        let mail = Mail { doubt: true, ..Mail::default() };
-        let state = State { head, visitors: 0, streams: ByColor::default(), mail };
+        let state = State { head, visitors: 0, streams: ByColor::default(), mail: Mail::default() };
         Self {
             state: Mutex::new(state),
             wake: Notify::new(),

@@ -1,0 +1,136 @@
+//! Opening a connection: the address, the password and TLS.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use redis::aio::{AsyncPushSender, MultiplexedConnection};
+use redis::io::tcp::TcpSettings;
+use redis::{
+    AsyncConnectionConfig, Client, ConnectionAddr, ConnectionInfo, IntoConnectionInfo,
+    ProtocolVersion, RedisResult, TlsCertificates, Value,
+};
+
+use crate::StoreError;
+
+/// After this long, a command's outcome is unknown.
+const ANSWER_LIMIT: Duration = Duration::from_secs(3);
+
+/// How to use the Redis that a URL names.
+#[derive(Clone, Default, clap::Args)]
+#[group(id = "redis")]
+#[command(next_help_heading = "Redis")]
+pub struct Options {
+    /// Redis's password, if the URL has none. Prefer the variable: other users can see flags
+    #[arg(long, env = "HOSHI_REDIS_PASSWORD", value_name = "PASSWORD", hide_env_values = true)]
+    redis_password: Option<String>,
+    /// The certificates (PEM) to trust for a rediss:// URL, instead of the system's
+    #[arg(long, env = "HOSHI_REDIS_CA_FILE", value_name = "FILE")]
+    redis_ca_file: Option<PathBuf>,
+    /// Acknowledge a write only once a replica has it. With no replica, calls fail and clocks
+    /// stand still
+    #[arg(long, env = "HOSHI_WAIT_FOR_REPLICA", value_parser = clap::builder::BoolishValueParser::new())]
+    pub(crate) wait_for_replica: bool,
+}
+
+/// Where one Redis server is, and how to be let in.
+#[derive(Clone)]
+pub(crate) struct Address(ConnectionInfo);
+
+/// What a server says of itself. Unlike `INFO`, `HELLO` cannot be forbidden.
+pub(crate) struct Greeting {
+    pub version: String,
+    pub in_cluster: bool,
+    pub is_primary: bool,
+}
+
+impl Address {
+    pub(crate) fn parse(url: &str, options: &Options) -> Result<Self, StoreError> {
+        let unsuitable = |message: &str| StoreError::Unsuitable(message.to_owned());
+        // The URL may hold a password, so no message quotes it.
+        let mut info = url.into_connection_info().map_err(|_| {
+            unsuitable(
+                "the Redis URL is none of redis://[[USER]:PASSWORD@]HOST[:PORT], the same with \
+                 rediss://, and unix://PATH",
+            )
+        })?;
+        let password = options.redis_password.as_deref().map(str::trim_ascii);
+        if let Some(password) = password.filter(|password| !password.is_empty())
+            && info.redis_settings().password().is_none()
+        {
+            let settings = info.redis_settings().clone().set_password(password);
+            info = info.set_redis_settings(settings);
+        }
+        if let Some(file) = &options.redis_ca_file {
+            if !matches!(info.addr(), ConnectionAddr::TcpTls { .. }) {
+                return Err(unsuitable("--redis-ca-file needs a rediss:// URL"));
+            }
+            let unusable =
+                |cause: String| unsuitable(&format!("cannot use {}: {cause}", file.display()));
+            let pem = std::fs::read(file).map_err(|error| unusable(error.to_string()))?;
+            if !String::from_utf8_lossy(&pem).contains("BEGIN CERTIFICATE") {
+                return Err(unusable("it holds no PEM certificate".to_owned()));
+            }
+            let trusted = TlsCertificates { client_tls: None, root_cert: Some(pem) };
+            let client = Client::build_with_tls(info, trusted);
+            info =
+                client.map_err(|error| unusable(error.to_string()))?.get_connection_info().clone();
+        }
+        Ok(Self(info.set_tcp_settings(TcpSettings::default().set_nodelay(true))))
+    }
+
+    /// Another server of the same cluster. A server names no host if it cannot tell its own.
+    pub(crate) fn sibling(&self, other_host: &str, other_port: u16) -> Self {
+        let mut address = self.0.addr().clone();
+        if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } =
+            &mut address
+        {
+            if !other_host.is_empty() {
+                other_host.clone_into(host);
+            }
+            *port = other_port;
+        }
+        Self(self.0.clone().set_addr(address))
+    }
+
+    /// A name is looked up anew each time, since a failover may have pointed it elsewhere.
+    pub(crate) async fn dial(
+        &self,
+        pushes: Option<Arc<dyn AsyncPushSender>>,
+    ) -> RedisResult<(MultiplexedConnection, Greeting)> {
+        let mut config = AsyncConnectionConfig::new()
+            .set_connection_timeout(Some(ANSWER_LIMIT))
+            .set_response_timeout(Some(ANSWER_LIMIT));
+        let (protocol, number) = match pushes {
+            Some(pushes) => {
+                config = config.set_push_sender(move |push| pushes.send(push));
+                (ProtocolVersion::RESP3, 3)
+            }
+            None => (ProtocolVersion::RESP2, 2),
+        };
+        let settings = self.0.redis_settings().clone().set_protocol(protocol);
+        let client = Client::open(self.0.clone().set_redis_settings(settings))?;
+        let mut connection = client.get_multiplexed_async_connection_with_config(&config).await?;
+
+        let said: HashMap<String, Value> =
+            redis::cmd("HELLO").arg(number).query_async(&mut connection).await?;
+        let text = |field: &str| -> String {
+            said.get(field)
+                .and_then(|text| redis::from_redis_value_ref(text).ok())
+                .unwrap_or_default()
+        };
+        let greeting = Greeting {
+            version: text("version"),
+            in_cluster: text("mode") == "cluster",
+            is_primary: text("role") != "replica",
+        };
+        Ok((connection, greeting))
+    }
+}
+
+impl PartialEq for Address {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.addr() == other.0.addr()
+    }
+}

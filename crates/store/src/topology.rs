@@ -1,0 +1,162 @@
+//! Which primary serves which key. One Redis is a cluster whose only node has every slot.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::time::Duration;
+
+use rand::seq::SliceRandom;
+use redis::{RedisError, RedisResult, Value, from_redis_value_ref};
+use tokio::time::{sleep, timeout};
+
+use crate::dial::Address;
+use crate::line::Socket;
+
+const SLOTS: u16 = 16_384;
+/// A server that takes longer to tell the slots is passed over for another.
+const ASKING_LIMIT: Duration = Duration::from_secs(1);
+const REST_AFTER_ASKING: Duration = Duration::from_millis(100);
+
+pub(crate) struct Node {
+    pub address: Address,
+    pub commands: Socket,
+    pub subscriptions: Socket,
+}
+
+pub(crate) struct Topology {
+    seed: Arc<Node>,
+    /// `None` for one Redis.
+    cluster: Option<RwLock<Map>>,
+    asking: AtomicBool,
+}
+
+#[derive(Default)]
+struct Map {
+    /// The first slot of each range, in order, and its primary.
+    ranges: Vec<(u16, Arc<Node>)>,
+    /// Replicas too, since one of them may be all that is left to ask.
+    members: Vec<Address>,
+}
+
+impl Node {
+    pub(crate) fn at(address: Address) -> Arc<Self> {
+        Arc::new(Self { address, commands: Socket::default(), subscriptions: Socket::default() })
+    }
+}
+
+impl Topology {
+    pub(crate) async fn discover(seed: Address, in_cluster: bool) -> RedisResult<Arc<Self>> {
+        let cluster = in_cluster.then(RwLock::default);
+        let topology = Self { seed: Node::at(seed), cluster, asking: false.into() };
+        if in_cluster {
+            topology.ask(&topology.seed.address).await?;
+        }
+        Ok(Arc::new(topology))
+    }
+
+    /// The best guess. A wrong one is answered with a redirection.
+    pub(crate) fn node_of(&self, key: &[u8]) -> Arc<Node> {
+        let Some(map) = self.map() else { return Arc::clone(&self.seed) };
+        let slot = crc16::State::<crc16::XMODEM>::calculate(tag(key)) % SLOTS;
+        let reached = map.ranges.partition_point(|&(first, _)| first <= slot);
+        Arc::clone(map.ranges.get(reached.saturating_sub(1)).map_or(&self.seed, |(_, node)| node))
+    }
+
+    pub(crate) fn primaries(&self) -> Vec<Arc<Node>> {
+        let Some(map) = self.map() else { return vec![Arc::clone(&self.seed)] };
+        let mut nodes: Vec<_> = map.ranges.iter().map(|(_, node)| Arc::clone(node)).collect();
+        nodes.sort_by_key(Arc::as_ptr);
+        nodes.dedup_by_key(|node| Arc::as_ptr(node));
+        nodes
+    }
+
+    /// The node that a `MOVED` or `ASK` from `from` points to.
+    pub(crate) fn redirected(&self, from: &Node, error: &RedisError) -> Option<Arc<Node>> {
+        let (host, port) = error.redirect_node()?.0.rsplit_once(':')?;
+        Some(self.node_at(from.address.sibling(host, port.parse().ok()?)))
+    }
+
+    /// Has the cluster asked again, in the background, which primary has which slots.
+    pub(crate) fn doubt(self: &Arc<Self>) {
+        if self.cluster.is_none() || self.asking.swap(true, SeqCst) {
+            return;
+        }
+        let topology = Arc::clone(self);
+        tokio::spawn(async move {
+            let mut members = topology.map().map(|map| map.members.clone()).unwrap_or_default();
+            // In no fixed order, so that one member with an old view cannot hold us to it.
+            members.shuffle(&mut rand::rng());
+            members.push(topology.seed.address.clone());
+            for member in &members {
+                if let Ok(Ok(())) = timeout(ASKING_LIMIT, topology.ask(member)).await {
+                    break;
+                }
+            }
+            sleep(REST_AFTER_ASKING).await;
+            topology.asking.store(false, SeqCst);
+        });
+    }
+
+    async fn ask(&self, member: &Address) -> RedisResult<()> {
+        let (mut connection, _) = member.dial(None).await?;
+        let ranges: Vec<Vec<Value>> =
+            redis::cmd("CLUSTER").arg("SLOTS").query_async(&mut connection).await?;
+        let mut map = Map::default();
+        for range in &ranges {
+            let [first, _last, servers @ ..] = &range[..] else { continue };
+            let servers: Vec<_> = servers.iter().filter_map(|it| server(member, it)).collect();
+            let Some(primary) = servers.first() else { continue };
+            let node = map.node_at(primary).unwrap_or_else(|| self.node_at(primary.clone()));
+            map.ranges.push((from_redis_value_ref(first)?, node));
+            for server in servers {
+                if !map.members.contains(&server) {
+                    map.members.push(server);
+                }
+            }
+        }
+        if map.ranges.is_empty() {
+            return Err(std::io::Error::other("the cluster has no slots assigned").into());
+        }
+        map.ranges.sort_by_key(|&(first, _)| first);
+        if let Some(cluster) = &self.cluster {
+            *cluster.write().unwrap_or_else(PoisonError::into_inner) = map;
+        }
+        Ok(())
+    }
+
+    fn node_at(&self, address: Address) -> Arc<Node> {
+        self.map().and_then(|map| map.node_at(&address)).unwrap_or_else(|| Node::at(address))
+    }
+
+    fn map(&self) -> Option<RwLockReadGuard<'_, Map>> {
+        Some(self.cluster.as_ref()?.read().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Map {
+    fn node_at(&self, address: &Address) -> Option<Arc<Node>> {
+        self.ranges.iter().map(|(_, node)| node).find(|node| node.address == *address).cloned()
+    }
+}
+
+/// The part of one of our keys that decides its slot: what its first braces hold, or else all.
+pub(crate) fn tag(key: &[u8]) -> &[u8] {
+    key.split(|byte| b"{}".contains(byte)).nth(1).unwrap_or(key)
+}
+
+/// One server in the reply of `CLUSTER SLOTS`.
+fn server(asked: &Address, entry: &Value) -> Option<Address> {
+    let [host, port, ..] = entry.as_sequence()? else { return None };
+    let host: Option<String> = from_redis_value_ref(host).ok()?;
+    Some(asked.sibling(&host.unwrap_or_default(), from_redis_value_ref(port).ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_first_braces_decide_a_slot() {
+        assert_eq!(tag(b"hoshi:match:{s7}:player:{s8}"), b"s7");
+        assert_eq!(tag(b"hoshi:match:shards"), b"hoshi:match:shards");
+    }
+}
