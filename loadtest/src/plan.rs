@@ -79,6 +79,10 @@ pub struct Args {
     /// Streams that share a connection
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(2..=1000))]
     pub streams_per_connection: u32,
+    /// Repeat calls that fail for a passing reason and resume broken streams, as a client would.
+    /// Every check still holds
+    #[arg(long)]
+    pub retry: bool,
 }
 
 pub struct Plan {
@@ -127,6 +131,11 @@ impl Args {
 }
 
 impl Plan {
+    /// For any one answer or event. A client retries for a minute.
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(if self.args.retry { 90 } else { 30 })
+    }
+
     pub fn users(&self) -> usize {
         self.count(|_| true)
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 pub const MOVE: &str = "PlayMove";
 pub const TO_OPPONENT: &str = "move to opponent";
 pub const TO_SPECTATOR: &str = "move to spectator";
+pub const RETRIED: &str = "retried call";
 pub const LATENESS: &str = "timeout lateness";
 
 /// Faults of further kinds are counted together.

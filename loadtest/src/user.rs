@@ -10,9 +10,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tonic::{Response, Status};
 
 use crate::run::{Run, Service};
+use crate::tally::RETRIED;
 
-/// For any one answer or event.
-pub const PATIENCE: Duration = Duration::from_secs(30);
 /// How late tokio's timer can wake on an idle machine. That much is not the club's doing.
 const TIMER_SLACK: Duration = Duration::from_millis(2);
 
@@ -103,21 +102,27 @@ impl<'a> User<'a> {
         }
     }
 
-    pub async fn call<T>(
+    /// Empty unless calls are retried, since the club stores each.
+    pub fn request_id(&self) -> String {
+        let new = || format!("{:032x}", rand::random::<u128>());
+        self.run.plan.args.retry.then(new).unwrap_or_default()
+    }
+
+    pub async fn call<T, F: Future<Output = Result<Response<T>, Status>>>(
         &mut self,
         name: &'static str,
-        call: impl Future<Output = Result<Response<T>, Status>>,
+        call: impl Fn() -> F,
     ) -> Result<T> {
         self.call_from(Instant::now(), name, call).await
     }
 
-    pub async fn call_from<T>(
+    pub async fn call_from<T, F: Future<Output = Result<Response<T>, Status>>>(
         &mut self,
         from: Instant,
         name: &'static str,
-        call: impl Future<Output = Result<Response<T>, Status>>,
+        call: impl Fn() -> F,
     ) -> Result<T> {
-        let answer = answer(name, call).await?;
+        let answer = answer(self.run, name, call).await?;
         self.record(name, from.elapsed()).await;
         Ok(answer)
     }
@@ -150,14 +155,29 @@ impl<'a> User<'a> {
     }
 }
 
-/// Nothing is retried: a load test is there to show failures.
-pub async fn answer<T>(
+/// Nothing is retried unless the plan says so: a load test is there to show failures.
+pub async fn answer<T, F: Future<Output = Result<Response<T>, Status>>>(
+    run: &Run,
     name: &str,
-    call: impl Future<Output = Result<Response<T>, Status>>,
+    call: impl Fn() -> F,
 ) -> Result<T> {
-    match timeout(PATIENCE, call).await {
-        Ok(Ok(response)) => Ok(response.into_inner()),
-        Ok(Err(status)) => Err(anyhow!("{name}: {:?}: {}", status.code(), status.message())),
-        Err(_) => Err(anyhow!("{name}: no answer in {PATIENCE:?}")),
-    }
+    let (patience, began) = (run.plan.patience(), Instant::now());
+    let answered = if run.plan.args.retry {
+        let mut attempts = 0;
+        let attempt = || {
+            attempts += 1;
+            call()
+        };
+        // Boxed, so that a run with no retries does not carry this state in every user.
+        let answered = Box::pin(timeout(patience, hoshi_client::retry(attempt))).await;
+        if attempts > 1 {
+            run.tally.record(RETRIED, began.elapsed());
+        }
+        answered
+    } else {
+        timeout(patience, call()).await.map(|answer| answer.map(Response::into_inner))
+    };
+    answered
+        .map_err(|_| anyhow!("{name}: no answer in {patience:?}"))?
+        .map_err(|status| anyhow!("{name}: {:?}: {}", status.code(), status.message()))
 }

@@ -12,7 +12,7 @@ use crate::user::User;
 
 pub async fn play(user: &mut User<'_>) -> Result<()> {
     let run = user.run;
-    let mut client = MatchServiceClient::new(run.channel(Service::Match(0), user.index)?);
+    let client = MatchServiceClient::new(run.channel(Service::Match(0), user.index)?);
     let game_id = format!("{}-{}-{}", run.name, user.index, user.round);
     let script = run.plan.scripts.pick(user.index + user.round);
     let age = starting_age(user, script);
@@ -25,7 +25,8 @@ pub async fn play(user: &mut User<'_>) -> Result<()> {
             next_move: Some(script.next(count).into()),
             ..Default::default()
         };
-        user.call_from(from, MOVE, client.play_move(request)).await?;
+        user.call_from(from, MOVE, || async { client.clone().play_move(request.clone()).await })
+            .await?;
     }
     Ok(())
 }

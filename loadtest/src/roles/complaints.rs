@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep};
 
 use super::table::Table;
 use crate::run::{PLAYER_PREFIX, Service};
-use crate::user::{PATIENCE, User};
+use crate::user::User;
 
 const POLL: Duration = Duration::from_millis(100);
 const ANSWER: &str = "This complaint was part of a load test.";
@@ -27,20 +27,22 @@ pub async fn report(user: &mut User<'_>) -> Result<()> {
     table.resign(user).await?;
 
     let reporter = run.backend(Service::Moderation, user.index)?.acting_for(&table.players[0]);
-    let mut complaints = reporter.complaints();
     let request = v1::FileComplaintRequest {
         game_id: table.id,
         category: ComplaintCategory::Rudeness.into(),
         text: "A load test.".to_owned(),
+        request_id: user.request_id(),
         ..Default::default()
     };
     let filed = Instant::now();
-    let complaint = user.call("FileComplaint", complaints.file_complaint(request)).await?.complaint;
+    let call = || async { reporter.complaints().file_complaint(request.clone()).await };
+    let complaint = user.call("FileComplaint", call).await?.complaint;
     let complaint_id = complaint.context("FileComplaint returned no complaint")?.id;
-    while filed.elapsed() < PATIENCE {
+    while filed.elapsed() < run.plan.patience() {
         sleep(POLL).await;
         let request = v1::GetComplaintRequest { complaint_id: complaint_id.clone() };
-        let read = user.call("GetComplaint", complaints.get_complaint(request)).await?;
+        let call = || async { reporter.complaints().get_complaint(request.clone()).await };
+        let read = user.call("GetComplaint", call).await?;
         if let Some(answer) = read.complaint.and_then(|complaint| complaint.answer) {
             ensure!(answer.text == ANSWER, "a complaint has another's answer");
             user.record_always("complaint to answer", filed.elapsed()).await;
@@ -55,19 +57,20 @@ pub async fn moderate(user: &mut User<'_>) -> Result<()> {
     let run = user.run;
     let token = run.target.token(&format!("{}-{}", run.name, user.index), "moderator")?;
     let client = Client::new(run.channel(Service::Moderation, user.index)?, &token)?;
-    let mut cases = client.moderation();
     user.ready();
     run.opened.wait().await;
 
     while run.reporters_left.load(Relaxed) > 0 {
-        let claiming = cases.claim_next_case(v1::ClaimNextCaseRequest::default());
+        let request = v1::ClaimNextCaseRequest { request_id: user.request_id() };
+        let claiming = || async { client.moderation().claim_next_case(request.clone()).await };
         let Some(case) = user.call("ClaimNextCase", claiming).await?.moderation_case else {
             sleep(POLL).await;
             continue;
         };
         if !case.accused.starts_with(PLAYER_PREFIX) {
             let request = v1::ReleaseCaseRequest { case_id: case.id, ..Default::default() };
-            user.call("ReleaseCase", cases.release_case(request)).await?;
+            let call = || async { client.moderation().release_case(request.clone()).await };
+            user.call("ReleaseCase", call).await?;
             run.interrupted.store(true, Relaxed);
             bail!("the queue holds a real case, which was put back; the run stops");
         }
@@ -75,10 +78,12 @@ pub async fn moderate(user: &mut User<'_>) -> Result<()> {
         let request = v1::ResolveCaseRequest {
             case_id: case.id,
             verdict: Verdict::Dismissed.into(),
+            request_id: user.request_id(),
             answer: Some(v1::ModeratorAnswer { text: ANSWER.to_owned(), ..Default::default() }),
             ..Default::default()
         };
-        user.call("ResolveCase", cases.resolve_case(request)).await?;
+        let call = || async { client.moderation().resolve_case(request.clone()).await };
+        user.call("ResolveCase", call).await?;
     }
     Ok(())
 }

@@ -3,20 +3,26 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hoshi_client::Client;
+use hoshi_client::{Client, GameWatch};
 use hoshi_proto::v1::game_event::Kind;
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, Clock, GameResult, WatchGameRequest, WatchGameResponse};
 use tokio::time::{Instant, timeout_at};
-use tonic::Streaming;
+use tonic::{Status, Streaming};
 
 use crate::scripts::Script;
-use crate::user::{PATIENCE, User};
+use crate::user::User;
 
 pub struct Eyes<'a> {
-    stream: Option<Streaming<WatchGameResponse>>,
+    stream: Option<Stream>,
     game_id: String,
+    patience: Duration,
     pub seen: Seen<'a>,
+}
+
+enum Stream {
+    Once(Box<Streaming<WatchGameResponse>>),
+    Resuming(Box<GameWatch>),
 }
 
 /// What a stream has told, all of which agreed with the script.
@@ -38,7 +44,8 @@ impl<'a> Eyes<'a> {
         game_id: &str,
         script: &'a Script,
     ) -> Result<Self> {
-        let mut eyes = Self { stream: None, game_id: game_id.to_owned(), seen: Seen::new(script) };
+        let (game_id, patience) = (game_id.to_owned(), user.run.plan.patience());
+        let mut eyes = Self { stream: None, game_id, patience, seen: Seen::new(script) };
         eyes.resume(user, client).await?;
         eyes.until(|seen| seen.sequence > 0).await?;
         Ok(eyes)
@@ -51,7 +58,12 @@ impl<'a> Eyes<'a> {
     pub async fn resume(&mut self, user: &mut User<'_>, client: &Client) -> Result<()> {
         let (game_id, cursor) = (self.game_id.clone(), self.seen.cursor.clone());
         let request = WatchGameRequest { game_id, cursor, without_presence: false };
-        self.stream = Some(user.call("WatchGame", client.matches().watch_game(request)).await?);
+        self.stream = Some(if user.run.plan.args.retry {
+            Stream::Resuming(Box::new(GameWatch::new(client.clone(), request)))
+        } else {
+            let call = || async { client.matches().watch_game(request.clone()).await };
+            Stream::Once(Box::new(user.call("WatchGame", call).await?))
+        });
         Ok(())
     }
 
@@ -66,7 +78,7 @@ impl<'a> Eyes<'a> {
         wait: Duration,
         done: impl Fn(&Seen<'_>) -> bool,
     ) -> Result<Instant> {
-        let give_up = Instant::now() + wait + PATIENCE;
+        let give_up = Instant::now() + wait + self.patience;
         let stream = self.stream.as_mut().context("the stream is closed")?;
         while !done(&self.seen) {
             if let Some(result) = &self.seen.result {
@@ -79,6 +91,15 @@ impl<'a> Eyes<'a> {
             self.seen.take(message.context("a stream ended")?)?;
         }
         Ok(Instant::now())
+    }
+}
+
+impl Stream {
+    async fn message(&mut self) -> Result<Option<WatchGameResponse>, Status> {
+        match self {
+            Self::Once(stream) => stream.message().await,
+            Self::Resuming(watch) => Box::pin(watch.next()).await.map(Some),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::table::Table;
 use super::{Role, Show};
 use crate::run::STORMS;
 use crate::scripts::Script;
-use crate::user::{PATIENCE, User};
+use crate::user::User;
 
 const CORRESPONDENCE_MOVE_TIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// The club's longest wait for a lagging move, and a second more.
@@ -65,7 +65,7 @@ pub async fn expire(user: &mut User<'_>) -> Result<()> {
     drop(starting);
     user.ready();
     // In a mixed run the others can take longer to get ready than a first move may.
-    let _ = timeout(PATIENCE, run.opened.wait()).await;
+    let _ = timeout(run.plan.patience(), run.opened.wait()).await;
     table.play(user, Instant::now()).await?;
     table.play(user, Instant::now()).await?;
     table.run_out(user, move_time).await

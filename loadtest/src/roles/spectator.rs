@@ -8,7 +8,7 @@ use tokio::time::{Instant, timeout};
 use super::eyes::{Eyes, Seen};
 use super::table::Table;
 use crate::tally::TO_SPECTATOR;
-use crate::user::{PATIENCE, User};
+use crate::user::User;
 
 /// What the featured game's players tell its spectators, outside the club.
 pub struct Show {
@@ -43,7 +43,7 @@ pub async fn watch(user: &mut User<'_>) -> Result<()> {
     let is_on = |show: &Arc<Show>| show.has_ended.get().is_none();
     let next = async { shows.wait_for(|it| it.as_ref().is_some_and(is_on)).await.ok()?.clone() };
     let show = tokio::select! {
-        show = timeout(PATIENCE, next) => show.ok().flatten().context("no game was featured")?,
+        show = timeout(run.plan.patience(), next) => show.ok().flatten().context("no game was featured")?,
         _ = run.closed.wait() => return Ok(()),
     };
 

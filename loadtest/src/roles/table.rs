@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep};
 use super::eyes::Eyes;
 use crate::scripts::Script;
 use crate::tally::{LATENESS, MOVE, TO_OPPONENT};
-use crate::user::{PATIENCE, User, answer};
+use crate::user::{User, answer};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -42,10 +42,12 @@ impl<'a> Table<'a> {
             time_control: Some(v1::TimeControl {
                 system: Some(System::PerMove(PerMove { limit })),
             }),
+            request_id: user.request_id(),
             ..Default::default()
         };
         let backend = user.backend()?;
-        let created = user.call("CreateGame", backend.matches().create_game(request)).await?;
+        let call = || async { backend.matches().create_game(request.clone()).await };
+        let created = user.call("CreateGame", call).await?;
         let id = created.game.context("CreateGame returned no game")?.id;
         let clients = players.each_ref().map(|player| backend.acting_for(player));
         Ok(Self { id, script, moves: 0, players, clients, eyes: None })
@@ -61,8 +63,9 @@ impl<'a> Table<'a> {
     /// Plays the next move, and waits until both streams have shown it.
     pub async fn play(&mut self, user: &mut User<'_>, from: Instant) -> Result<()> {
         let (mover, request) = (self.moves % 2, self.next_move());
-        let mut matches = self.clients[mover].matches();
-        let call = async { answer(MOVE, matches.play_move(request)).await.map(|_| from.elapsed()) };
+        let (run, client) = (user.run, &self.clients[mover]);
+        let send = || async { client.matches().play_move(request.clone()).await };
+        let call = async { answer(run, MOVE, send).await.map(|_| from.elapsed()) };
         let (number, eyes) = (self.moves, &mut self.eyes);
         let shown = async {
             let Some(eyes) = eyes else { return Ok(None) };
@@ -96,8 +99,8 @@ impl<'a> Table<'a> {
 
     /// What a correspondence player does before moving.
     pub async fn look_up(&self, user: &mut User<'_>, from: Instant) -> Result<()> {
-        let mut lobby = self.clients[self.moves % 2].lobby();
-        let listing = lobby.list_games(v1::ListGamesRequest::default());
+        let client = &self.clients[self.moves % 2];
+        let listing = || async { client.lobby().list_games(v1::ListGamesRequest::default()).await };
         let games = user.call_from(from, "ListGames", listing).await?.games;
         let is_listed =
             |game: &v1::Game| game.id == self.id && game.move_count == self.moves as i32;
@@ -106,8 +109,10 @@ impl<'a> Table<'a> {
     }
 
     pub async fn resign(&mut self, user: &mut User<'_>) -> Result<()> {
-        let request = v1::ResignRequest { game_id: self.id.clone(), ..Default::default() };
-        user.call("Resign", self.clients[self.moves % 2].matches().resign(request)).await?;
+        let request = v1::ResignRequest { game_id: self.id.clone(), request_id: user.request_id() };
+        let client = &self.clients[self.moves % 2];
+        let call = || async { client.matches().resign(request.clone()).await };
+        user.call("Resign", call).await?;
         self.check_end(user, ResultKind::Resignation).await
     }
 
@@ -124,14 +129,15 @@ impl<'a> Table<'a> {
             if scoring.proposal.is_some() {
                 break scoring.revision;
             }
-            ensure!(passed.elapsed() < PATIENCE, "no dead stones were proposed");
+            ensure!(passed.elapsed() < user.run.plan.patience(), "no dead stones were proposed");
             sleep(POLL).await;
         };
         user.record("pass to proposal", passed.elapsed()).await;
         for client in &self.clients {
-            let request =
-                v1::AcceptScoreRequest { game_id: self.id.clone(), revision, ..Default::default() };
-            user.call("AcceptScore", client.matches().accept_score(request)).await?;
+            let (game_id, request_id) = (self.id.clone(), user.request_id());
+            let request = v1::AcceptScoreRequest { game_id, revision, request_id };
+            let call = || async { client.matches().accept_score(request.clone()).await };
+            user.call("AcceptScore", call).await?;
         }
         self.check_end(user, ResultKind::Count).await
     }
@@ -154,7 +160,8 @@ impl<'a> Table<'a> {
         for client in &self.clients {
             let (game_id, text) = (self.id.clone(), "Thank you for the game.".to_owned());
             let request = v1::SendAfterwordRequest { game_id, text, ..Default::default() };
-            user.call("SendAfterword", client.players().send_afterword(request)).await?;
+            let call = || async { client.players().send_afterword(request.clone()).await };
+            user.call("SendAfterword", call).await?;
         }
         Ok(())
     }
@@ -176,7 +183,8 @@ impl<'a> Table<'a> {
     /// The game, once its board is found to be the script's.
     async fn read(&self, user: &mut User<'_>) -> Result<v1::Game> {
         let request = v1::GetGameRequest { game_id: self.id.clone() };
-        let answer = user.call("GetGame", self.clients[0].matches().get_game(request)).await?;
+        let call = || async { self.clients[0].matches().get_game(request.clone()).await };
+        let answer = user.call("GetGame", call).await?;
         let game = answer.game.context("GetGame returned no game")?;
         ensure!(game.move_count == self.moves as i32, "a stored game has lost or gained moves");
         let rows = self.script.rows_after(self.moves);

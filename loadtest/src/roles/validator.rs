@@ -15,9 +15,10 @@ pub async fn validate(user: &mut User<'_>) -> Result<()> {
         next_move: Some(script.next(if legal { count } else { count - 1 }).into()),
         setup: None,
     };
-    let mut rules = user.run.backend(Service::Rules, user.index)?.rules();
+    let client = user.run.backend(Service::Rules, user.index)?;
     let Some(from) = user.turn().await else { return Ok(()) };
-    let answer = user.call_from(from, "ValidateMove", rules.validate_move(request)).await?;
+    let call = || async { client.rules().validate_move(request.clone()).await };
+    let answer = user.call_from(from, "ValidateMove", call).await?;
     ensure!(answer.legal == legal, "the validator misjudged a move");
     ensure!(
         !legal || answer.board.is_some_and(|board| board.rows == script.rows_after(count + 1)),
