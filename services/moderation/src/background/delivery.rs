@@ -2,6 +2,7 @@
 
 use hoshi_proto::Refusal;
 use hoshi_store::StoreError;
+use tracing::Instrument;
 
 use super::Background;
 use crate::store::{Schedule, decode};
@@ -12,7 +13,6 @@ use crate::time;
 const FIRST_PAUSE_MS: i64 = 100;
 
 impl Background {
-    #[tracing::instrument(skip_all, fields(outbox = outbox.name()))]
     pub(super) async fn deliver(
         &self,
         outbox: Schedule,
@@ -20,6 +20,18 @@ impl Background {
         now: i64,
     ) -> Result<(), Refusal> {
         let job: Job = decode(member)?;
+        let span = tracing::info_span!("deliver", otel.kind = "consumer", outbox = outbox.name());
+        hoshi_server::continue_trace(&span, &job.traceparent);
+        self.attempt(outbox, member, job, now).instrument(span).await
+    }
+
+    async fn attempt(
+        &self,
+        outbox: Schedule,
+        member: &[u8],
+        job: Job,
+        now: i64,
+    ) -> Result<(), Refusal> {
         let task = job.task.clone().ok_or(StoreError::TooNew("a task"))?;
         let limit = time::std(self.config.delivery_timeout_ms);
         let sent = tokio::time::timeout(limit, self.send(&job, task, now)).await;

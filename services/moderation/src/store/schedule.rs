@@ -73,7 +73,8 @@ impl Transaction<'_> {
     pub fn queue(&mut self, task: Task) {
         let schedule =
             if matches!(task, Task::Alert(_)) { Schedule::Webhooks } else { Schedule::Outbox };
-        let job = Job { id: crate::id::random(), at_ms: self.now(), task: Some(task) };
+        let traceparent = hoshi_server::traceparent().unwrap_or_default();
+        let job = Job { id: crate::id::random(), at_ms: self.now(), task: Some(task), traceparent };
         self.schedule(schedule, &encode(&job), Some(job.at_ms));
     }
 }
