@@ -48,7 +48,10 @@ async fn each_alarm_is_recorded_streamed_and_posted_once_by_two_pods() {
     let total = sla_report(&ann).await.total.unwrap();
     assert_eq!((total.answered_in_time, total.breaches, total.share_in_time), (1, 1, Some(0.5)));
     assert!(total.p95.unwrap().seconds >= 2);
-    let metric = async |name| office.server.metric(&format!("hoshi_moderation_{name}"), "").await;
+    let metric = async |name| {
+        let name = format!("hoshi_moderation_{name}");
+        office.server.metric(&name, "").await + patient.metric(&name, "").await
+    };
     eventually("the gauges", async || (metric("day_share_in_time").await == 0.5).then_some(()))
         .await;
     assert_eq!(metric("day_breaches").await, 1.0);

@@ -1,6 +1,7 @@
 //! Redis, as every service uses it: one node or a cluster, with keys in shards.
 
 mod call;
+mod census;
 mod checkup;
 mod connection;
 mod dial;
@@ -12,6 +13,7 @@ mod swap;
 mod topology;
 mod uptime;
 
+pub use census::Census;
 pub use connection::Redis;
 pub use dial::Options;
 pub use error::StoreError;

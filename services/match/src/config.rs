@@ -20,6 +20,9 @@ pub struct Config {
     /// How often an idle stream is sent a heartbeat
     #[arg(long, env = "HOSHI_HEARTBEAT", value_name = "TIME", default_value = "15s", value_parser = Millis::at_least(100))]
     pub heartbeat: Millis,
+    /// How often the club's gauges are measured
+    #[arg(long, env = "HOSHI_GAUGE_INTERVAL", value_name = "TIME", default_value = "15s", value_parser = Millis::at_least(100))]
+    pub gauge_interval: Millis,
     /// The time for a move in a game that sets no time control
     #[arg(long, env = "HOSHI_DEFAULT_MOVE_TIME", value_name = "TIME", default_value = "30s", value_parser = Millis::at_least(1000))]
     pub default_move_time: Millis,

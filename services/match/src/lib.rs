@@ -8,6 +8,7 @@ mod config;
 mod enforcement;
 mod feed;
 mod game;
+mod gauges;
 mod headroom;
 mod listing;
 mod lobby;

@@ -9,6 +9,9 @@ use opentelemetry::metrics::{Counter, Histogram};
 use crate::clock::Millis;
 use crate::game::domain::{Event, Forfeit, Loss, Outcome, Terms};
 
+const RESULTS: [&str; 7] =
+    ["count", "resignation", "time", "abandonment", "abort", "no_result", "annulment"];
+
 pub struct Metrics {
     started: Counter<u64>,
     finished: Counter<u64>,
@@ -22,7 +25,7 @@ impl Metrics {
         let counter = |name: &'static str, what: &'static str| {
             meter.u64_counter(name).with_description(what).build()
         };
-        Self {
+        let metrics = Self {
             started: counter("hoshi.games.started", "Games created"),
             finished: counter("hoshi.games.finished", "Results recorded"),
             moves: counter("hoshi.moves", "Moves recorded"),
@@ -32,7 +35,16 @@ impl Metrics {
                 .with_unit("s")
                 .with_boundaries(SECONDS_BUCKETS.to_vec())
                 .build(),
+        };
+        // A series that begins at 1 hides its first event from `rate`.
+        metrics.moves.add(0, &[]);
+        for pace in ["live", "correspondence"] {
+            metrics.started.add(0, &[KeyValue::new("pace", pace)]);
         }
+        for result in RESULTS {
+            metrics.finished.add(0, &[KeyValue::new("result", result)]);
+        }
+        metrics
     }
 
     pub fn game_started(&self, terms: &Terms) {

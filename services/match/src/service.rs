@@ -90,6 +90,7 @@ impl Match {
 
         let mut background = JoinSet::new();
         background.spawn(Proposer::new(games, rules, key).run(wanted));
+        background.spawn(crate::gauges::report(Arc::clone(&club)));
         for shard in shards.all() {
             background.spawn(Arc::clone(&timers).run(shard));
             subscriber.join(shard, Listeners::CHANNEL);

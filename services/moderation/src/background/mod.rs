@@ -1,6 +1,7 @@
 //! The work that no call starts. Every pod does all of it, and Redis shares it out.
 
 mod delivery;
+mod gauges;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,6 @@ use crate::desk::Desk;
 use crate::matches::Matches;
 use crate::store::{EventId, Record, Schedule};
 use crate::stored::Case;
-use crate::time::{self, DAY_MS};
 use crate::{Config, Webhook};
 
 const TICK: Duration = Duration::from_millis(200);
@@ -50,7 +50,7 @@ impl Background {
             tasks.spawn(Arc::clone(&background).work(schedule, lease_ms));
         }
         tasks.spawn(Arc::clone(&background).follow_audit_log());
-        tasks.spawn(background.measure());
+        tasks.spawn(background.report_gauges());
         tasks
     }
 
@@ -109,26 +109,5 @@ impl Background {
             }
             sleep(TICK).await;
         }
-    }
-
-    async fn measure(self: Arc<Self>) {
-        loop {
-            if let Err(refusal) = self.measure_once().await {
-                tracing::debug!(cause = refusal.reason.wire_name(), "the gauges are out of date");
-            }
-            sleep(time::std(self.config.queue_pulse_ms)).await;
-        }
-    }
-
-    async fn measure_once(&self) -> Result<(), Refusal> {
-        let desk = &self.desk;
-        for outbox in [Schedule::Outbox, Schedule::Webhooks] {
-            desk.metrics.undelivered(outbox, desk.store.length(outbox).await?);
-        }
-        // No player has the empty id, so nothing is left out.
-        let now = desk.store.now().await?;
-        let day = desk.report(now - DAY_MS..now + 1, 0, "", now).await?;
-        desk.metrics.promise(desk.backlog("", now).await?, day.total);
-        Ok(())
     }
 }

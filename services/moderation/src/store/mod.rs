@@ -11,8 +11,9 @@ mod transaction;
 
 use std::fmt::Display;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use hoshi_store::{Redis, Shard, Shards, StoreError};
+use hoshi_store::{Census, Redis, Shard, Shards, StoreError};
 use redis::Script;
 
 pub use audit::EventId;
@@ -57,6 +58,10 @@ pub struct Store {
 impl Store {
     pub async fn open(redis: Redis) -> Result<Self, StoreError> {
         Ok(Self { shards: Shards::open(&redis, "moderation", 1).await?, redis })
+    }
+
+    pub fn census<T: Send + 'static>(&self, interval: Duration) -> Census<T> {
+        Census::new(self.redis.clone(), self.shards, "moderation", interval)
     }
 
     pub async fn now(&self) -> Result<i64, StoreError> {

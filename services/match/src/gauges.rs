@@ -1,0 +1,85 @@
+//! The gauges of the whole club, which one pod reports for all.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use hoshi_store::{Census, Reading, Shard, StoreError, UPTIME_LUA};
+use opentelemetry::KeyValue;
+use redis::Script;
+use tokio::sync::Mutex;
+
+use crate::club::Club;
+
+static COUNT: LazyLock<Script> = LazyLock::new(|| {
+    Script::new(&format!("#!lua flags=no-writes\n{UPTIME_LUA}\n{}", include_str!("gauges.lua")))
+});
+
+#[derive(Default)]
+struct Figures {
+    games: u32,
+    overdue: u32,
+    errands: u32,
+    longest_wait: Duration,
+    clocks: Vec<Reading>,
+    memory_share: Option<f64>,
+}
+
+/// For each shard, the errand that is being followed and when it was first seen.
+type Followed = HashMap<Shard, (String, Instant)>;
+
+pub async fn report(club: Arc<Club>) {
+    let (shards, interval) = (club.games.store.shards, club.config.gauge_interval.into());
+    let census = Census::<Figures>::new(club.redis().clone(), shards, "match", interval);
+    census.gauge(("hoshi.games.running", ""), "Unfinished games", |it| it.games.into());
+    census.gauge(("hoshi.timers.overdue", ""), "Unfired after a second", |it| it.overdue.into());
+    census.gauge(("hoshi.outbox.due", ""), "Errands due or being run", |it| it.errands.into());
+    census.gauge(("hoshi.outbox.oldest_wait", "s"), "How long an errand has been seen due", |it| {
+        it.longest_wait.as_secs_f64()
+    });
+    census.gauge(("hoshi.clocks.paused", ""), "Whether an admin has paused the clocks", |it| {
+        it.clocks.iter().any(|clock| clock.pausing).into()
+    });
+    census.gauge(("hoshi.clocks.pause", "s"), "All the time that clocks were paused", |it| {
+        it.clocks.iter().map(|clock| clock.paused_ms).max().map_or(0.0, seconds)
+    });
+    // By shard, since an outage stops only the shards that it reaches and that have games.
+    census.series(("hoshi.clocks.outage", "s"), "All the time that outages took", |it, gauge| {
+        for (shard, clock) in (0_i64..).zip(&it.clocks) {
+            gauge.observe(seconds(clock.outage_ms), &[KeyValue::new("shard", shard)]);
+        }
+    });
+    census.series(("hoshi.store.memory_share", ""), "Used of maxmemory, at most", |it, gauge| {
+        it.memory_share.into_iter().for_each(|share| gauge.observe(share, &[]));
+    });
+
+    let followed = Mutex::default();
+    census.run(|| async { measure(&club, &mut *followed.lock().await).await.ok() }).await;
+}
+
+async fn measure(club: &Club, followed: &mut Followed) -> Result<Figures, StoreError> {
+    let mut figures =
+        Figures { memory_share: club.redis().memory_share().await, ..Figures::default() };
+    for shard in club.games.store.shards.all() {
+        let last = followed.get(&shard).map_or("", |(errand, _)| errand);
+        let mut count = COUNT.prepare_invoke();
+        count.key(&["clock", "deadlines", "outbox"].map(|name| club.key(shard, name))).arg(last);
+        let (clock, games, overdue, errands, errand): (_, u32, u32, u32, Option<String>) =
+            club.redis().run(&count).await?;
+
+        figures.clocks.push(clock);
+        figures.games += games;
+        figures.overdue += overdue;
+        figures.errands += errands;
+        let before = followed.remove(&shard).filter(|(last, _)| Some(last) == errand.as_ref());
+        if let Some((errand, since)) = before.or(errand.map(|errand| (errand, Instant::now()))) {
+            figures.longest_wait = figures.longest_wait.max(since.elapsed());
+            followed.insert(shard, (errand, since));
+        }
+    }
+    Ok(figures)
+}
+
+fn seconds(ms: i64) -> f64 {
+    ms as f64 / 1000.0
+}

@@ -1,0 +1,76 @@
+//! The gauges of the queue, which one pod reports for all.
+
+use std::sync::Arc;
+
+use hoshi_proto::Refusal;
+use opentelemetry::KeyValue;
+
+use super::Background;
+use crate::domain::sla::Backlog;
+use crate::metrics::seconds;
+use crate::store::Schedule;
+use crate::time::{self, DAY_MS};
+
+struct Figures {
+    backlog: Backlog,
+    undelivered: Vec<(Schedule, u32)>,
+    share_in_time: f64,
+    breaches: u32,
+    median_ms: i64,
+    p95_ms: i64,
+}
+
+impl Background {
+    pub(super) async fn report_gauges(self: Arc<Self>) {
+        let census = self.desk.store.census::<Figures>(time::std(self.config.queue_pulse_ms));
+        let count = |name, what, read| census.gauge((name, ""), what, read);
+        let time = |name, what, read| census.gauge((name, "s"), what, read);
+        count("hoshi.moderation.open", "Cases that are owed an answer", |it| {
+            it.backlog.open.into()
+        });
+        count("hoshi.moderation.overdue", "Open cases past their deadline", |it| {
+            it.backlog.overdue.into()
+        });
+        count("hoshi.moderation.due_next_hour", "Open cases that fall due within an hour", |it| {
+            it.backlog.due_next_hour.into()
+        });
+        time("hoshi.moderation.oldest_wait", "How long the oldest open case has waited", |it| {
+            it.backlog.oldest_wait_ms.map_or(0.0, seconds)
+        });
+        count("hoshi.moderation.day.share_in_time", "Answered in time, of the last day's", |it| {
+            it.share_in_time
+        });
+        count("hoshi.moderation.day.breaches", "Deadlines missed, of the last day's", |it| {
+            it.breaches.into()
+        });
+        time("hoshi.moderation.day.median", "Median time to an answer, of the last day's", |it| {
+            seconds(it.median_ms)
+        });
+        time("hoshi.moderation.day.p95", "95th percentile of those times", |it| seconds(it.p95_ms));
+        census.series(("hoshi.moderation.undelivered", ""), "Jobs in an outbox", |it, gauge| {
+            for &(outbox, jobs) in &it.undelivered {
+                gauge.observe(jobs.into(), &[KeyValue::new("outbox", outbox.name())]);
+            }
+        });
+        census.run(|| async { self.measure().await.ok() }).await;
+    }
+
+    async fn measure(&self) -> Result<Figures, Refusal> {
+        let desk = &self.desk;
+        let mut undelivered = Vec::new();
+        for outbox in [Schedule::Outbox, Schedule::Webhooks] {
+            undelivered.push((outbox, desk.store.length(outbox).await?));
+        }
+        // No player has the empty id, so nothing is left out.
+        let now = desk.store.now().await?;
+        let mut day = desk.report(now - DAY_MS..now + 1, 0, "", now).await?.total;
+        Ok(Figures {
+            backlog: desk.backlog("", now).await?,
+            undelivered,
+            share_in_time: day.share_in_time().unwrap_or(1.0),
+            breaches: day.breaches,
+            median_ms: day.percentile_ms(50).unwrap_or(0),
+            p95_ms: day.percentile_ms(95).unwrap_or(0),
+        })
+    }
+}
