@@ -1,8 +1,6 @@
 //! `kill -9` between every two steps of rating a game and of counting an afterword.
 
 use hoshi_go::Color::{Black, White};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 
 use super::challenges::{accept, offer, to};
@@ -11,47 +9,27 @@ use super::*;
 /// Stands between a pod and Redis, and lets only so many steps through. A step is a request that
 /// names the game or one of its players; beats always pass.
 struct Turnstile {
-    port: u16,
     /// Below zero once a step has been stopped.
     steps_left: watch::Sender<i64>,
 }
 
 impl Turnstile {
-    async fn before(redis: &RedisServer) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let port = listener.local_addr().unwrap().port();
-        // A cluster's client connects to the port that the node announces.
-        redis.query::<()>(&["CONFIG", "SET", "cluster-announce-port", &port.to_string()]).await;
+    fn before(redis: &RedisServer) -> Self {
+        const STEPS: [&str; 7] =
+            [":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "];
         let steps_left = watch::Sender::new(i64::MAX);
-        let (target, steps) =
-            (redis.url.trim_start_matches("redis://").to_owned(), steps_left.clone());
-        tokio::spawn(async move {
-            while let Ok((pod, _)) = listener.accept().await {
-                tokio::spawn(relay(pod, TcpStream::connect(&target).await.unwrap(), steps.clone()));
-            }
-        });
-        Self { port, steps_left }
-    }
-}
-
-async fn relay(mut pod: TcpStream, mut redis: TcpStream, steps_left: watch::Sender<i64>) {
-    let ((mut from_pod, mut to_pod), (mut from_redis, mut to_redis)) = (pod.split(), redis.split());
-    let requests = async {
-        let mut buffer = vec![0; 1 << 16];
-        while let Ok(length @ 1..) = from_pod.read(&mut buffer).await {
-            let text = String::from_utf8_lossy(&buffer[..length]);
-            if [":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "]
-                .iter()
-                .any(|word| text.contains(word))
-            {
-                steps_left.send_modify(|left| *left -= 1);
-            }
-            if *steps_left.borrow() >= 0 && to_redis.write_all(&buffer[..length]).await.is_err() {
-                break;
-            }
+        for proxy in &redis.proxies {
+            let steps_left = steps_left.clone();
+            proxy.rewrite(move |words| {
+                let text = String::from_utf8_lossy(&words.join(&b'\n')).into_owned();
+                if STEPS.iter().any(|word| text.contains(word)) {
+                    steps_left.send_modify(|left| *left -= 1);
+                }
+                (*steps_left.borrow() >= 0).then_some(words)
+            });
         }
-    };
-    tokio::select! { () = requests => {}, _ = tokio::io::copy(&mut from_redis, &mut to_pod) => {} }
+        Self { steps_left }
+    }
 }
 
 /// Kills the pod after 0 steps, then after 1, and so on, until the call has been answered and all
@@ -89,12 +67,9 @@ async fn die_at_every_step(
 }
 
 async fn club_behind_a_turnstile() -> (Club, Turnstile) {
-    let mut club = Club::with(0, &[]).await;
-    let turnstile = Turnstile::before(&club.redis).await;
-    let mut command = serve("match");
-    command.args(["--redis-url", &format!("redis://127.0.0.1:{}", turnstile.port)]);
-    command.args(["--rules-url", &club.rules.address, "--presence-lease", "10m"]);
-    club.pods.push(Server::start(command).await);
+    let mut club = Club::on(RedisSetup::chosen().overheard(), 0, &[]).await;
+    let turnstile = Turnstile::before(&club.redis);
+    club.add_pod(&["--presence-lease", "10m"]).await;
     (club, turnstile)
 }
 

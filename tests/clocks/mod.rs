@@ -8,7 +8,6 @@ mod crowd;
 mod manners;
 mod outages;
 mod presence;
-mod proxy;
 
 use hoshi_client::{Client, retry};
 use hoshi_go::Color::{Black, White};

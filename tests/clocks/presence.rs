@@ -1,6 +1,5 @@
 use hoshi_proto::v1::Presence::{Dropped, Present, Untracked};
 
-use super::proxy::Proxy;
 use super::*;
 
 const LEASE: i64 = 4000;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use hoshi_proto::v1::CreateGameRequest;
 use hoshi_server::{Claims, Key, Role};
 
-use super::{RedisServer, Server, Table, serve};
+use super::{RedisServer, RedisSetup, Server, Table, serve};
 
 pub const SECRET: &str = "a secret that only these tests ever use";
 
@@ -29,22 +29,28 @@ impl Club {
 
     /// `flags` go to each match process.
     pub async fn with(pods: usize, flags: &[&str]) -> Self {
-        let (redis, rules) = tokio::join!(RedisServer::start(), Server::start(serve("rules")));
+        Self::on(RedisSetup::chosen(), pods, flags).await
+    }
+
+    pub async fn on(setup: RedisSetup, pods: usize, flags: &[&str]) -> Self {
+        let (redis, rules) = tokio::join!(RedisServer::with(setup), Server::start(serve("rules")));
         let mut club = Self { pods: Vec::new(), rules, redis };
         for _ in 0..pods {
-            let mut command = serve("match");
-            command
-                .args(["--redis-url", &club.redis.url, "--rules-url", &club.rules.address])
-                .args(flags);
-            club.pods.push(Server::start(command).await);
+            club.add_pod(flags).await;
         }
         club
+    }
+
+    pub async fn add_pod(&mut self, flags: &[&str]) {
+        let mut command = serve("match");
+        command.args(self.redis.flags()).args(["--rules-url", &self.rules.address]).args(flags);
+        self.pods.push(Server::start(command).await);
     }
 
     /// One more moderation process, which calls the first pod.
     pub async fn moderation(&self, flags: &[&str]) -> Server {
         let mut command = serve("moderation");
-        command.args(["--redis-url", &self.redis.url, "--match-url", &self.pod().address]);
+        command.args(self.redis.flags()).args(["--match-url", &self.pod().address]);
         command.args(flags);
         Server::start(command).await
     }

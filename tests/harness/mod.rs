@@ -2,6 +2,7 @@
 
 mod club;
 mod process;
+mod proxy;
 mod redis;
 mod table;
 
@@ -17,6 +18,7 @@ use tonic::{Code, Status};
 
 pub use self::club::*;
 pub use self::process::*;
+pub use self::proxy::*;
 pub use self::redis::*;
 pub use self::table::*;
 

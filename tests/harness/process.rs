@@ -11,7 +11,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tonic::transport::Channel;
 
-use super::{SECRET, eventually, free_port, token};
+use super::{RedisSetup, SECRET, eventually, free_port, redis_ca_file, token};
 
 /// A child process, killed when dropped. A failing test shows its output.
 pub struct Process {
@@ -35,6 +35,9 @@ pub fn hoshi(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         {
             command.env_remove(name);
         }
+    }
+    if RedisSetup::chosen().tls {
+        command.env("SSL_CERT_FILE", redis_ca_file());
     }
     command.args(args).env("HOSHI_SHARDS", "4");
     command

@@ -1,0 +1,119 @@
+//! Replicas, and their promotion. Outside a cluster this plays the part of the cloud provider.
+
+use super::{REDIS_IS_READY, REDIS_PASSWORD, RedisServer};
+use crate::harness::eventually;
+
+impl RedisServer {
+    /// Waits until every replica follows its primary, and every slot is served.
+    pub async fn make_whole(&self) {
+        if !self.setup.is_cluster() {
+            let follow = ["REPLICAOF", "127.0.0.1", &self.nodes[self.primary].port];
+            for index in (0..self.nodes.len()).filter(|&index| index != self.primary) {
+                self.nodes[index].query::<()>(&follow).await;
+            }
+        }
+        eventually("Redis to be whole", async || self.is_whole().await.then_some(())).await;
+    }
+
+    /// A planned failover. Outside a cluster, open connections stay with the old primary.
+    pub async fn hand_over(&mut self, primary: usize) {
+        let heir = self.replicas_of(primary).await[0];
+        let (old, new) = (&self.nodes[primary], &self.nodes[heir]);
+        eventually("the handover", async || {
+            // Redis refuses this while a handover is under way, and gives one up after a while.
+            let _ = match self.setup.is_cluster() {
+                true => new.try_query::<()>(&["CLUSTER", "FAILOVER"]).await,
+                false => old.try_query(&["FAILOVER", "TO", "127.0.0.1", &new.port]).await,
+            };
+            tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+            new.is_primary().await.then_some(())
+        })
+        .await;
+        self.announce(heir);
+        let is_done = async || {
+            let state = self.nodes[primary].replication::<String>("master_failover_state").await;
+            state.filter(|state| state == "no-failover")
+        };
+        eventually("the old primary to step down", is_done).await;
+        self.make_whole().await;
+    }
+
+    /// Kills a primary, and brings it back as a replica once one of `replicas` has its place.
+    /// Outside a cluster its connections are left hanging, as when its machine is gone.
+    pub async fn lose_primary(&mut self, primary: usize, replicas: &[usize]) {
+        if !self.setup.is_cluster() {
+            self.proxies[0].fall_silent();
+        }
+        self.process.0[primary].kill();
+        self.let_follow(replicas).await;
+
+        let mut offsets = Vec::new();
+        for &index in replicas {
+            offsets.push((self.nodes[index].replication::<i64>("slave_repl_offset").await, index));
+        }
+        let heir = offsets.into_iter().max().unwrap().1;
+        if !self.setup.is_cluster() {
+            self.nodes[heir].query::<()>(&["REPLICAOF", "NO", "ONE"]).await;
+        }
+        eventually("a promotion", async || self.nodes[heir].is_primary().await.then_some(())).await;
+        self.announce(heir);
+
+        self.process.0[primary].respawn();
+        self.process.0[primary].says(REDIS_IS_READY).await;
+        self.make_whole().await;
+    }
+
+    /// Keeps replicas from their primary, which goes on without them, until [`Self::let_follow`].
+    pub async fn hold_back(&self, replicas: &[usize]) {
+        self.reconnect(replicas, "not the password").await;
+    }
+
+    pub async fn let_follow(&self, replicas: &[usize]) {
+        self.reconnect(replicas, if self.setup.password { REDIS_PASSWORD } else { "" }).await;
+    }
+
+    pub async fn replicas_of(&self, primary: usize) -> Vec<usize> {
+        let port = match self.setup.is_cluster() {
+            true => self.proxies[primary].port(),
+            false => &self.nodes[primary].port,
+        };
+        let mut replicas = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let follows = node.replication::<String>("master_port").await;
+            replicas.extend(follows.is_some_and(|follows| follows == port).then_some(index));
+        }
+        replicas
+    }
+
+    async fn reconnect(&self, replicas: &[usize], password: &str) {
+        for &index in replicas {
+            self.nodes[index].query::<()>(&["CONFIG", "SET", "masterauth", password]).await;
+            self.nodes[index].query::<()>(&["CLIENT", "KILL", "TYPE", "master"]).await;
+        }
+    }
+
+    fn announce(&mut self, primary: usize) {
+        if !self.setup.is_cluster() {
+            self.primary = primary;
+            self.proxies[0].repoint(&self.nodes[primary].address());
+        }
+    }
+
+    async fn is_whole(&self) -> bool {
+        let mut linked = 0;
+        for node in &self.nodes {
+            let link = node.replication::<String>("master_link_status").await;
+            linked += usize::from(link.is_some_and(|link| link == "up"));
+        }
+        // A replica is sent new writes only once it has acknowledged its first copy.
+        for index in self.primaries().await {
+            let wait = ("WAIT", self.setup.layout.replicas(), 100);
+            let online = self.nodes[index].try_query::<usize>(wait).await;
+            if online.unwrap_or(0) < self.setup.layout.replicas() {
+                return false;
+            }
+        }
+        linked == self.nodes.len() - self.setup.layout.primaries()
+            && (!self.setup.is_cluster() || self.cluster_agrees().await)
+    }
+}
