@@ -4,7 +4,7 @@ use std::time::Instant;
 use opentelemetry::metrics::Histogram;
 use opentelemetry::trace::TraceContextExt;
 use opentelemetry::{Context, KeyValue};
-use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation};
+use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation, Value};
 use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
@@ -63,10 +63,10 @@ impl Redis {
         self.observe("EVALSHA", script.invoke_async(&mut Call::new(self))).await
     }
 
-    async fn observe<T>(
+    async fn observe<T: FromRedisValue>(
         &self,
         operation: &str,
-        call: impl Future<Output = RedisResult<T>>,
+        call: impl Future<Output = RedisResult<Value>>,
     ) -> Result<T, StoreError> {
         let (span, started) = (span(operation), Instant::now());
         let answer = call.instrument(span.clone()).await;
@@ -74,14 +74,19 @@ impl Redis {
         let system = KeyValue::new("db.system.name", "redis");
         let Err(error) = &answer else {
             self.duration.record(seconds, &[system]);
-            return Ok(answer?);
+            return decode(answer?);
         };
         let otherwise = if error.is_timeout() { "timeout" } else { "_OTHER" };
         let kind = error.code().unwrap_or(otherwise).to_owned();
         span.record("otel.status_code", "ERROR").record("error.type", &kind);
         self.duration.record(seconds, &[system, KeyValue::new("error.type", kind)]);
-        Ok(answer?)
+        decode(answer?)
     }
+}
+
+/// Redis has answered, so asking again would not help.
+fn decode<T: FromRedisValue>(answer: Value) -> Result<T, StoreError> {
+    T::from_redis_value(answer).map_err(|_| StoreError::Damaged("a value has the wrong form"))
 }
 
 /// Only within a sampled trace, so that beats begin none. It has no key, which could name a player.

@@ -17,6 +17,8 @@ static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.l
 
 /// How long a chore that cannot be done is kept out of the others' way.
 const SET_ASIDE: Millis = Millis::hours(1);
+/// The same for a member that names no chore. It is kept, since a newer version may know it.
+const STRANGER_WAIT: Millis = Millis::seconds(60);
 
 /// One piece of work. Each is safe to do twice. Its times are in the shard's uptime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +50,16 @@ pub struct Due {
     pub chores: Vec<Chore>,
 }
 
-type Scored = Vec<(String, i64)>;
+/// One of a shard's sorted sets of chores.
+#[derive(Clone, Copy, Debug)]
+enum Set {
+    Streams,
+    Leases,
+    Deadlines,
+    Outbox,
+}
+
+type Scored = Vec<(Vec<u8>, f64)>;
 
 impl GameStore {
     /// Beats the shard and takes up to `limit` chores of each kind. With a limit of 0 it takes none,
@@ -60,7 +71,7 @@ impl GameStore {
         tick.key(&state.pods).key(&state.streams).key(&state.outbox);
         let (reading, upcoming, games, leases, orphans, outbox): (
             Reading,
-            Option<i64>,
+            Option<f64>,
             Scored,
             Scored,
             Scored,
@@ -68,62 +79,91 @@ impl GameStore {
         ) = self.redis.run(tick.arg(self.pod.0).arg(limit)).await?;
         state.uptime.observe(reading);
 
-        let orphans = orphans.into_iter().filter_map(|(member, last_beat_ms)| {
-            let (pod, id) = member.split_once(' ')?;
-            Some(Chore::Orphaned {
-                id: self.game_id(id)?,
-                pod: PodId(pod.parse().ok()?),
-                last_beat_ms,
-            })
-        });
-        let leases = leases.into_iter().filter_map(|(member, expired_ms)| {
-            let id = self.game_id(member.split_once(' ')?.0)?;
-            let color = Color::BOTH.into_iter().find(|&color| lease_member(id, color) == member)?;
-            Some(Chore::Lapsed { id, color, expired_ms })
-        });
-        let games = games
-            .into_iter()
-            .filter_map(|(id, due_ms)| Some(Chore::Deadline { id: self.game_id(id)?, due_ms }));
-        let outbox =
-            outbox.into_iter().filter_map(|(member, _)| Errand::parse(&member).map(Chore::Errand));
-        Ok(Due {
-            reading,
-            next_in: upcoming
-                .filter(|_| !reading.pausing)
-                .map(|due_ms| Millis(due_ms - reading.uptime_ms())),
-            chores: orphans.chain(leases).chain(games).chain(outbox).collect(),
-        })
+        let (mut chores, mut strangers) = (Vec::new(), Vec::new());
+        let sets = [Set::Streams, Set::Leases, Set::Deadlines, Set::Outbox];
+        for (set, members) in sets.into_iter().zip([orphans, leases, games, outbox]) {
+            for (member, score) in members {
+                match self.chore(shard, set, &member, time_ms(score)) {
+                    Some(chore) => chores.push(chore),
+                    None => strangers.push((set, member)),
+                }
+            }
+        }
+        for (set, member) in &strangers {
+            tracing::warn!(shard = shard.0, ?set, "a timer that cannot be read is put off");
+            self.put_off(shard, *set, member, STRANGER_WAIT).await?;
+        }
+        let next_in = upcoming
+            .filter(|_| !reading.pausing)
+            .map(|due| Millis(time_ms(due) - reading.uptime_ms()));
+        // A stranger may have hidden work that is due.
+        let next_in = if strangers.is_empty() { next_in } else { Some(Millis::ZERO) };
+        Ok(Due { reading, next_in, chores })
     }
 
     /// Forgets a chore that is done, or whose game is gone.
     pub async fn strike_off(&self, chore: Chore) -> Result<(), StoreError> {
-        self.redis.query(redis::cmd("ZREM").arg(self.set_of(chore)).arg(chore.to_string())).await
+        let key = self.key_of(chore.shard(), chore.set());
+        self.redis.query(redis::cmd("ZREM").arg(key).arg(chore.to_string())).await
     }
 
     /// Keeps the chore of a game that cannot be read from blocking the rest.
     pub async fn set_aside(&self, chore: Chore) -> Result<(), StoreError> {
-        let now = self.now(chore.shard());
-        let later = SET_ASIDE.0
-            + match chore {
-                Chore::Orphaned { .. } => return self.strike_off(chore).await,
-                Chore::Lapsed { .. } | Chore::Deadline { .. } => now.uptime_ms(),
-                Chore::Errand(_) => now.wall_ms,
-            };
-        let mut put_off = redis::cmd("ZADD");
-        self.redis
-            .query(put_off.arg(self.set_of(chore)).arg("XX").arg(later).arg(chore.to_string()))
-            .await
+        self.put_off(chore.shard(), chore.set(), chore.to_string().as_bytes(), SET_ASIDE).await
     }
 
-    fn set_of(&self, chore: Chore) -> &str {
-        let state = self.state(chore.shard());
-        match chore {
-            Chore::Orphaned { .. } => &state.streams,
-            Chore::Lapsed { .. } => &state.leases,
-            Chore::Deadline { .. } => &state.deadlines,
-            Chore::Errand(_) => &state.outbox,
+    async fn put_off(
+        &self,
+        shard: Shard,
+        set: Set,
+        member: &[u8],
+        by: Millis,
+    ) -> Result<(), StoreError> {
+        let (key, now) = (self.key_of(shard, set), self.now(shard));
+        let now_ms = match set {
+            // It is ordered by pod, so nothing in it can wait.
+            Set::Streams => return self.redis.query(redis::cmd("ZREM").arg(key).arg(member)).await,
+            Set::Leases | Set::Deadlines => now.uptime_ms(),
+            Set::Outbox => now.wall_ms,
+        };
+        self.redis.query(redis::cmd("ZADD").arg(key).arg("XX").arg(now_ms + by.0).arg(member)).await
+    }
+
+    fn chore(&self, shard: Shard, set: Set, member: &[u8], time_ms: i64) -> Option<Chore> {
+        let member = str::from_utf8(member).ok()?;
+        let (first, second) = member.split_once(' ').unwrap_or((member, ""));
+        let chore = match set {
+            Set::Streams => Chore::Orphaned {
+                id: self.game_id(second)?,
+                pod: PodId(first.parse().ok()?),
+                last_beat_ms: time_ms,
+            },
+            Set::Leases => {
+                let id = self.game_id(first)?;
+                let color = Color::BOTH.into_iter().find(|&it| lease_member(id, it) == member)?;
+                Chore::Lapsed { id, color, expired_ms: time_ms }
+            }
+            Set::Deadlines => Chore::Deadline { id: self.game_id(member)?, due_ms: time_ms },
+            Set::Outbox => Chore::Errand(Errand::parse(member)?),
+        };
+        // One that is in the wrong shard could never be struck off.
+        (chore.shard() == shard).then_some(chore)
+    }
+
+    fn key_of(&self, shard: Shard, set: Set) -> &str {
+        let state = self.state(shard);
+        match set {
+            Set::Streams => &state.streams,
+            Set::Leases => &state.leases,
+            Set::Deadlines => &state.deadlines,
+            Set::Outbox => &state.outbox,
         }
     }
+}
+
+/// A damaged score can be infinite.
+fn time_ms(score: f64) -> i64 {
+    (score as i64).clamp(0, i64::MAX / 2)
 }
 
 impl Chore {
@@ -138,6 +178,15 @@ impl Chore {
         match self {
             Self::Errand(errand) => errand.shard(),
             _ => self.game().shard(),
+        }
+    }
+
+    fn set(self) -> Set {
+        match self {
+            Self::Orphaned { .. } => Set::Streams,
+            Self::Lapsed { .. } => Set::Leases,
+            Self::Deadline { .. } => Set::Deadlines,
+            Self::Errand(_) => Set::Outbox,
         }
     }
 }

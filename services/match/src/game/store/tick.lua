@@ -34,7 +34,12 @@ local horizon, orphans = clock.now, {}
 local beats = redis.call('HGETALL', pods)
 for index = 1, #beats, 2 do
   local pod = beats[index]
-  local wall, now = beats[index + 1]:match('(%S+) (%S+)')
+  local wall, now = beats[index + 1]:match('^(%d+) (%d+)$')
+  if not wall then
+    -- A damaged beat counts as a fresh one, so that the pod is found dead only if it is.
+    wall, now = clock.wall, clock.now
+    redis.call('HSET', pods, pod, wall .. ' ' .. now)
+  end
   local silence = clock.now - tonumber(now)
   if pod == me or clock.wall - tonumber(wall) > SUSPECT_MS then
     local dead = pod ~= me and silence > DEAD_MS
