@@ -1,7 +1,6 @@
 //! Black-box tests: real processes and real Redis, over gRPC.
 //!
-//! With `HOSHI_TEST_CLUSTER=1` each Redis is a one-node cluster, which refuses any script that
-//! crosses slots.
+//! `HOSHI_TEST_REDIS` chooses the kind of Redis that they run on: see `docs/testing.md`.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod harness;
@@ -13,6 +12,7 @@ mod clocks;
 mod corpus;
 mod dev;
 mod durability;
+mod faults;
 mod lobby;
 mod moderation;
 mod play;
@@ -21,3 +21,4 @@ mod rules;
 mod rulesets;
 mod sgf;
 mod shell;
+mod stores;

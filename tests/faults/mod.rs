@@ -1,0 +1,57 @@
+//! The fault test. `docs/guarantees.md` says how it works.
+
+mod check;
+mod clients;
+mod history;
+mod long;
+mod plan;
+mod planted;
+mod rig;
+mod run;
+
+use self::plan::Fault::{self, *};
+use self::run::run;
+use crate::harness::*;
+
+/// With `everysec`, Redis answers before it writes whenever its disk is slow.
+const SAFE: &[&str] = &["--appendfsync", "always", "--cluster-node-timeout", "2000"];
+const USUAL: &[&str] = &["--appendfsync", "everysec", "--cluster-node-timeout", "2000"];
+
+/// Any fault that is left out here is in the cluster's short run.
+const AT_ONE_ADDRESS: [Fault; 9] = [
+    RestartService,
+    KillEveryMatch,
+    DelayClients,
+    DelayBetweenServices,
+    IsolateMatch,
+    CutRedis,
+    SilenceRedis,
+    RestartRedis,
+    KillPrimary,
+];
+
+/// A set-up that promises to lose nothing.
+fn safe(layout: Layout) -> RedisSetup {
+    RedisSetup { wait: layout.replicas() > 0, args: SAFE, ..RedisSetup::of(layout) }
+}
+
+fn usual(layout: Layout) -> RedisSetup {
+    RedisSetup { args: USUAL, ..RedisSetup::of(layout) }
+}
+
+async fn loses_nothing(layout: Layout, faults: &[Fault]) {
+    let outcome = run(RedisServer::with(safe(layout)).await, faults).await;
+    println!("{outcome}");
+    assert_eq!(outcome.breaches(false), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_primary_with_replicas_behind_one_address_keeps_every_guarantee() {
+    loses_nothing(Layout::MANAGED, &AT_ONE_ADDRESS).await;
+}
+
+#[tokio::test]
+async fn a_cluster_keeps_every_guarantee() {
+    let others = Fault::ALL.into_iter().filter(|fault| !AT_ONE_ADDRESS.contains(fault));
+    loses_nothing(Layout::CLUSTER, &others.collect::<Vec<_>>()).await;
+}

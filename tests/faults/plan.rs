@@ -1,0 +1,123 @@
+//! Which faults, in what order and for how long. The seed decides.
+
+use std::time::Duration;
+
+use rand::Rng;
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+
+use self::Fault::*;
+use crate::harness::Layout;
+
+/// The time for a move, and the wait for a player who has dropped.
+pub const LIMIT_SECONDS: i64 = 6;
+/// Were it charged to the players, it would end every game.
+const LONG_OUTAGE: Duration = Duration::from_secs(LIMIT_SECONDS as u64 + 1);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    /// `kill -9` of one process of any service.
+    KillService,
+    /// SIGSTOP.
+    PauseService,
+    /// SIGTERM.
+    RestartService,
+    KillEveryMatch,
+    CutClients,
+    DelayClients,
+    CutBetweenServices,
+    DelayBetweenServices,
+    /// One match process loses Redis while the other keeps the clocks running.
+    IsolateMatch,
+    CutRedis,
+    /// Open connections carry nothing more, and never close.
+    SilenceRedis,
+    DelayRedis,
+    /// `kill -9` of every node.
+    RestartRedis,
+    FlushScripts,
+    PlannedFailover,
+    KillPrimary,
+    /// The replicas are kept from the primary for a while before it is killed.
+    LagThenKillPrimary,
+    MoveSlot,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub fault: Fault,
+    pub lasts: Duration,
+    /// Chooses the process, connection or shard.
+    pub aim: usize,
+}
+
+impl Fault {
+    pub const ALL: [Self; 18] = [
+        KillService,
+        PauseService,
+        RestartService,
+        KillEveryMatch,
+        CutClients,
+        DelayClients,
+        CutBetweenServices,
+        DelayBetweenServices,
+        IsolateMatch,
+        CutRedis,
+        SilenceRedis,
+        DelayRedis,
+        RestartRedis,
+        FlushScripts,
+        PlannedFailover,
+        KillPrimary,
+        LagThenKillPrimary,
+        MoveSlot,
+    ];
+
+    pub fn fits(self, layout: Layout) -> bool {
+        match self {
+            PlannedFailover | KillPrimary | LagThenKillPrimary => layout.replicas() > 0,
+            MoveSlot => layout.primaries() > 1,
+            // A cluster gives every client the same addresses.
+            IsolateMatch => layout.primaries() == 1,
+            _ => true,
+        }
+    }
+
+    pub fn strikes_redis(self) -> bool {
+        self >= CutRedis
+    }
+
+    fn strikes_a_process(self) -> bool {
+        self <= RestartService
+    }
+
+    fn can_be_long(self) -> bool {
+        matches!(self, KillEveryMatch | RestartRedis | LagThenKillPrimary)
+    }
+}
+
+/// Rounds of one blow, or of two at once: one at a service's process and one at Redis. The first
+/// outage of each kind outlasts the clocks.
+pub fn plan(faults: &[Fault], rng: &mut StdRng) -> Vec<Vec<Blow>> {
+    let mut faults = faults.to_vec();
+    faults.shuffle(rng);
+    let mut rounds: Vec<Vec<Blow>> = Vec::new();
+    for (index, &fault) in faults.iter().enumerate() {
+        let lasts = match fault.can_be_long() && !faults[..index].contains(&fault) {
+            true => LONG_OUTAGE,
+            false => Duration::from_millis(rng.random_range(300..2500)),
+        };
+        let blow = Blow { fault, lasts, aim: rng.random_range(0..1 << 16) };
+        let pairs = |one: Fault, other: Fault| one.strikes_a_process() && other.strikes_redis();
+        match rounds.last_mut() {
+            Some(last)
+                if last.len() == 1
+                    && (pairs(last[0].fault, fault) || pairs(fault, last[0].fault)) =>
+            {
+                last.push(blow);
+            }
+            _ => rounds.push(vec![blow]),
+        }
+    }
+    rounds
+}

@@ -1,0 +1,68 @@
+use redis::InfoDict;
+use tonic::Code;
+
+use super::*;
+
+const FULL: (Code, Reason) = (Code::ResourceExhausted, Reason::StoreFull);
+/// So much that what Hoshi itself stores hardly changes the share in use.
+const BALLAST_BYTES: &str = "40000000";
+
+async fn keys_of_games(club: &Club) -> Vec<String> {
+    let mut keys: Vec<String> = club.redis.query(&["KEYS", "*:game:*"]).await;
+    keys.retain(|key| key.ends_with(":log") || key.ends_with(":players"));
+    keys.extend(club.redis.query::<Vec<String>>(&["KEYS", "*:lobby:*"]).await);
+    keys.sort();
+    keys
+}
+
+#[tokio::test]
+async fn a_nearly_full_redis_refuses_new_games_while_running_ones_go_on() {
+    let setup = RedisSetup { args: &["--appendonly", "no"], ..RedisSetup::default() };
+    let club = Club::on(setup, 1, &[]).await;
+    let table = opened(&club, "shiro", 600).await;
+    club.redis.query::<()>(&["SETRANGE", "ballast", BALLAST_BYTES, "."]).await;
+    let used: u64 = club.redis.query::<InfoDict>(&["INFO"]).await.get("used_memory").unwrap();
+    club.redis.query::<()>(&["CONFIG", "SET", "maxmemory", &(used * 100 / 94).to_string()]).await;
+
+    let create = async || club.pod().backend().matches().create_game(game(9)).await;
+    let refused = eventually("a refusal", async || create().await.err()).await;
+    assert_eq!(refusal::<()>(Err(refused)), FULL);
+    play_third(&table).await;
+    table.resign(White).await.unwrap();
+    until_rated(&club, "shiro").await;
+
+    club.redis.query::<()>(&["DEL", "ballast"]).await;
+    eventually("room for a game", async || create().await.ok()).await;
+}
+
+#[tokio::test]
+async fn a_full_redis_writes_no_part_of_anything_and_stops_the_clocks() {
+    let club = Club::on(RedisSetup::default(), 1, &[]).await;
+    let moderation = club.moderation(&[]).await;
+    let mut table = opened(&club, "shiro", 600).await;
+    let (keys, before) = (keys_of_games(&club).await, table.get().await);
+
+    club.redis.query::<()>(&["CONFIG", "SET", "maxmemory", "1"]).await;
+    let newcomers = CreateGameRequest { black: "aka".into(), white: "ao".into(), ..game(9) };
+    assert_eq!(refusal(club.pod().backend().matches().create_game(newcomers).await), FULL);
+    assert_eq!(refusal(table.try_play(at(3, 3)).await), FULL);
+    assert_eq!(refusal(table.resign(Black).await), FULL);
+    let complaint = FileComplaintRequest {
+        game_id: table.id.clone(),
+        category: ComplaintCategory::Stalling.into(),
+        text: "They will not move".into(),
+        ..Default::default()
+    };
+    assert_eq!(
+        refusal(moderation.player("kuro").complaints().file_complaint(complaint).await),
+        FULL
+    );
+    sleep(Duration::from_secs(2)).await;
+    assert_eq!(keys_of_games(&club).await, keys);
+    assert_eq!(table.get().await.cursor, before.cursor);
+
+    club.redis.query::<()>(&["CONFIG", "SET", "maxmemory", "0"]).await;
+    play_third(&table).await;
+    complain(&moderation, &table).await;
+    assert!(outage_credit(&table.get().await) - outage_credit(&before) >= Duration::from_secs(2));
+}

@@ -1,0 +1,120 @@
+//! Passwords, TLS, and the settings that are checked at start.
+
+use std::process::Command;
+
+use super::*;
+
+const SERVICES: [&str; 2] = ["match", "moderation"];
+
+fn service(name: &str, redis_url: &str) -> Command {
+    let mut command = serve(name);
+    command.env_remove("SSL_CERT_FILE").args(["--redis-url", redis_url]);
+    // Nothing here makes one service call another.
+    let other = if name == "match" { "--rules-url" } else { "--match-url" };
+    command.args([other, &format!("127.0.0.1:{}", free_port())]);
+    command
+}
+
+/// All that it printed.
+async fn refuses_to_start(mut command: Command, saying: &str) -> String {
+    for flag in ["--listen", "--admin-listen"] {
+        command.args([flag, &format!("127.0.0.1:{}", free_port())]);
+    }
+    let mut process = Process::spawn(command);
+    assert!(!process.exit().await.success());
+    process.says(saying).await;
+    process.output()
+}
+
+async fn redis_with(args: &'static [&'static str]) -> RedisServer {
+    RedisServer::with(RedisSetup { args, ..RedisSetup::default() }).await
+}
+
+async fn create_game(pod: &Server) {
+    let app = pod.backend();
+    retry(|| async { app.matches().create_game(game(9)).await }).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_password_and_tls_reach_every_node_of_a_cluster_and_its_subscriptions() {
+    let layout = Layout::Cluster { primaries: 3, replicas: 0 };
+    let redis =
+        RedisServer::with(RedisSetup { password: true, tls: true, ..RedisSetup::of(layout) }).await;
+    let mut command = service("match", &format!("rediss://{}", redis.proxies[0].address));
+    command.env("HOSHI_REDIS_PASSWORD", REDIS_PASSWORD).arg("--redis-ca-file").arg(redis_ca_file());
+    command.args(["--heartbeat", "1h", "--log", "debug"]);
+    let pod = Server::start(command).await;
+    let club = Club { pods: vec![pod], rules: Server::start(serve("rules")).await, redis };
+
+    let mut owners = std::collections::BTreeSet::new();
+    while owners.len() < 3 {
+        let table = opened(&club, "shiro", 600).await;
+        let mut watch = spectate(&club, &table).await;
+        table.resign(White).await.unwrap();
+        assert_eq!(the_result(&mut watch).await, "B+R");
+        owners.insert(club.redis.owner(&club.redis.key(&format!("*{}:log", table.id)).await).await);
+    }
+    assert!(!club.pod().process.output().contains(REDIS_PASSWORD));
+}
+
+#[tokio::test]
+async fn a_wrong_or_missing_password_stops_the_start_and_is_not_shown() {
+    let redis = RedisServer::with(RedisSetup { password: true, ..RedisSetup::default() }).await;
+    let address = redis.nodes[0].address();
+    for name in SERVICES {
+        let mut by_variable = service(name, &format!("redis://{address}"));
+        by_variable.env("HOSHI_REDIS_PASSWORD", "a-wrong-one");
+        let in_url = service(name, &format!("redis://:a-wrong-one@{address}"));
+        for command in [by_variable, in_url, service(name, &format!("redis://{address}"))] {
+            assert!(!refuses_to_start(command, "password").await.contains("a-wrong-one"));
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_untrusted_certificate_stops_the_start_and_the_password_is_not_shown() {
+    let redis =
+        RedisServer::with(RedisSetup { password: true, tls: true, ..RedisSetup::default() }).await;
+    let stranger = tempfile::NamedTempFile::new().unwrap();
+    let certificate = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap().cert;
+    std::fs::write(&stranger, certificate.pem()).unwrap();
+    for name in SERVICES {
+        let mut command = service(name, &redis.url);
+        command.arg("--redis-ca-file").arg(stranger.path());
+        let output = refuses_to_start(command, "certificate is not trusted").await;
+        assert!(!output.contains(REDIS_PASSWORD));
+    }
+}
+
+#[tokio::test]
+async fn a_redis_that_may_evict_is_refused_even_if_it_forbids_config() {
+    const EVICTS: &[&str] =
+        &["--maxmemory-policy", "volatile-lru", "--rename-command", "CONFIG", ""];
+    for args in [&EVICTS[..2], EVICTS] {
+        let redis = redis_with(args).await;
+        for name in SERVICES {
+            refuses_to_start(service(name, &redis.url), "noeviction").await;
+        }
+        assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 0);
+    }
+}
+
+#[tokio::test]
+async fn no_append_only_file_or_no_way_to_check_is_a_warning_and_games_begin() {
+    let cases: [(&[&str], &[&str]); 3] = [
+        (&[], &[]),
+        (&["--appendonly", "no"], &["append-only"]),
+        (&["--rename-command", "CONFIG", ""], &["could not be checked"]),
+    ];
+    for (args, expected) in cases {
+        let redis = redis_with(args).await;
+        let mut pod = Server::start(service("match", &redis.url)).await;
+        create_game(&pod).await;
+        for warning in expected {
+            pod.process.says(warning).await;
+        }
+        let mut warnings = vec!["append-only", "could not be checked"];
+        warnings.retain(|warning| pod.process.output().contains(warning));
+        assert_eq!(warnings, expected);
+    }
+}
