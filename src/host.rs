@@ -1,18 +1,19 @@
 //! What every serving command does around its services: a runtime, telemetry, ports and signals.
 
 use std::io::{self, ErrorKind};
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use hoshi_server::{Asset, Key, Shell, Telemetry};
-use tokio::net::TcpSocket;
+use hoshi_client::Peers;
+use hoshi_server::{Asset, Authorities, Key, Limits, Shell, Started, Telemetry};
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::watch;
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
-use tonic::service::Routes;
 
 use crate::secret;
+use crate::security::{self, Security};
 
 const ACCEPT_BACKLOG: u32 = 4096;
 
@@ -22,7 +23,7 @@ pub struct Args {
     /// The address for gRPC and gRPC-Web
     #[arg(long, env = "HOSHI_LISTEN", value_name = "IP:PORT", default_value = "127.0.0.1:50051")]
     listen: SocketAddr,
-    /// The address for /metrics, which needs no token
+    /// The address for /metrics and health, which need no token
     #[arg(
         long,
         env = "HOSHI_ADMIN_LISTEN",
@@ -36,9 +37,13 @@ pub struct Args {
     log: String,
     #[command(flatten)]
     pub secret: secret::Args,
+    #[command(flatten)]
+    security: security::Args,
+    #[command(flatten)]
+    limits: Limits,
 }
 
-/// A process whose ports are taken, but refuse connections until it can serve.
+/// A process whose ports are taken, but refuse connections until it opens them.
 pub struct Host<'a> {
     /// Cancelled by the first SIGTERM or SIGINT.
     pub stopping: CancellationToken,
@@ -46,20 +51,22 @@ pub struct Host<'a> {
     pub admin_address: SocketAddr,
     socket: TcpSocket,
     admin_socket: TcpSocket,
+    own_listener: Option<TcpListener>,
+    security: Security,
+    limits: Limits,
     telemetry: &'a Telemetry,
 }
 
 /// The services for a [`Host`] to serve.
 pub struct Offer {
-    pub routes: Routes,
     pub services: Vec<&'static str>,
     pub assets: Vec<Asset>,
-    pub ready: watch::Receiver<bool>,
     pub silence_limit: Duration,
 }
 
 impl Args {
     pub fn run(&self, name: &str, body: impl AsyncFnOnce(Host<'_>) -> Result<()>) -> Result<()> {
+        let security = self.security.read()?;
         let runtime = tokio::runtime::Runtime::new()?;
         let _inside = runtime.enter();
         let telemetry = Telemetry::install(name, &self.log)?;
@@ -71,6 +78,9 @@ impl Args {
             admin_address: admin_socket.local_addr()?,
             socket,
             admin_socket,
+            own_listener: None,
+            security,
+            limits: self.limits.clone(),
             telemetry: &telemetry,
         }));
         telemetry.shut_down();
@@ -79,9 +89,34 @@ impl Args {
 }
 
 impl Host<'_> {
-    /// Opens the ports. The future serves them until the process is told to stop.
-    pub fn open(self, key: Key, offer: Offer) -> Result<impl Future<Output = Result<()>>> {
-        let Offer { routes, services, assets, ready, silence_limit } = offer;
+    pub fn has_tls(&self) -> bool {
+        self.security.identity.is_some()
+    }
+
+    /// The processes of another service.
+    pub fn peers(&self, url: &str) -> Result<Peers> {
+        Ok(Peers::new(url, self.security.authorities.as_ref().map(Authorities::pem))?)
+    }
+
+    /// This process itself. Its certificate need not name any address that it could call.
+    pub async fn itself(&mut self) -> Result<Peers> {
+        let mut address = self.address;
+        if self.has_tls() {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+            address = self.own_listener.insert(listener).local_addr()?;
+        }
+        self.peers(&address.to_string())
+    }
+
+    /// Opens the ports. The future serves them until the process is told to stop, and the services
+    /// from when they have `started`.
+    pub fn open(
+        self,
+        key: &Key,
+        offer: Offer,
+        started: impl Future<Output = Option<Started>>,
+    ) -> Result<impl Future<Output = Result<()>>> {
+        let Offer { services, assets, silence_limit } = offer;
         let listener = self
             .socket
             .listen(ACCEPT_BACKLOG)
@@ -89,19 +124,41 @@ impl Host<'_> {
         let admin_listener = self.admin_socket.listen(ACCEPT_BACKLOG);
         let admin_listener =
             admin_listener.map_err(|error| explain(error, self.admin_address, "--admin-listen"))?;
-        tracing::info!(address = %self.address, admin_address = %self.admin_address, "listening");
         let shell = Shell {
             listener,
             admin_listener,
-            key,
-            routes,
+            own_listener: self.own_listener,
+            identity: self.security.identity,
+            key: key.trusting(self.security.trust),
+            limits: self.limits,
             services,
             assets,
-            ready,
             silence_limit,
             draining: self.stopping,
         };
-        Ok(async move { Ok(shell.serve(self.telemetry).await?) })
+        Ok(async move { Ok(shell.serve(self.telemetry, started).await?) })
+    }
+
+    /// Serves while a service is still `starting`, so that waiting for Redis is not taken for
+    /// death. Returns the service, if it started, once the process has drained.
+    pub async fn serve_from_start<T>(
+        self,
+        key: &Key,
+        offer: Offer,
+        starting: impl Future<Output = Result<Option<T>>>,
+        parts: fn(&T) -> Started,
+    ) -> Result<Option<T>> {
+        let (announce, started) = oneshot::channel();
+        let serving = self.open(key, offer, async { started.await.ok() })?;
+        let starting = async {
+            let service = starting.await?;
+            if let Some(service) = &service {
+                // Nobody waits for it if the process is already stopping.
+                let _ = announce.send(parts(service));
+            }
+            Ok(service)
+        };
+        Ok(tokio::try_join!(serving, starting)?.1)
     }
 }
 

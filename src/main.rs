@@ -6,6 +6,7 @@ mod host;
 mod play;
 mod seat;
 mod secret;
+mod security;
 mod serve;
 mod sgf;
 mod token;

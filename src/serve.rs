@@ -1,17 +1,20 @@
 //! `hoshi serve`.
 
+use std::future::ready;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use hoshi_client::Peers;
 use hoshi_match::Match;
 use hoshi_moderation::{Moderation, Webhook};
 use hoshi_rules::Rules;
-use hoshi_server::Key;
+use hoshi_server::{Key, Started};
 use hoshi_store::{Redis, StoreError};
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 
-use crate::host::{self, Host, Offer};
+use crate::host::{self, Offer};
 
 const RETRY_REDIS_AFTER: Duration = Duration::from_secs(1);
 /// A service with no presence to judge only wants dead connections gone.
@@ -37,7 +40,7 @@ pub enum Service {
         /// One Redis, or any node of a Redis Cluster
         #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
         redis_url: String,
-        /// The rules service, which proposes dead stones
+        /// The rules service, which proposes dead stones. Calls are spread over its name's addresses
         #[arg(
             long,
             env = "HOSHI_RULES_URL",
@@ -61,7 +64,8 @@ pub enum Service {
         /// One Redis, or any node of a Redis Cluster
         #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
         redis_url: String,
-        /// The match service, which gives evidence and enforces sanctions
+        /// The match service, which gives evidence and enforces sanctions. Calls are spread over
+        /// its name's addresses
         #[arg(long, env = "HOSHI_MATCH_URL", value_name = "URL")]
         match_url: String,
         #[command(flatten)]
@@ -77,83 +81,76 @@ pub fn run(service: Service) -> Result<()> {
             let key = required_key(&host)?;
             host.run("hoshi-rules", async |host| {
                 let offer = Offer {
-                    routes: Rules::new(&config).add_to(Routes::default()),
                     services: Rules::SERVICES.to_vec(),
                     assets: Vec::new(),
-                    ready: watch::channel(true).1,
                     silence_limit: SILENCE_LIMIT,
                 };
-                host.open(key, offer)?.await
+                let routes = Rules::new(&config).add_to(Routes::default());
+                let started = Started { routes, ready: watch::channel(true).1 };
+                host.open(&key, offer, ready(Some(started)))?.await
             })
         }
         Service::Match { host, redis_url, rules_url, redis, config } => {
             let key = required_key(&host)?;
             host.run("hoshi-match", async |host| {
-                let Some(matches) =
-                    start_match(&host, &config, (&redis_url, &redis), &rules_url, &key, None)
-                        .await?
-                else {
-                    return Ok(());
-                };
-                let served = host.open(key, Offer::of(&matches, &config))?.await;
-                matches.close().await;
-                served
+                let rules = host.peers(&rules_url).context("cannot use --rules-url")?;
+                let (stopping, redis) = (host.stopping.clone(), (&*redis_url, &redis));
+                let starting = start_match(&stopping, &config, redis, rules, &key, None);
+                let serving = host.serve_from_start(&key, Offer::of(&config), starting, started);
+                if let Some(matches) = serving.await? {
+                    matches.close().await;
+                }
+                Ok(())
             })
         }
         Service::Moderation { host, redis_url, match_url, redis, config } => {
             let key = required_key(&host)?;
             let webhook = config.check()?;
             host.run("hoshi-moderation", async |host| {
-                let starting = start_moderation(
-                    &host,
-                    &config,
-                    webhook,
-                    (&redis_url, &redis),
-                    &match_url,
-                    &key,
-                    None,
-                );
-                let Some(moderation) = starting.await? else { return Ok(()) };
+                let matches = host.peers(&match_url).context("cannot use --match-url")?;
+                let (stopping, redis) = (host.stopping.clone(), (&*redis_url, &redis));
+                let starting =
+                    start_moderation(&stopping, &config, webhook, redis, matches, &key, None);
                 let offer = Offer {
-                    routes: moderation.add_to(Routes::default()),
                     services: Moderation::SERVICES.to_vec(),
                     assets: hoshi_moderation::page(),
-                    ready: moderation.ready(),
                     silence_limit: SILENCE_LIMIT,
                 };
-                host.open(key, offer)?.await
+                let started = |moderation: &Moderation| Started {
+                    routes: moderation.add_to(Routes::default()),
+                    ready: moderation.ready(),
+                };
+                host.serve_from_start(&key, offer, starting, started).await.map(drop)
             })
         }
     }
 }
 
 pub async fn start_match(
-    host: &Host<'_>,
+    stopping: &CancellationToken,
     config: &hoshi_match::Config,
     redis: (&str, &hoshi_store::Options),
-    rules_url: &str,
+    rules: Peers,
     key: &Key,
     patience: Option<Duration>,
 ) -> Result<Option<Match>> {
-    let rules = hoshi_client::channel(rules_url).context("cannot use --rules-url")?;
-    on_redis(host, redis, patience, async |redis| {
-        Match::start(config, redis, rules.clone(), key.clone(), host.stopping.clone()).await
+    on_redis(stopping, redis, patience, async |redis| {
+        Match::start(config, redis, rules.clone(), key.clone(), stopping.clone()).await
     })
     .await
 }
 
 pub async fn start_moderation(
-    host: &Host<'_>,
+    stopping: &CancellationToken,
     config: &hoshi_moderation::Config,
     webhook: Option<Webhook>,
     redis: (&str, &hoshi_store::Options),
-    match_url: &str,
+    matches: Peers,
     key: &Key,
     patience: Option<Duration>,
 ) -> Result<Option<Moderation>> {
-    let matches = hoshi_client::channel(match_url).context("cannot use --match-url")?;
-    on_redis(host, redis, patience, async |redis| {
-        let (webhook, draining) = (webhook.clone(), host.stopping.clone());
+    on_redis(stopping, redis, patience, async |redis| {
+        let (webhook, draining) = (webhook.clone(), stopping.clone());
         Moderation::start(config, webhook, redis, matches.clone(), key.clone(), draining).await
     })
     .await
@@ -161,7 +158,7 @@ pub async fn start_moderation(
 
 /// Waits for Redis, for ever if there is no `patience`. `None` if told to stop meanwhile.
 async fn on_redis<T>(
-    host: &Host<'_>,
+    stopping: &CancellationToken,
     (url, options): (&str, &hoshi_store::Options),
     patience: Option<Duration>,
     start: impl AsyncFn(Redis) -> Result<T, StoreError>,
@@ -181,16 +178,18 @@ async fn on_redis<T>(
             }
         }
     };
-    host.stopping.run_until_cancelled(starting).await.transpose()
+    stopping.run_until_cancelled(starting).await.transpose()
+}
+
+pub fn started(matches: &Match) -> Started {
+    Started { routes: matches.add_to(Routes::default()), ready: matches.ready() }
 }
 
 impl Offer {
-    pub fn of(matches: &Match, config: &hoshi_match::Config) -> Self {
+    pub fn of(config: &hoshi_match::Config) -> Self {
         Self {
-            routes: matches.add_to(Routes::default()),
             services: Match::SERVICES.to_vec(),
             assets: Vec::new(),
-            ready: matches.ready(),
             silence_limit: config.presence_lease(),
         }
     }

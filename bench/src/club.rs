@@ -36,6 +36,8 @@ impl Club {
             .env_remove("HOSHI_REDIS_URL")
             .env("HOSHI_DATA_DIR", data.path())
             .env("HOSHI_TOKEN_SECRET", SECRET)
+            .env("HOSHI_MAX_PLAYER_RATE", "1000000")
+            .env("HOSHI_MAX_BACKEND_RATE", "1000000")
             .stdout(Stdio::piped())
             .spawn()
             .with_context(|| format!("cannot run {}", hoshi.display()))?;

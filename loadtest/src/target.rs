@@ -60,8 +60,8 @@ impl Args {
 
 impl Target {
     pub fn token(&self, subject: &str, role: &str) -> Result<String> {
-        let claims =
-            json!({"sub": subject, "role": role, "exp": get_current_timestamp() + TOKEN_SECONDS});
+        let exp = get_current_timestamp() + TOKEN_SECONDS;
+        let claims = json!({"iss": "hoshi", "sub": subject, "role": role, "exp": exp});
         let key = EncodingKey::from_secret(&self.secret)?;
         Ok(jsonwebtoken::encode(&Header::default(), &claims, &key)?)
     }

@@ -9,7 +9,7 @@ mod score;
 mod settings;
 
 pub use board::{point_set, points};
-pub use refusal::{Language, Refusal};
+pub use refusal::{Language, REASON_HEADER, Refusal};
 pub use score::ownership;
 
 /// The generated code.

@@ -1,11 +1,16 @@
 use std::collections::HashMap;
 use std::fmt;
+use std::time::Duration;
 
 use tonic::Status;
+use tonic::metadata::{MetadataMap, MetadataValue};
 use tonic_types::{ErrorDetails, StatusExt};
 
 use crate::reasons;
 use crate::v1::Reason;
+
+/// Repeats the reason as plain text, for libraries that cannot read a status's details.
+pub const REASON_HEADER: &str = "hoshi-reason";
 
 const DOMAIN: &str = "hoshi";
 const PREFIX: &str = "REASON_";
@@ -17,11 +22,13 @@ pub struct Refusal {
     /// For the client's author. It travels in a header, so it quotes at most a short excerpt.
     pub message: String,
     pub metadata: Vec<(String, String)>,
+    /// Travels as a `RetryInfo`.
+    pub retry_after: Option<Duration>,
 }
 
 impl Refusal {
     pub fn new(reason: Reason, message: impl ToString) -> Self {
-        Self { reason, message: message.to_string(), metadata: Vec::new() }
+        Self { reason, message: message.to_string(), metadata: Vec::new(), retry_after: None }
     }
 
     /// Adds an entry to the `ErrorInfo`'s metadata.
@@ -29,6 +36,11 @@ impl Refusal {
     pub fn with(mut self, key: &str, value: impl ToString) -> Self {
         self.metadata.push((key.to_owned(), value.to_string()));
         self
+    }
+
+    #[must_use]
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self }
     }
 
     /// The value of a metadata entry.
@@ -43,6 +55,7 @@ impl Refusal {
             reason: Reason::from_str_name(&format!("{PREFIX}{}", info.reason))?,
             message: status.message().to_owned(),
             metadata: info.metadata.into_iter().collect(),
+            retry_after: status.get_details_retry_info().and_then(|info| info.retry_delay),
         })
     }
 
@@ -55,7 +68,12 @@ impl Refusal {
         let metadata: HashMap<_, _> = self.metadata.into_iter().collect();
         let mut details = ErrorDetails::with_error_info(self.reason.wire_name(), DOMAIN, metadata);
         details.set_localized_message(locale, text);
-        Status::with_error_details(row.code, self.message, details)
+        if self.retry_after.is_some() {
+            details.set_retry_info(self.retry_after);
+        }
+        let mut headers = MetadataMap::new();
+        headers.insert(REASON_HEADER, MetadataValue::from_static(self.reason.wire_name()));
+        Status::with_error_details_and_metadata(row.code, self.message, details, headers)
     }
 }
 
@@ -149,6 +167,7 @@ mod tests {
     #[test]
     fn a_refusal_survives_the_trip_through_a_status() {
         let refusal = Refusal::from(Reason::WrongMoveNumber).with("expected", 7);
+        let refusal = refusal.retry_after(Duration::from_millis(1500));
         assert_eq!(Refusal::from_status(&refusal.clone().into()), Some(refusal));
     }
 }

@@ -8,6 +8,7 @@ use crate::secret;
 pub fn print(
     address: SocketAddr,
     admin_address: SocketAddr,
+    has_tls: bool,
     data_dir: &Path,
     secret: &secret::Args,
 ) {
@@ -22,20 +23,24 @@ pub fn print(
         }
         None => format!("--data-dir {data_dir}"),
     };
+    let (scheme, server, grpcurl) = match has_tls {
+        true => ("https", format!("https://{address}"), "grpcurl"),
+        false => ("http", address.to_string(), "grpcurl -plaintext"),
+    };
     let greeting = format!(
         r#"The club is open at {address}. Ctrl-C closes it.
   data        {data_dir}
   metrics     http://{admin_address}/metrics
-  moderation  http://{address}/moderation
+  moderation  {scheme}://{address}/moderation
               sign in with the output of: {hoshi} token mod --role moderator {secret}
 
 Play in this club, from another terminal:
 
-  {hoshi} play kuro --server {address} {secret}
+  {hoshi} play kuro --server {server} {secret}
 
 Or start a game with grpcurl:
 
-  grpcurl -plaintext -H "authorization: Bearer $({hoshi} token app --role backend {secret})" \
+  {grpcurl} -H "authorization: Bearer $({hoshi} token app --role backend {secret})" \
     -d '{{"black": "kuro", "white": "shiro"}}' {address} hoshi.v1.MatchService/CreateGame
 "#
     );

@@ -4,6 +4,7 @@ mod greeting;
 mod redis;
 
 use std::fs::{File, TryLockError};
+use std::future::ready;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -73,33 +74,38 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 async fn serve_club(
-    host: Host<'_>,
+    mut host: Host<'_>,
     args: &Args,
     redis_url: &str,
     key: Key,
     webhook: Option<Webhook>,
 ) -> Result<()> {
     let (address, admin_address) = (host.address, host.admin_address);
-    let own_url = format!("http://{address}");
+    let (stopping, has_tls) = (host.stopping.clone(), host.has_tls());
     let redis = (redis_url, &args.redis);
-    let patience = Some(REDIS_PATIENCE);
-    let Some(matches) =
-        serve::start_match(&host, &args.matches, redis, &own_url, &key, patience).await?
-    else {
-        return Ok(());
-    };
+    let (itself, patience) = (host.itself().await?, Some(REDIS_PATIENCE));
     let starting =
-        serve::start_moderation(&host, &args.moderation, webhook, redis, &own_url, &key, patience);
+        serve::start_match(&stopping, &args.matches, redis, itself.clone(), &key, patience);
+    let Some(matches) = starting.await? else { return Ok(()) };
+    let starting = serve::start_moderation(
+        &stopping,
+        &args.moderation,
+        webhook,
+        redis,
+        itself,
+        &key,
+        patience,
+    );
     let Some(moderation) = starting.await? else { return Ok(()) };
-    let mut offer = Offer::of(&matches, &args.matches);
-    offer.routes = Rules::new(&args.rules).add_to(offer.routes);
+    let (mut offer, mut started) = (Offer::of(&args.matches), serve::started(&matches));
+    started.routes = Rules::new(&args.rules).add_to(started.routes);
     offer.services.extend(Rules::SERVICES);
-    offer.routes = moderation.add_to(offer.routes);
+    started.routes = moderation.add_to(started.routes);
     offer.services.extend(Moderation::SERVICES);
     offer.assets = hoshi_moderation::page();
 
-    let serving = host.open(key, offer)?;
-    greeting::print(address, admin_address, &args.data_dir, &args.host.secret);
+    let serving = host.open(&key, offer, ready(Some(started)))?;
+    greeting::print(address, admin_address, has_tls, &args.data_dir, &args.host.secret);
     let served = serving.await;
     matches.close().await;
     served

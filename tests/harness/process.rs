@@ -40,6 +40,8 @@ pub fn hoshi(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         command.env("SSL_CERT_FILE", redis_ca_file());
     }
     command.args(args).env("HOSHI_SHARDS", "4");
+    // These players move as fast as they are answered.
+    command.env("HOSHI_MAX_PLAYER_RATE", "1000000");
     command
 }
 

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use hoshi_proto::v1::challenge_service_client::ChallengeServiceClient;
 use hoshi_proto::v1::complaint_service_client::ComplaintServiceClient;
 use hoshi_proto::v1::feed_service_client::FeedServiceClient;
@@ -15,45 +13,34 @@ use tonic::metadata::errors::InvalidMetadataValue;
 use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Channel, Endpoint};
 use tonic::{Request, Status};
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(3);
-const PING_AFTER: Duration = Duration::from_secs(10);
+use crate::Link;
 
-pub type Transport = InterceptedService<Channel, Credentials>;
+pub type Transport = InterceptedService<Link, Credentials>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
     #[error("expected an address such as http://127.0.0.1:50051")]
-    Address(#[from] tonic::transport::Error),
+    Address,
+    #[error("cannot set up TLS")]
+    Tls(#[from] tonic::transport::Error),
     #[error("the token has characters that no token has")]
     Token(#[from] InvalidMetadataValue),
-}
-
-/// A connection to `host:port` or a URL. It connects when first used, and again when it breaks.
-pub fn channel(address: &str) -> Result<Channel, ClientError> {
-    let url =
-        if address.contains("://") { address.to_owned() } else { format!("http://{address}") };
-    Ok(Endpoint::from_shared(url)?
-        .connect_timeout(CONNECT_LIMIT)
-        .http2_keep_alive_interval(PING_AFTER)
-        .keep_alive_timeout(PING_AFTER)
-        .connect_lazy())
 }
 
 /// One caller on one connection. Clones share the connection.
 #[derive(Clone)]
 pub struct Client {
-    channel: Channel,
+    link: Link,
     credentials: Credentials,
 }
 
 impl Client {
-    pub fn new(channel: Channel, token: &str) -> Result<Self, ClientError> {
+    pub fn new(link: impl Into<Link>, token: &str) -> Result<Self, ClientError> {
         let mut authorization: AsciiMetadataValue = format!("Bearer {token}").parse()?;
         authorization.set_sensitive(true);
-        Ok(Self { channel, credentials: Credentials { authorization, player: None } })
+        Ok(Self { link: link.into(), credentials: Credentials { authorization, player: None } })
     }
 
     /// The same backend, acting for one of its players.
@@ -109,7 +96,7 @@ impl Client {
     }
 
     pub fn transport(&self) -> Transport {
-        InterceptedService::new(self.channel.clone(), self.credentials.clone())
+        InterceptedService::new(self.link.clone(), self.credentials.clone())
     }
 }
 

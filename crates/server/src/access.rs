@@ -1,6 +1,9 @@
 //! The one table of who may call what. An RPC that it does not list cannot be called.
 
+use std::collections::HashMap;
+
 use crate::Role::{self, Admin, Backend, Moderator, Player, Service};
+use crate::limits::Priority;
 
 const EVERYONE: &[Role] = &[Player, Backend, Moderator, Admin, Service];
 const PLAYERS: &[Role] = &[Player, Backend];
@@ -81,21 +84,45 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.RulesService/ProposeDeadStones", EVERYONE),
 ];
 
-const OPEN_SERVICES: &[&str] = &[
-    "/grpc.health.v1.Health/",
-    "/grpc.reflection.v1.ServerReflection/",
-    "/grpc.reflection.v1alpha.ServerReflection/",
-];
+/// Room for an SGF file, or for a history of 5,000 moves.
+const RULES_MESSAGE_BYTES: usize = 1 << 20;
+pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
 
-/// Whether a request's path needs no token.
-pub(crate) fn is_open(path: &str) -> bool {
-    OPEN_SERVICES.iter().any(|service| path.starts_with(service))
+/// What the gate knows of an RPC.
+#[derive(Clone, Copy)]
+pub(crate) struct Rpc {
+    pub name: &'static str,
+    pub roles: &'static [Role],
+    pub priority: Priority,
+    pub is_stream: bool,
+    pub most_bytes: usize,
 }
 
-/// The RPC at a request's path, and the roles that may call it.
-pub(crate) fn find(path: &str) -> Option<(&'static str, &'static [Role])> {
-    let method = path.strip_prefix('/')?;
-    TABLE.iter().copied().find(|&(name, _)| name == method)
+/// The RPCs of these services, by name.
+pub(crate) fn rpcs(services: &[&str]) -> HashMap<&'static str, Rpc> {
+    let rows = TABLE.iter().filter_map(|&(name, roles)| {
+        let (service, method) = name.split_once('/').filter(|(of, _)| services.contains(of))?;
+        let is_rules = service == "hoshi.v1.RulesService";
+        let rpc = Rpc {
+            name,
+            roles,
+            priority: priority(service, method),
+            is_stream: method.starts_with("Watch"),
+            most_bytes: if is_rules { RULES_MESSAGE_BYTES } else { MESSAGE_BYTES },
+        };
+        Some((name, rpc))
+    });
+    rows.collect()
+}
+
+fn priority(service: &str, method: &str) -> Priority {
+    match (service, method) {
+        (_, "CreateGame" | "CreateChallenge" | "OfferRematch" | "AcceptChallenge")
+        | (_, "StartSeek" | "RenewSeek") => Priority::NewGame,
+        (_, "ExportGame" | "SendChatMessage" | "ListChatMessages") => Priority::Ordinary,
+        ("hoshi.v1.MatchService" | "hoshi.v1.OperatorService", _) => Priority::RunningGame,
+        _ => Priority::Ordinary,
+    }
 }
 
 #[cfg(test)]
@@ -106,14 +133,20 @@ mod tests {
     use prost_types::FileDescriptorSet;
 
     #[test]
-    fn the_table_lists_exactly_the_rpcs_of_the_api() {
-        let mut rpcs = BTreeSet::new();
+    fn the_table_lists_exactly_the_rpcs_of_the_api_and_knows_its_streams() {
+        let mut listed = BTreeSet::new();
         for file in FileDescriptorSet::decode(hoshi_proto::DESCRIPTORS).unwrap().file {
             for service in &file.service {
                 let prefix = format!("{}.{}", file.package(), service.name());
-                rpcs.extend(service.method.iter().map(|rpc| format!("{prefix}/{}", rpc.name())));
+                let rpcs = super::rpcs(&[&prefix]);
+                for method in &service.method {
+                    let rpc = rpcs[&*format!("{prefix}/{}", method.name())];
+                    assert_eq!(rpc.is_stream, method.server_streaming(), "{}", rpc.name);
+                    assert!(!method.client_streaming(), "the gate reads one message");
+                    listed.insert(rpc.name);
+                }
             }
         }
-        assert_eq!(super::TABLE.iter().map(|row| row.0.to_owned()).collect::<BTreeSet<_>>(), rpcs);
+        assert_eq!(super::TABLE.iter().map(|row| row.0).collect::<BTreeSet<_>>(), listed);
     }
 }

@@ -1,15 +1,9 @@
 //! Files built into the binary, served beside the RPCs so that a page calls its own origin.
 
-use std::future::{Ready, ready};
-use std::sync::Arc;
-use std::task::{Context, Poll};
-
 use axum::body::Bytes;
-use futures_util::future::Either;
+use http::Response;
 use http::header::{self, HeaderName, HeaderValue};
-use http::{Method, Request, Response};
 use tonic::body::Body;
-use tower::Service;
 
 /// Nothing inline and nothing from elsewhere, and no way for a script to turn text into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -23,37 +17,8 @@ pub struct Asset {
     pub body: Bytes,
 }
 
-#[derive(Clone)]
-pub(crate) struct Assets<S> {
-    pub inner: S,
-    pub assets: Arc<[Asset]>,
-}
-
-impl<S> Service<Request<Body>> for Assets<S>
-where
-    S: Service<Request<Body>, Response = Response<Body>>,
-{
-    type Response = Response<Body>;
-    type Error = S::Error;
-    type Future = Either<S::Future, Ready<Result<Response<Body>, S::Error>>>;
-
-    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
-        self.inner.poll_ready(context)
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        if request.method() == Method::GET {
-            let path = request.uri().path().trim_end_matches('/');
-            if let Some(asset) = self.assets.iter().find(|asset| asset.path == path) {
-                return Either::Right(ready(Ok(asset.response())));
-            }
-        }
-        Either::Left(self.inner.call(request))
-    }
-}
-
 impl Asset {
-    fn response(&self) -> Response<Body> {
+    pub(crate) fn response(&self) -> Response<Body> {
         let headers: [(HeaderName, &'static str); 5] = [
             (header::CONTENT_TYPE, self.content_type),
             (header::CONTENT_SECURITY_POLICY, POLICY),

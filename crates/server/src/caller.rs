@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use hoshi_proto::v1::Reason;
 use hoshi_proto::{Refusal, field};
 use tonic::Request;
 use tonic::metadata::MetadataMap;
 
-use crate::{Claims, Key, Lifetime, Role};
+use crate::{Claims, Lifetime, Role};
 
 const PLAYER_HEADER: &str = "hoshi-player";
 /// gRPC libraries allow only ASCII in a text header, so other ids travel in this one.
@@ -12,7 +14,7 @@ const BINARY_PLAYER_HEADER: &str = "hoshi-player-bin";
 /// Who is calling, as a verified token says.
 #[derive(Clone, Debug)]
 pub struct Caller {
-    claims: Claims,
+    claims: Arc<Claims>,
     /// The player whom a backend names.
     acting_for: Option<String>,
 }
@@ -36,6 +38,14 @@ impl Caller {
     /// What a backend's player ids start with. Empty if it is not confined, and for other roles.
     pub fn prefix(&self) -> &str {
         if self.claims.role == Role::Backend { &self.claims.player_prefix } else { "" }
+    }
+
+    /// As [`Self::player`], where having none is no fault.
+    pub(crate) fn any_player(&self) -> Option<&str> {
+        match self.claims.role {
+            Role::Player => Some(&self.claims.sub),
+            _ => self.acting_for.as_deref(),
+        }
     }
 
     pub fn lifetime(&self) -> Lifetime {
@@ -73,15 +83,8 @@ impl Caller {
         self.acting_for.as_ref().map_or_else(|| self.covers(player), |named| named == player)
     }
 
-    pub(crate) fn authenticate(headers: &MetadataMap, key: &Key) -> Result<Self, Refusal> {
-        let token = headers
-            .get("authorization")
-            .and_then(|value| value.to_str().ok()?.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or_else(|| {
-                Refusal::new(Reason::TokenMissing, "send the header 'authorization: Bearer TOKEN'")
-            })?;
-        let mut caller = Self { claims: key.verify(token.1.trim())?, acting_for: None };
+    pub(crate) fn new(claims: Arc<Claims>, headers: &MetadataMap) -> Result<Self, Refusal> {
+        let mut caller = Self { claims, acting_for: None };
         if let Some(named) = named_player(headers)? {
             if !matches!(caller.role(), Role::Player | Role::Backend) || !caller.covers(&named) {
                 return Err(Reason::PlayerForbidden.into());

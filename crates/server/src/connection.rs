@@ -10,19 +10,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
-use futures_util::{Stream, stream};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Sleep, sleep};
-use tonic::transport::server::Connected;
-
-/// Keeps a lack of file descriptors from becoming a busy loop.
-const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 /// The length of HTTP/2's preface. From there on, the protocol's own time-outs apply.
 const PREFACE_BYTES: usize = 24;
 
-/// When a connection's peer last sent anything. Every request has it among its extensions.
+/// When a connection's peer last sent anything. A stream's request has it among its extensions.
 #[derive(Clone, Debug)]
 pub struct LastHeard(Arc<(Instant, AtomicU64)>);
 
@@ -39,44 +33,21 @@ impl LastHeard {
     }
 }
 
-pub(crate) struct Connection {
-    stream: TcpStream,
-    heard: LastHeard,
+pub(crate) struct Connection<S> {
+    stream: S,
+    pub heard: LastHeard,
     /// Until the peer has said which protocol it speaks: the bytes still awaited, and for how long.
     greeting: Option<(usize, Pin<Box<Sleep>>)>,
 }
 
-pub(crate) fn accept(
-    listener: TcpListener,
-    silence_limit: Duration,
-) -> impl Stream<Item = io::Result<Connection>> {
-    stream::unfold(listener, move |listener| async move {
-        let accepted = listener.accept().await.and_then(|(stream, _)| {
-            stream.set_nodelay(true)?;
-            let heard = LastHeard(Arc::new((Instant::now(), 0.into())));
-            Ok(Connection {
-                stream,
-                heard,
-                greeting: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))),
-            })
-        });
-        if let Err(error) = &accepted {
-            tracing::warn!(%error, "cannot accept a connection");
-            sleep(ACCEPT_BACKOFF).await;
-        }
-        Some((accepted, listener))
-    })
-}
-
-impl Connected for Connection {
-    type ConnectInfo = LastHeard;
-
-    fn connect_info(&self) -> LastHeard {
-        self.heard.clone()
+impl<S> Connection<S> {
+    pub(crate) fn new(stream: S, silence_limit: Duration) -> Self {
+        let heard = LastHeard(Arc::new((Instant::now(), 0.into())));
+        Self { stream, heard, greeting: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))) }
     }
 }
 
-impl AsyncRead for Connection {
+impl<S: AsyncRead + Unpin> AsyncRead for Connection<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -93,18 +64,18 @@ impl AsyncRead for Connection {
             }
         }
         let read = ready!(read);
-        // A reset comes from a peer that is alive enough to hang up.
-        if read
-            .as_ref()
-            .map_or_else(|error| error.kind() == io::ErrorKind::ConnectionReset, |()| true)
-        {
+        // These come from a peer that is alive enough to hang up, if not to take leave of TLS.
+        let hung_up = |error: &io::Error| {
+            matches!(error.kind(), io::ErrorKind::ConnectionReset | io::ErrorKind::UnexpectedEof)
+        };
+        if read.as_ref().map_or_else(hung_up, |()| true) {
             self.heard.touch();
         }
         Poll::Ready(read)
     }
 }
 
-impl AsyncWrite for Connection {
+impl<S: AsyncWrite + Unpin> AsyncWrite for Connection<S> {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,

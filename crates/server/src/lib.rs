@@ -1,23 +1,37 @@
-//! The shell around a gRPC service: who may call, telemetry, health, reflection and shutdown.
+//! The shell around a gRPC service: TLS, who may call and how much, telemetry, health, reflection
+//! and shutdown.
 
 mod access;
 mod admin;
 mod assets;
 mod caller;
+mod claims;
 mod connection;
+mod front;
 mod gate;
+mod health;
+mod jwks;
 mod lifetime;
+mod limits;
+mod listener;
+mod outcome;
+mod request;
 mod shell;
 mod telemetry;
+mod tls;
 mod token;
 
 pub use assets::Asset;
 pub use caller::Caller;
+pub use claims::{Claims, Role};
 pub use connection::LastHeard;
+pub use jwks::{Jwks, JwksError};
 pub use lifetime::Lifetime;
-pub use shell::{ServeError, Shell};
+pub use limits::Limits;
+pub use shell::{ServeError, Shell, Started};
 pub use telemetry::{
     SECONDS_BUCKETS, Telemetry, TelemetryError, continue_trace, exports_traces,
     inject_trace_context, traceparent,
 };
-pub use token::{Claims, Key, KeyError, Role};
+pub use tls::{Authorities, Identity, TlsError};
+pub use token::{Key, KeyError, Trust};

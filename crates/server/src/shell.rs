@@ -1,25 +1,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::HeaderName;
+use futures_util::future::OptionFuture;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::Server;
-use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
-use tonic_web::GrpcWebLayer;
-use tower::ServiceBuilder;
-use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
-use crate::assets::Assets;
+use crate::access::MESSAGE_BYTES;
+use crate::front::Front;
 use crate::gate::Gate;
-use crate::{Asset, Key, Telemetry, admin, connection};
+use crate::health::Health;
+use crate::listener::{Port, Security};
+use crate::{Asset, Identity, Key, Limits, Telemetry, admin};
 
-/// The health service's name that is serving for as long as the process answers.
-const LIVENESS: &str = "liveness";
-const MAX_STREAMS_PER_CONNECTION: u32 = 2048;
 /// How long calls in flight get to finish once the shell is told to stop.
 const DRAIN_LIMIT: Duration = Duration::from_secs(10);
 
@@ -27,104 +21,110 @@ const DRAIN_LIMIT: Duration = Duration::from_secs(10);
 pub struct Shell {
     pub listener: TcpListener,
     pub admin_listener: TcpListener,
+    /// A way in without TLS, for a process that calls itself.
+    pub own_listener: Option<TcpListener>,
+    pub identity: Option<Identity>,
     pub key: Key,
-    pub routes: Routes,
-    /// The full names of the services in `routes`, for health and reflection.
+    pub limits: Limits,
+    /// The full names of the services, for health and reflection.
     pub services: Vec<&'static str>,
     /// Files that anyone may fetch from the same port.
     pub assets: Vec<Asset>,
-    /// Whether those services can do their work.
-    pub ready: watch::Receiver<bool>,
     /// A connection that answers no ping for this long is closed.
     pub silence_limit: Duration,
     /// Begins the shutdown. Handlers end their own streams when it is cancelled.
     pub draining: CancellationToken,
 }
 
+/// Services that have started.
+pub struct Started {
+    pub routes: Routes,
+    /// Whether they can do their work.
+    pub ready: watch::Receiver<bool>,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error("cannot serve reflection")]
     Reflection(#[from] tonic_reflection::server::Error),
-    #[error("cannot serve gRPC")]
-    Transport(#[from] tonic::transport::Error),
-    #[error("cannot serve the admin port")]
-    Admin(#[from] std::io::Error),
+    #[error("cannot use a port")]
+    Port(#[from] std::io::Error),
 }
 
 impl Shell {
-    /// Serves until `draining` is cancelled and the calls in flight have finished.
-    pub async fn serve(self, telemetry: &Telemetry) -> Result<(), ServeError> {
-        let (health, health_service) = tonic_health::server::health_reporter();
-        let routes = self
-            .routes
-            .add_service(health_service)
-            .add_service(reflection(&self.services).build_v1()?)
-            .add_service(reflection(&self.services).build_v1alpha()?);
-        let key = self.key;
-        let assets: Arc<[Asset]> = self.assets.into();
-        let layers = ServiceBuilder::new()
-            // First, since the layers below refuse whatever is not an RPC.
-            .layer_fn(move |inner| Assets { inner, assets: Arc::clone(&assets) })
-            // Tokens are never cookies, so a page of any origin can only use one that it was given.
-            .layer(cors())
-            // Outside the gate, so that a browser can read the gate's refusals.
-            .layer(GrpcWebLayer::new())
-            .layer_fn(move |inner| Gate::new(inner, key.clone()));
+    /// Serves until `draining` is cancelled and the calls in flight have finished. Until the
+    /// services have `started`, the process is alive but not ready.
+    pub async fn serve(
+        self,
+        telemetry: &Telemetry,
+        started: impl Future<Output = Option<Started>>,
+    ) -> Result<(), ServeError> {
+        let (address, admin_address) =
+            (self.listener.local_addr()?, self.admin_listener.local_addr()?);
+        let (reporter, health_service) = tonic_health::server::health_reporter();
+        let health = Health { reporter, services: &self.services };
+        health.begin().await;
+        let probes = Routes::new(health_service.max_decoding_message_size(MESSAGE_BYTES));
+        let (v1, v1alpha) =
+            (reflection(&self.services).build_v1()?, reflection(&self.services).build_v1alpha()?);
+        let open = probes
+            .clone()
+            .add_service(v1.max_decoding_message_size(MESSAGE_BYTES))
+            .add_service(v1alpha.max_decoding_message_size(MESSAGE_BYTES));
+        let gate = Arc::new(Gate::new(self.key.clone(), &self.limits, &self.services, open));
+        let front = Front::new(Arc::clone(&gate), self.assets).into_handler();
 
-        let ping_after = self.silence_limit * 2 / 5;
-        let grpc = Server::builder()
-            .accept_http1(true)
-            .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
-            .http2_keepalive_interval(Some(ping_after))
-            .http2_keepalive_timeout(Some(self.silence_limit - ping_after))
-            .layer(layers)
-            .add_routes(routes)
-            .serve_with_incoming_shutdown(
-                connection::accept(self.listener, self.silence_limit),
-                self.draining.cancelled(),
-            );
-        let admin = axum::serve(self.admin_listener, admin::router(telemetry.registry()));
+        let tls = self.identity.as_ref().map(Identity::acceptor);
+        let port = |handler, security, closing| Port {
+            handler,
+            security,
+            closing,
+            silence_limit: self.silence_limit,
+            most_connections: self.limits.max_connections as usize,
+            age_limit: self.limits.max_connection_age,
+        };
+        let security = tls.clone().map_or(Security::Plain, Security::Tls);
+        let public = port(Arc::clone(&front), security, self.draining.clone());
+        let own = port(front, Security::Plain, self.draining.clone());
+        let admin = port(
+            admin::handler(telemetry.registry(), probes),
+            tls.map_or(Security::Plain, Security::Either),
+            CancellationToken::new(),
+        );
 
+        let running = async {
+            let Some(Started { routes, mut ready }) = started.await else { return };
+            gate.open(routes);
+            let serving = *ready.borrow_and_update();
+            health.set(serving).await;
+            tracing::info!(%address, %admin_address, "listening");
+            health.follow(ready).await;
+        };
         let until_drained = async {
-            let reporting = report_health(&health, &self.services, self.ready);
-            self.draining.run_until_cancelled(reporting).await;
-            set_health(&health, &self.services, false).await;
-            // This ends the streams that watch the health, which would hold up the drain.
-            for name in self.services.iter().chain(&["", LIVENESS]) {
-                health.clone().clear_service_status(name).await;
-            }
+            self.draining.run_until_cancelled(running).await;
+            self.draining.cancelled().await;
+            health.end().await;
             tokio::time::sleep(DRAIN_LIMIT).await;
             tracing::warn!("cutting off the calls that are still open");
         };
+        let calls = async {
+            let own = OptionFuture::from(self.own_listener.map(|listener| own.serve(listener)));
+            tokio::join!(public.serve(self.listener), own);
+        };
+        let upkeep = async {
+            tokio::join!(
+                admin.serve(self.admin_listener),
+                OptionFuture::from(self.identity.as_ref().map(Identity::follow)),
+                OptionFuture::from(self.key.jwks().map(|jwks| jwks.follow())),
+            );
+        };
         tokio::select! {
             biased;
-            () = until_drained => Ok(()),
-            served = grpc => Ok(served?),
-            served = admin => Ok(served?),
+            () = until_drained => {}
+            () = calls => {}
+            () = upkeep => {}
         }
-    }
-}
-
-async fn report_health(
-    health: &HealthReporter,
-    services: &[&str],
-    mut ready: watch::Receiver<bool>,
-) {
-    health.set_service_status(LIVENESS, ServingStatus::Serving).await;
-    loop {
-        let serving = *ready.borrow_and_update();
-        set_health(health, services, serving).await;
-        if ready.changed().await.is_err() {
-            // With nobody left to report a change, the last state holds.
-            return std::future::pending().await;
-        }
-    }
-}
-
-async fn set_health(health: &HealthReporter, services: &[&str], serving: bool) {
-    let status = if serving { ServingStatus::Serving } else { ServingStatus::NotServing };
-    for name in services.iter().chain(&[""]) {
-        health.set_service_status(name, status).await;
+        Ok(())
     }
 }
 
@@ -135,14 +135,4 @@ fn reflection(services: &[&str]) -> tonic_reflection::server::Builder<'static> {
         .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
         .with_service_name("grpc.health.v1.Health");
     services.iter().fold(builder, |builder, &name| builder.with_service_name(name))
-}
-
-fn cors() -> CorsLayer {
-    let status_headers = ["grpc-status", "grpc-message", "grpc-status-details-bin"];
-    CorsLayer::new()
-        .allow_origin(Any)
-        .allow_methods([http::Method::POST])
-        .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(status_headers.map(HeaderName::from_static))
-        .max_age(Duration::from_secs(24 * 60 * 60))
 }

@@ -1,82 +1,39 @@
-//! JSON Web Tokens, signed with a shared secret.
+//! JSON Web Tokens, signed with the shared secret or by an identity provider.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use hoshi_proto::v1::Reason;
 use hoshi_proto::{Refusal, field};
-use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::errors::{Error, ErrorKind};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use quick_cache::sync::Cache;
-use serde::de::IntoDeserializer;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+
+use crate::claims::LEEWAY_SECONDS;
+use crate::{Claims, Jwks, Role};
 
 /// RFC 7518 asks that an HS256 key be as long as its hash.
 const MIN_SECRET_BYTES: usize = 32;
-/// How far the issuer's clock may differ from ours.
-const LEEWAY_SECONDS: u64 = 5;
 const REMEMBERED_TOKENS: usize = 20_000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    #[default]
-    Player,
-    /// An app's server, which acts for the player that each call names.
-    Backend,
-    Moderator,
-    Admin,
-    /// One of Hoshi's own services.
-    Service,
-}
-
-impl FromStr for Role {
-    type Err = serde::de::value::Error;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::deserialize(name.into_deserializer())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Claims {
-    pub sub: String,
-    /// Seconds since the Unix epoch.
-    #[serde(deserialize_with = "whole_seconds")]
-    pub exp: u64,
-    #[serde(default)]
-    pub role: Role,
-    /// Confines a backend to the player ids that start with this.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub player_prefix: String,
-}
-
-impl Claims {
-    pub fn new(subject: &str, role: Role, lifetime: Duration) -> Self {
-        let exp = jsonwebtoken::get_current_timestamp().saturating_add(lifetime.as_secs());
-        Self { sub: subject.to_owned(), exp, role, player_prefix: String::new() }
-    }
-
-    /// Until the token is refused.
-    pub(crate) fn time_left(&self) -> Duration {
-        let refused_from = self.exp.saturating_add(LEEWAY_SECONDS + 1);
-        Duration::from_secs(refused_from.saturating_sub(jsonwebtoken::get_current_timestamp()))
-    }
-}
-
-/// RFC 7519 allows a fraction.
-fn whole_seconds<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    f64::deserialize(deserializer).map(|seconds| seconds as u64)
-}
+const LONGEST_REMEMBERED_BYTES: usize = 4096;
+/// The `iss` of the tokens that Hoshi signs, which hold whatever issuer and audience are asked for.
+const OWN_ISSUER: &str = "hoshi";
 
 #[derive(Debug, thiserror::Error)]
 pub enum KeyError {
     #[error("the token secret has {0} bytes, and needs at least {MIN_SECRET_BYTES}")]
     TooShort(usize),
     #[error(transparent)]
-    Jwt(#[from] jsonwebtoken::errors::Error),
+    Jwt(#[from] Error),
+}
+
+/// Whose tokens are taken besides Hoshi's own.
+#[derive(Default)]
+pub struct Trust {
+    pub issuer: Option<String>,
+    pub audience: Option<String>,
+    pub jwks: Option<Jwks>,
 }
 
 /// Signs and verifies tokens. Clones are cheap.
@@ -86,9 +43,9 @@ pub struct Key(Arc<Keys>);
 struct Keys {
     encoding: EncodingKey,
     decoding: DecodingKey,
-    validation: Validation,
-    /// A token that has passed can later fail only by its age.
-    verified: Cache<String, Claims>,
+    trust: Trust,
+    /// With the edition of the JWKS under which each passed. Within one, only age can fail it.
+    verified: Cache<String, (Arc<Claims>, u64)>,
 }
 
 impl Key {
@@ -96,40 +53,135 @@ impl Key {
         if secret.len() < MIN_SECRET_BYTES {
             return Err(KeyError::TooShort(secret.len()));
         }
-        let mut validation = Validation::new(Algorithm::HS256);
-        validation.leeway = LEEWAY_SECONDS;
-        validation.validate_nbf = true;
-        Ok(Self(Arc::new(Keys {
-            encoding: EncodingKey::from_secret(secret)?,
-            decoding: DecodingKey::from_secret(secret)?,
-            validation,
-            verified: Cache::new(REMEMBERED_TOKENS),
-        })))
+        let (encoding, decoding) =
+            (EncodingKey::from_secret(secret)?, DecodingKey::from_secret(secret)?);
+        Ok(Self::new(encoding, decoding, Trust::default()))
+    }
+
+    #[must_use]
+    pub fn trusting(&self, trust: Trust) -> Self {
+        Self::new(self.0.encoding.clone(), self.0.decoding.clone(), trust)
     }
 
     pub fn sign(&self, claims: &Claims) -> Result<String, KeyError> {
-        Ok(jsonwebtoken::encode(&Header::new(Algorithm::HS256), claims, &self.0.encoding)?)
+        #[derive(Serialize)]
+        struct Issued<'a> {
+            iss: &'a str,
+            #[serde(flatten)]
+            claims: &'a Claims,
+        }
+        let issued = Issued { iss: OWN_ISSUER, claims };
+        Ok(jsonwebtoken::encode(&Header::new(Algorithm::HS256), &issued, &self.0.encoding)?)
     }
 
-    pub(crate) fn verify(&self, token: &str) -> Result<Claims, Refusal> {
-        let is_young = |claims: &Claims| claims.exp > jsonwebtoken::get_current_timestamp();
-        if let Some(claims) = self.0.verified.get(token).filter(is_young) {
-            return Ok(claims);
-        }
-        let invalid = |why: &str| Refusal::new(Reason::TokenInvalid, why);
-        let claims: Claims = jsonwebtoken::decode(token, &self.0.decoding, &self.0.validation)
-            .map_err(|error| match error.kind() {
-                ErrorKind::ExpiredSignature => Reason::TokenExpired.into(),
-                ErrorKind::InvalidSignature => invalid("the token is signed with another key"),
-                ErrorKind::ImmatureSignature => invalid("the token is not valid yet"),
-                ErrorKind::InvalidAudience => invalid("the token is meant for another audience"),
-                _ => invalid("expected an HS256 JWT with sub, exp and a known role"),
-            })?
-            .claims;
+    pub(crate) fn jwks(&self) -> Option<&Jwks> {
+        self.0.trust.jwks.as_ref()
+    }
+
+    /// The claims of a token that has passed before, and still would.
+    pub(crate) fn recall(&self, token: &str) -> Option<Arc<Claims>> {
+        let (claims, edition) = self.0.verified.get(token)?;
+        let is_young = claims.exp > jsonwebtoken::get_current_timestamp();
+        (is_young && edition == self.edition()).then_some(claims)
+    }
+
+    /// Waits only if the token names a key that the JWKS may have gained.
+    pub(crate) async fn verify(&self, token: &str) -> Result<Arc<Claims>, Refusal> {
+        let edition = self.edition();
+        let header = jsonwebtoken::decode_header(token).map_err(|error| explain(&error))?;
+        // The algorithm chooses the keys, so a public key is never taken for a secret.
+        let claims = match (header.alg, self.jwks()) {
+            (Algorithm::HS256, _) => self.decode_shared(token).map_err(|error| explain(&error))?,
+            (Algorithm::HS384 | Algorithm::HS512, _) | (_, None) => {
+                return Err(invalid("the token is signed by an algorithm that is not taken here"));
+            }
+            (algorithm, Some(jwks)) => {
+                self.decode_public(token, algorithm, &jwks.keys_for(&header).await?)?
+            }
+        };
         field::player_id(&claims.sub, "sub").map_err(|refusal| invalid(&refusal.message))?;
-        self.0.verified.insert(token.to_owned(), claims.clone());
+        let claims = Arc::new(claims);
+        if token.len() <= LONGEST_REMEMBERED_BYTES {
+            self.0.verified.insert(token.to_owned(), (Arc::clone(&claims), edition));
+        }
         Ok(claims)
     }
+
+    fn new(encoding: EncodingKey, decoding: DecodingKey, trust: Trust) -> Self {
+        Self(Arc::new(Keys { encoding, decoding, trust, verified: Cache::new(REMEMBERED_TOKENS) }))
+    }
+
+    fn edition(&self) -> u64 {
+        self.jwks().map_or(0, Jwks::edition)
+    }
+
+    fn decode_shared(&self, token: &str) -> Result<Claims, Error> {
+        let Trust { issuer, audience, .. } = &self.0.trust;
+        let check =
+            |issuer, audience| decode(token, &self.0.decoding, Algorithm::HS256, issuer, audience);
+        check(issuer.as_deref(), audience.as_deref()).or_else(|as_foreign| {
+            let has_expired = |error: &Error| matches!(error.kind(), ErrorKind::ExpiredSignature);
+            check(Some(OWN_ISSUER), None)
+                .map_err(|as_own| if has_expired(&as_own) { as_own } else { as_foreign })
+        })
+    }
+
+    fn decode_public(
+        &self,
+        token: &str,
+        algorithm: Algorithm,
+        keys: &[DecodingKey],
+    ) -> Result<Claims, Refusal> {
+        let Trust { issuer, audience, .. } = &self.0.trust;
+        for key in keys {
+            match decode(token, key, algorithm, issuer.as_deref(), audience.as_deref()) {
+                Ok(claims) if claims.role == Role::Service => {
+                    return Err(invalid("only the shared secret signs for the role 'service'"));
+                }
+                Err(error) if matches!(error.kind(), ErrorKind::InvalidSignature) => {}
+                decoded => return decoded.map_err(|error| explain(&error)),
+            }
+        }
+        Err(invalid("the token is signed with no key of the JWKS"))
+    }
+}
+
+fn decode(
+    token: &str,
+    key: &DecodingKey,
+    algorithm: Algorithm,
+    issuer: Option<&str>,
+    audience: Option<&str>,
+) -> Result<Claims, Error> {
+    let mut validation = Validation::new(algorithm);
+    validation.leeway = LEEWAY_SECONDS;
+    validation.validate_nbf = true;
+    // The library compares only the claims that a token has, unless they are also required.
+    if let Some(issuer) = issuer {
+        validation.set_issuer(&[issuer]);
+        validation.required_spec_claims.insert("iss".to_owned());
+    }
+    if let Some(audience) = audience {
+        validation.set_audience(&[audience]);
+        validation.required_spec_claims.insert("aud".to_owned());
+    }
+    Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
+}
+
+fn explain(error: &Error) -> Refusal {
+    match error.kind() {
+        ErrorKind::ExpiredSignature => Reason::TokenExpired.into(),
+        ErrorKind::InvalidSignature => invalid("the token is signed with another key"),
+        ErrorKind::ImmatureSignature => invalid("the token is not valid yet"),
+        ErrorKind::InvalidAudience => invalid("the token is meant for another audience"),
+        ErrorKind::InvalidIssuer => invalid("the token is from another issuer"),
+        ErrorKind::MissingRequiredClaim(claim) => invalid(&format!("the token has no {claim}")),
+        _ => invalid("expected a signed JWT with sub, exp and a known role"),
+    }
+}
+
+fn invalid(why: &str) -> Refusal {
+    Refusal::new(Reason::TokenInvalid, why)
 }
 
 impl fmt::Debug for Key {
@@ -140,6 +192,9 @@ impl fmt::Debug for Key {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
+    use futures_util::FutureExt;
     use serde_json::json;
 
     use super::*;
@@ -147,10 +202,15 @@ mod tests {
     const SECRET: &[u8] = &[7; 32];
     const FUTURE: u64 = 1 << 40;
 
-    fn verify(claims: &serde_json::Value, secret: &[u8]) -> Result<Claims, Reason> {
+    fn check(key: &Key, token: &str) -> Result<Arc<Claims>, Reason> {
+        let verified = async { key.verify(token).await.map_err(|refusal| refusal.reason) };
+        key.recall(token).map_or_else(|| verified.now_or_never().unwrap(), Ok)
+    }
+
+    fn verify(claims: &serde_json::Value, secret: &[u8]) -> Result<Arc<Claims>, Reason> {
         let key = EncodingKey::from_secret(secret).unwrap();
         let token = jsonwebtoken::encode(&Header::default(), claims, &key).unwrap();
-        Key::from_secret(SECRET).unwrap().verify(&token).map_err(|refusal| refusal.reason)
+        check(&Key::from_secret(SECRET).unwrap(), &token)
     }
 
     #[test]
@@ -164,8 +224,8 @@ mod tests {
         let key = Key::from_secret(SECRET).unwrap();
         let claims = Claims { exp: 1, ..Claims::new("kuro", Role::Player, Duration::ZERO) };
         let token = key.sign(&claims).unwrap();
-        key.0.verified.insert(token.clone(), claims);
-        assert_eq!(key.verify(&token).unwrap_err().reason, Reason::TokenExpired);
+        key.0.verified.insert(token.clone(), (Arc::new(claims), 0));
+        assert_eq!(check(&key, &token), Err(Reason::TokenExpired));
     }
 
     #[test]

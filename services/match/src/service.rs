@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use hoshi_client::Peers;
 use hoshi_proto::v1::challenge_service_server::{self, ChallengeServiceServer};
 use hoshi_proto::v1::enforcement_service_server::{self, EnforcementServiceServer};
 use hoshi_proto::v1::feed_service_server::{self, FeedServiceServer};
@@ -17,7 +18,6 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::Channel;
 
 use crate::Config;
 use crate::club::{Club, Handle};
@@ -55,7 +55,7 @@ impl Match {
     pub async fn start(
         config: &Config,
         redis: Redis,
-        rules: Channel,
+        rules: Peers,
         key: Key,
         draining: CancellationToken,
     ) -> Result<Self, StoreError> {

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use hoshi_client::Client;
+use hoshi_client::{Client, Peers};
 use hoshi_go::{Color, Move, Point, Position};
 use hoshi_proto::v1::enforcement_service_client::EnforcementServiceClient;
 use hoshi_proto::v1::{self, GetEvidenceResponse, Reason};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::{Claims, Key, Role};
-use tonic::transport::Channel;
 use tonic::{Request, Status};
 
 use crate::stored::job::Task;
@@ -22,7 +21,7 @@ const TOP_UP_LIMIT: Duration = Duration::from_secs(1);
 pub const LINES: u32 = 25;
 
 pub struct Matches {
-    pub channel: Channel,
+    pub peers: Peers,
     pub key: Key,
     pub timeout: Duration,
 }
@@ -100,7 +99,7 @@ impl Matches {
 
     fn client(&self) -> Result<Client, Status> {
         let token = self.key.sign(&Claims::new("moderation", Role::Service, TOKEN_LIFE));
-        let client = token.ok().and_then(|token| Client::new(self.channel.clone(), &token).ok());
+        let client = token.ok().and_then(|token| Client::new(self.peers.clone(), &token).ok());
         client.ok_or_else(|| Status::internal("cannot sign a token"))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hoshi_client::Peers;
 use hoshi_proto::v1::complaint_service_server::{self, ComplaintServiceServer};
 use hoshi_proto::v1::moderation_service_server::{self, ModerationServiceServer};
 use hoshi_proto::v1::sanction_service_server::{self, SanctionServiceServer};
@@ -11,7 +12,6 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
-use tonic::transport::Channel;
 
 use crate::api::Api;
 use crate::background::Background;
@@ -39,13 +39,13 @@ impl Moderation {
         config: &Config,
         webhook: Option<Webhook>,
         redis: Redis,
-        matches: Channel,
+        matches: Peers,
         key: Key,
         draining: CancellationToken,
     ) -> Result<Self, StoreError> {
         let desk = Arc::new(Desk::open(redis, config).await?);
         let timeout = time::std(config.delivery_timeout_ms);
-        let matches = Arc::new(Matches { channel: matches, key, timeout });
+        let matches = Arc::new(Matches { peers: matches, key, timeout });
         let (report_ready, ready) = watch::channel(true);
         let (report_event, latest_event) = watch::channel(EventId::default());
         let background = Background {

@@ -10,9 +10,6 @@ use crate::{Config, analysis, dead_stones, record, render, score, validate};
 
 type Answer<T> = Result<Response<T>, Status>;
 
-/// A request is decoded on an async thread, and held while it waits for a pool.
-const MAX_REQUEST_BYTES: usize = 1 << 20;
-
 /// Nearly every game is shorter, and is not worth a hop to another thread. But a move that repeats
 /// a board replays all the moves before it, so the worst cost grows as the square of the length.
 const QUICK_MOVES: usize = 400;
@@ -38,8 +35,7 @@ impl Rules {
     }
 
     pub fn add_to(self, routes: Routes) -> Routes {
-        routes
-            .add_service(RulesServiceServer::new(self).max_decoding_message_size(MAX_REQUEST_BYTES))
+        routes.add_service(RulesServiceServer::new(self))
     }
 
     /// Answers on this thread, unless the request is long.

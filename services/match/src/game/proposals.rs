@@ -5,12 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use hoshi_client::Client;
+use hoshi_client::{Client, Peers};
 use hoshi_proto::{point_set, v1};
 use hoshi_server::{Claims, Key, Role};
 use tokio::sync::mpsc;
 use tonic::Request;
-use tonic::transport::Channel;
 use tracing::Instrument;
 
 use super::domain::{Command, Proposal};
@@ -27,7 +26,7 @@ pub type Wanted = (Arc<Record>, Option<String>);
 
 pub struct Proposer {
     games: Arc<Games>,
-    rules: Channel,
+    rules: Peers,
     key: Key,
     asking: Mutex<HashSet<(GameId, usize)>>,
 }
@@ -36,7 +35,7 @@ impl Proposer {
     /// Games that wait beyond this many are asked about again by their timers.
     pub const QUEUE: usize = 1024;
 
-    pub fn new(games: Arc<Games>, rules: Channel, key: Key) -> Self {
+    pub fn new(games: Arc<Games>, rules: Peers, key: Key) -> Self {
         Self { games, rules, key, asking: Mutex::default() }
     }
 

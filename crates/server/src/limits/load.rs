@@ -1,0 +1,71 @@
+//! Calls in flight, and which are refused first.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use hoshi_proto::Refusal;
+
+use super::{Limits, overloaded};
+
+/// A long message counts as one more call for each of these, which bounds their memory.
+const BYTES_A_SLOT: usize = 64 << 10;
+
+/// Each value is the quarters of the limit up to which such a call is taken.
+#[derive(Clone, Copy)]
+pub(crate) enum Priority {
+    NewGame = 2,
+    Ordinary = 3,
+    RunningGame = 4,
+}
+
+pub(crate) struct Load {
+    most: usize,
+    taken: Arc<AtomicUsize>,
+}
+
+/// A call's share of the process, given back when dropped.
+pub(crate) struct Slot {
+    taken: Arc<AtomicUsize>,
+    held: usize,
+    ceiling: usize,
+}
+
+impl Load {
+    pub fn new(limits: &Limits) -> Self {
+        Self { most: limits.max_calls as usize, taken: Arc::default() }
+    }
+
+    pub fn enter(&self, priority: Priority) -> Result<Slot, Refusal> {
+        let ceiling = self.most * priority as usize / 4;
+        let mut slot = Slot { taken: Arc::clone(&self.taken), held: 0, ceiling };
+        slot.take(1)?;
+        Ok(slot)
+    }
+}
+
+impl Slot {
+    pub fn weigh(&mut self, message_bytes: usize) -> Result<(), Refusal> {
+        // However low the limit, a process with nothing else to do takes the longest message.
+        match (message_bytes / BYTES_A_SLOT).min(self.ceiling - self.held) {
+            0 => Ok(()),
+            more => self.take(more),
+        }
+    }
+
+    /// A refused call is never counted, or a flood of new games could push out a move.
+    fn take(&mut self, more: usize) -> Result<(), Refusal> {
+        let fits = |taken| Some(taken + more).filter(|&taken| taken <= self.ceiling);
+        self.taken
+            .fetch_update(Relaxed, Relaxed, fits)
+            .map_err(|_| overloaded("the server has too many calls in flight"))?;
+        self.held += more;
+        Ok(())
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.taken.fetch_sub(self.held, Relaxed);
+    }
+}

@@ -1,0 +1,64 @@
+//! How much one caller may ask of a process, and how much all of them together.
+
+mod load;
+mod rates;
+mod streams;
+
+use std::time::Duration;
+
+use clap::value_parser;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+
+pub(crate) use self::load::{Load, Priority, Slot};
+pub(crate) use self::rates::Rates;
+pub(crate) use self::streams::Streams;
+
+const HEADING: &str = "Limits of each process";
+const RETRY_OVERLOAD_AFTER: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Limits {
+    /// Calls a second by or for one player, who may make four seconds' worth at once
+    #[arg(long, env = "HOSHI_MAX_PLAYER_RATE", value_name = "N", default_value_t = 50, value_parser = count(), help_heading = HEADING)]
+    pub max_player_rate: u32,
+    /// The same for a backend's calls that name no player, and for a moderator's or an admin's
+    #[arg(long, env = "HOSHI_MAX_BACKEND_RATE", value_name = "N", default_value_t = 5000, value_parser = count(), help_heading = HEADING)]
+    pub max_backend_rate: u32,
+    /// Calls in flight. New games get half of them, and only running games get the last quarter
+    #[arg(long, env = "HOSHI_MAX_CALLS", value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(4..=1_000_000), help_heading = HEADING)]
+    pub max_calls: u32,
+    /// Open streams of one player, moderator or admin
+    #[arg(long, env = "HOSHI_MAX_PLAYER_STREAMS", value_name = "N", default_value_t = 200, value_parser = count(), help_heading = HEADING)]
+    pub max_player_streams: u32,
+    /// Open streams
+    #[arg(long, env = "HOSHI_MAX_STREAMS", value_name = "N", default_value_t = 100_000, value_parser = count(), help_heading = HEADING)]
+    pub max_streams: u32,
+    /// Open connections
+    #[arg(long, env = "HOSHI_MAX_CONNECTIONS", value_name = "N", default_value_t = 20_000, value_parser = count(), help_heading = HEADING)]
+    pub max_connections: u32,
+    /// When a client is asked to reconnect, give or take a tenth, so that new processes get their
+    /// share. Its open streams go on
+    #[arg(long, env = "HOSHI_MAX_CONNECTION_AGE", value_name = "TIME", default_value = "10m", value_parser = Self::time, help_heading = HEADING)]
+    pub max_connection_age: Duration,
+    /// How long a request's message may take to arrive
+    #[arg(long, env = "HOSHI_REQUEST_TIMEOUT", value_name = "TIME", default_value = "20s", value_parser = Self::time, help_heading = HEADING)]
+    pub request_timeout: Duration,
+}
+
+impl Limits {
+    /// Reads a setting that a timer waits for.
+    pub fn time(text: &str) -> Result<Duration, String> {
+        let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+        let range = Duration::from_millis(100)..=Duration::from_secs(365 * 24 * 60 * 60);
+        range.contains(&time).then_some(time).ok_or("expected from 100ms to 365 days".to_owned())
+    }
+}
+
+fn count() -> clap::builder::RangedI64ValueParser<u32> {
+    value_parser!(u32).range(1..=1_000_000)
+}
+
+pub(crate) fn overloaded(why: &str) -> Refusal {
+    Refusal::new(Reason::Overloaded, why).retry_after(RETRY_OVERLOAD_AFTER)
+}

@@ -1,0 +1,146 @@
+//! Open streams.
+
+use std::collections::HashMap;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll};
+
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use http::Response;
+use http_body::Frame;
+use hyper::body::Bytes;
+use tonic::Status;
+use tonic::body::Body;
+
+use super::{Limits, overloaded};
+use crate::{Caller, Role};
+
+pub(crate) struct Streams {
+    limits: Limits,
+    counts: Shared,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Counts>>);
+
+#[derive(Default)]
+struct Counts {
+    /// All that came with a token.
+    total: u32,
+    /// Only those who have a stream now.
+    by_owner: HashMap<Owner, u32>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Owner {
+    Player(Box<str>),
+    Staff(Box<str>),
+    /// Backends that name no player, which may be relaying for any number of spectators.
+    Servers,
+    /// Reflection, and watchers of the health.
+    Anonymous,
+}
+
+/// A stream's place, given back when dropped.
+pub(crate) struct Place {
+    counts: Shared,
+    owner: Owner,
+}
+
+impl Streams {
+    pub fn new(limits: &Limits) -> Self {
+        let counts = Shared::default();
+        let observed = counts.clone();
+        opentelemetry::global::meter("hoshi")
+            .u64_observable_gauge("hoshi.streams")
+            .with_description("Streams that this process has open")
+            .with_callback(move |gauge| gauge.observe(observed.lock().total.into(), &[]))
+            .build();
+        Self { limits: limits.clone(), counts }
+    }
+
+    pub fn open(&self, caller: &Caller) -> Result<Place, Refusal> {
+        let most = self.limits.max_player_streams;
+        let owner = match (caller.any_player(), caller.role()) {
+            (Some(player), _) => Owner::Player(player.into()),
+            (None, Role::Moderator | Role::Admin) => Owner::Staff(caller.subject().into()),
+            (None, _) => Owner::Servers,
+        };
+        let mut counts = self.counts.lock();
+        if owner != Owner::Servers && counts.of(&owner) >= most {
+            let message = format!("a player may have {most} streams open: close one first");
+            return Err(Refusal::new(Reason::TooManyStreams, message));
+        }
+        if counts.total >= self.limits.max_streams {
+            return Err(overloaded("the server has too many streams open"));
+        }
+        counts.total += 1;
+        Ok(self.place(&mut counts, owner))
+    }
+
+    /// These are counted apart, so that those with no token cannot shut out players.
+    pub fn open_anonymous(&self) -> Result<Place, Refusal> {
+        let mut counts = self.counts.lock();
+        if counts.of(&Owner::Anonymous) >= self.limits.max_connections {
+            return Err(overloaded("the server has too many streams of health and reflection"));
+        }
+        Ok(self.place(&mut counts, Owner::Anonymous))
+    }
+
+    fn place(&self, counts: &mut Counts, owner: Owner) -> Place {
+        *counts.by_owner.entry(owner.clone()).or_default() += 1;
+        Place { counts: self.counts.clone(), owner }
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Counts {
+    fn of(&self, owner: &Owner) -> u32 {
+        self.by_owner.get(owner).copied().unwrap_or(0)
+    }
+}
+
+impl Place {
+    /// Keeps the place for as long as the response lasts.
+    pub fn hold_for(self, response: Response<Body>) -> Response<Body> {
+        response.map(|body| Body::new(Holding { body, _place: self }))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut counts = self.counts.lock();
+        counts.total -= u32::from(self.owner != Owner::Anonymous);
+        match counts.by_owner.get_mut(&self.owner) {
+            Some(count @ 2..) => *count -= 1,
+            _ => drop(counts.by_owner.remove(&self.owner)),
+        }
+    }
+}
+
+struct Holding {
+    body: Body,
+    _place: Place,
+}
+
+impl http_body::Body for Holding {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+        Pin::new(&mut self.body).poll_frame(context)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.body.is_end_stream()
+    }
+}
