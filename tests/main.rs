@@ -13,6 +13,7 @@ mod corpus;
 mod dev;
 mod durability;
 mod faults;
+mod guards;
 mod lobby;
 mod moderation;
 mod play;

@@ -1,0 +1,105 @@
+//! Who may call what, written out apart from the server's own table.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use hoshi_proto::v1::Reason;
+use hoshi_server::Role::{self, Admin, Backend, Moderator, Player, Service};
+use hoshi_server::{Claims, Key};
+
+use super::raw::{bearer, framed, whole, why};
+use super::*;
+
+pub const ROLES: &[Role] = &[Player, Backend, Moderator, Admin, Service];
+
+/// No role at all means that no token is needed.
+const TABLE: &[(&[Role], &str)] = &[
+    (&[], "Check Watch"),
+    (
+        ROLES,
+        "ValidateMove ReplayRecord ListLegalMoves ListRulesets AnalyzePosition RenderBoard ReadSgf
+         WriteSgf ScorePosition ProposeDeadStones GetGame WatchGame ListChatMessages ExportGame
+         ListFinishedGames ListPublicGames GetPlayer SuggestHandicap ListAfterwords ListPhrases
+         GetMood",
+    ),
+    (
+        &[Player, Backend],
+        "PlayMove Resign MarkStones AcceptScore PlayOn RequestUndo AnswerUndo SendChatMessage
+         ReportPresence ListGames CreateChallenge OfferRematch GetChallenge ListChallenges
+         ListOpenChallenges AcceptChallenge DeclineChallenge CancelChallenge StartSeek RenewSeek
+         CancelSeek SendAfterword WatchFeed FileComplaint AddToComplaint GetComplaint ListComplaints
+         ListSanctions AcknowledgeWarning AppealSanction",
+    ),
+    (&[Backend, Admin], "CreateGame"),
+    (&[Moderator, Admin, Service], "AnnulGame"),
+    (
+        &[Moderator, Admin],
+        "ListCases GetCase ClaimNextCase ClaimCase RenewClaim ReleaseCase AskReporter ResolveCase
+         LiftSanction ListStockAnswers WatchQueue GetSlaReport",
+    ),
+    (&[Admin], "UnmaskReporter ListAuditEvents PauseClocks ResumeClocks"),
+    (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice"),
+];
+
+pub fn allowed(method: &str) -> &'static [Role] {
+    let row = TABLE.iter().find(|(_, names)| names.split_whitespace().any(|name| name == method));
+    row.unwrap_or_else(|| panic!("say in this test's table who may call {method}")).0
+}
+
+#[tokio::test]
+async fn every_rpc_that_reflection_lists_admits_exactly_the_roles_of_the_table() {
+    let folder = TempDir::new().unwrap();
+    let server = whole_club(&folder, &[]).await;
+    let channel = server.channel();
+    let methods = raw::reflected(&channel).await;
+    let listed: BTreeSet<_> = methods.iter().map(|method| method.name()).collect();
+    let written: BTreeSet<_> = TABLE.iter().flat_map(|row| row.1.split_whitespace()).collect();
+    assert_eq!((listed.len(), listed), (methods.len(), written));
+
+    let stranger = Key::from_secret(&[1; 32]).unwrap();
+    for method in &methods {
+        let (rpc, roles) = (raw::name(method), allowed(method.name()));
+        let attempt = async |headers: &[(&str, String)]| {
+            why(&raw::call(&channel, &rpc, headers, whole(framed(b""))).await)
+        };
+        let Some(&fitting) = roles.first() else {
+            assert_eq!(attempt(&[]).await, None, "{rpc}");
+            continue;
+        };
+        let claims = Claims::new("kuro", fitting, Duration::from_secs(600));
+        let (forged, expired) =
+            (stranger.sign(&claims).unwrap(), sign(&Claims { exp: 1, ..claims }));
+        assert_eq!(attempt(&[]).await, Some(Reason::TokenMissing), "{rpc}");
+        assert_eq!(attempt(&[bearer(&expired)]).await, Some(Reason::TokenExpired), "{rpc}");
+        assert_eq!(attempt(&[bearer(&forged)]).await, Some(Reason::TokenInvalid), "{rpc}");
+
+        for &role in ROLES {
+            let reason = attempt(&[bearer(&token("kuro", role))]).await;
+            let is_kept_out = reason.is_some_and(|reason| {
+                matches!(
+                    reason,
+                    Reason::RoleForbidden | Reason::TokenInvalid | Reason::UnknownMethod
+                )
+            });
+            match roles.contains(&role) {
+                true => assert!(!is_kept_out, "{rpc} refuses {role:?}: {reason:?}"),
+                false => assert_eq!(reason, Some(Reason::RoleForbidden), "{rpc} by {role:?}"),
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_rpc_that_a_process_does_not_serve_is_unknown_to_it() {
+    let server = Server::start(rules(&[])).await;
+    let kuro = [bearer(&token("kuro", Player))];
+    for rpc in [
+        "hoshi.v1.MatchService/GetGame",
+        "hoshi.v1.RulesService/Cheat",
+        "grpc.health.v1.Health/",
+        "",
+    ] {
+        let answer = raw::call(&server.channel(), rpc, &kuro, whole(framed(b""))).await;
+        assert_eq!(why(&answer), Some(Reason::UnknownMethod), "{rpc}");
+    }
+}

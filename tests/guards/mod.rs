@@ -1,0 +1,56 @@
+//! What stands between a caller and the services: TLS, tokens, roles, limits and connections.
+
+mod access;
+mod connections;
+mod jwks;
+mod limits;
+mod messages;
+mod provider;
+mod random;
+mod raw;
+mod spreading;
+mod starting;
+mod tls;
+
+use std::process::Command;
+
+use hoshi_client::Client;
+use hoshi_proto::v1::ListRulesetsRequest;
+use tempfile::TempDir;
+use tonic::Status;
+use tonic::transport::Channel;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::harness::*;
+
+/// Every service in one process.
+async fn whole_club(folder: &TempDir, flags: &[&str]) -> Server {
+    let mut command = hoshi(["dev", "--data-dir"]);
+    command.arg(folder.path()).args(flags).env("HOSHI_TOKEN_SECRET", SECRET);
+    Server::start(command).await
+}
+
+fn rules(flags: &[&str]) -> Command {
+    let mut command = serve("rules");
+    command.args(flags);
+    command
+}
+
+/// The lightest call that needs a token.
+async fn ping(client: &Client) -> Result<(), Status> {
+    client.rules().list_rulesets(ListRulesetsRequest::default()).await.map(drop)
+}
+
+async fn health(channel: Channel, service: &str) -> Result<ServingStatus, Status> {
+    let request = HealthCheckRequest { service: service.into() };
+    Ok(HealthClient::new(channel).check(request).await?.get_ref().status())
+}
+
+async fn refuses_to_start(mut command: Command, words: &str) {
+    command.args(["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]);
+    let mut process = Process::spawn(command);
+    process.says(words).await;
+    assert!(!process.exit().await.success());
+}
