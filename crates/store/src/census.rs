@@ -17,7 +17,7 @@ static LEASE_WHEN_FULL: LazyLock<Script> =
     LazyLock::new(|| Script::new(&format!("#!lua flags=allow-oom\n{LEASE_LUA}")));
 
 /// A lease lasts two intervals and this. It is never given up early, so the next holder begins
-/// over an interval after the last has gone, and a scraper at that pace never holds both.
+/// about an interval after the last fell silent, and a scraper at that pace never holds both.
 const LEASE_MARGIN: Duration = Duration::from_secs(2);
 
 /// A gauge's name, and its unit if it has one.
@@ -96,11 +96,8 @@ impl<T: Send + 'static> Census<T> {
             if matches!(held, Err(StoreError::Full)) {
                 held = self.hold(&LEASE_WHEN_FULL, lease).await;
             }
-            if held.unwrap_or(false)
-                && let Some(figures) = measure().await
-            {
-                lock(&self.state).figures = Some((figures, asked + lease));
-            }
+            let figures = if held.unwrap_or(false) { measure().await } else { None };
+            lock(&self.state).figures = figures.map(|figures| (figures, asked + lease));
             tokio::time::sleep(self.interval).await;
         }
     }

@@ -26,7 +26,7 @@ struct Figures {
 }
 
 /// For each shard, the errand that is being followed and when it was first seen.
-type Followed = HashMap<Shard, (String, Instant)>;
+type Followed = HashMap<Shard, (Vec<u8>, Instant)>;
 
 pub async fn report(club: Arc<Club>) {
     let (shards, interval) = (club.games.store.shards, club.config.gauge_interval.into());
@@ -61,10 +61,10 @@ async fn measure(club: &Club, followed: &mut Followed) -> Result<Figures, StoreE
     let mut figures =
         Figures { memory_share: club.redis().memory_share().await, ..Figures::default() };
     for shard in club.games.store.shards.all() {
-        let last = followed.get(&shard).map_or("", |(errand, _)| errand);
+        let last = followed.get(&shard).map_or(&[][..], |(errand, _)| errand);
         let mut count = COUNT.prepare_invoke();
         count.key(&["clock", "deadlines", "outbox"].map(|name| club.key(shard, name))).arg(last);
-        let (clock, games, overdue, errands, errand): (_, u32, u32, u32, Option<String>) =
+        let (clock, games, overdue, errands, errand): (_, u32, u32, u32, Option<Vec<u8>>) =
             club.redis().run(&count).await?;
 
         figures.clocks.push(clock);
