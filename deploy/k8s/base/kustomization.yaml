@@ -1,0 +1,26 @@
+# The three services. An overlay adds HOSHI_REDIS_URL, and lets them reach that Redis.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: hoshi
+resources:
+  - namespace.yaml
+  - rules.yaml
+  - match.yaml
+  - moderation.yaml
+  - network.yaml
+patches:
+  - path: every-service.yaml
+    target: {kind: Deployment}
+configMapGenerator:
+  # Any flag of `hoshi serve` can go here as a variable. A change restarts the pods in turn.
+  - name: hoshi-settings
+    literals:
+      - HOSHI_LISTEN=0.0.0.0:50051
+      - HOSHI_ADMIN_LISTEN=0.0.0.0:9464
+      - HOSHI_RULES_URL=http://hoshi-rules-pods:50051
+      - HOSHI_MATCH_URL=http://hoshi-match-pods:50051
+      # As many as fit the match pods' memory.
+      - HOSHI_CACHED_GAMES=10000
+      # With no CPU limit, a pod would size these for the whole node.
+      - HOSHI_RULES_THREADS=2
+      - TOKIO_WORKER_THREADS=2

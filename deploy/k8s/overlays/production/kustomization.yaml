@@ -1,0 +1,17 @@
+# Larger pods over several zones, on a managed Redis or a Redis Cluster of your own.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: hoshi
+resources:
+  - ../../base
+  - network.yaml
+patches:
+  - path: match.yaml
+  - path: moderation.yaml
+  - path: rules.yaml
+configMapGenerator:
+  - name: hoshi-settings
+    behavior: merge
+    literals:
+      - HOSHI_CACHED_GAMES=50000
+      - TOKIO_WORKER_THREADS=4

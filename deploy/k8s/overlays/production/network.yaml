@@ -1,0 +1,14 @@
+# To any address, on Redis's usual ports without and with TLS. Add a `to` for your own.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-redis
+spec:
+  podSelector:
+    matchExpressions:
+      - {key: app.kubernetes.io/name, operator: In, values: [hoshi-match, hoshi-moderation]}
+  policyTypes: [Egress]
+  egress:
+    - ports:
+        - {port: 6379}
+        - {port: 6380}
