@@ -11,8 +11,6 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import grpc
-from google.rpc.error_details_pb2 import ErrorInfo
-from grpc_status import rpc_status
 
 from hoshi.v1 import match_pb2 as match
 from hoshi.v1.board_pb2 import COLOR_BLACK, COLOR_WHITE, Move, Pass, Point
@@ -40,16 +38,13 @@ matches = MatchServiceStub(channel)
 
 def reason(error: grpc.RpcError) -> str:
     """Such as "KO". Empty if the error is not a refusal of Hoshi's."""
-    status = rpc_status.from_call(error)  # type: ignore[arg-type]
-    info = ErrorInfo()
-    for detail in status.details if status else []:
-        detail.Unpack(info)
-    return str(info.reason)
+    trailers = error.trailing_metadata() or ()
+    return next((str(item.value) for item in trailers if item.key == "hoshi-reason"), "")
 
 
 def is_passing(error: grpc.RpcError) -> bool:
     broken = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED}
-    return error.code() in broken or reason(error) in {"CONTENDED", "OVERLOADED"}
+    return error.code() in broken or reason(error) in {"CONTENDED", "OVERLOADED", "RATE_LIMITED"}
 
 
 def retry(call: Callable[..., T], request: object) -> T:

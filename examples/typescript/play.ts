@@ -6,7 +6,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import * as grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
-import { parse } from "protobufjs";
 
 import type { Game__Output as Game } from "./generated/hoshi/v1/Game";
 import type { Move } from "./generated/hoshi/v1/Move";
@@ -37,26 +36,16 @@ const players = new v1.PlayerService(...connection);
 const auth = new grpc.Metadata();
 auth.set("authorization", `Bearer ${process.env.HOSHI_TOKEN ?? ""}`);
 
-// grpc-js does not read error details. These are the fields of google.rpc that lead to the reason.
-const rpc = parse(`syntax = "proto3";
-  message Status { repeated Any details = 3; }
-  message Any { string type_url = 1; bytes value = 2; }
-  message ErrorInfo { string reason = 1; }`).root;
-
 /** Such as "KO". Empty if the error is not a refusal of Hoshi's. */
 function reason(error: unknown): string {
-  const decode = <T>(type: string, bytes: Uint8Array) => rpc.lookupType(type).decode(bytes) as T;
-  const bytes = (error as Partial<grpc.ServiceError>).metadata?.get("grpc-status-details-bin")[0];
-  if (!Buffer.isBuffer(bytes)) return "";
-  const { details } = decode<{ details: { typeUrl: string; value: Uint8Array }[] }>("Status", bytes);
-  const info = details.find(({ typeUrl }) => typeUrl.endsWith("/google.rpc.ErrorInfo"));
-  return info ? decode<{ reason: string }>("ErrorInfo", info.value).reason : "";
+  const { metadata } = error as Partial<grpc.ServiceError>;
+  return metadata?.get("hoshi-reason")[0]?.toString() ?? "";
 }
 
 function isPassing(error: unknown): boolean {
   const { code } = error as Partial<grpc.ServiceError>;
   const broken = code === grpc.status.UNAVAILABLE || code === grpc.status.CANCELLED;
-  return broken || ["CONTENDED", "OVERLOADED"].includes(reason(error));
+  return broken || ["CONTENDED", "OVERLOADED", "RATE_LIMITED"].includes(reason(error));
 }
 
 /** The same request again is safe, even if the first one landed. */
