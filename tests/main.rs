@@ -9,6 +9,7 @@ mod around;
 mod bad_input;
 mod clients;
 mod clocks;
+mod compatibility;
 mod corpus;
 mod dev;
 mod durability;
