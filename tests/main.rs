@@ -17,6 +17,7 @@ mod faults;
 mod guards;
 mod lobby;
 mod moderation;
+mod observe;
 mod play;
 mod pods;
 mod rules;

@@ -1,0 +1,8 @@
+//! Traces, metrics and logs, and the dashboards and alerts that read them.
+
+mod collector;
+mod fleet;
+mod gauges;
+mod otlp;
+mod promql;
+mod queries;
