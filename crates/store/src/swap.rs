@@ -8,6 +8,9 @@ use crate::{Redis, StoreError};
 
 static SWAP: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("swap.lua")));
 
+/// Far longer than a script goes on being sent again.
+const MARK_LIFE_MS: u32 = 30_000;
+
 /// Writes that depend on what was read before. To be safe to run twice, they must either be
 /// harmless to repeat or change something that is checked.
 #[derive(Default)]
@@ -25,6 +28,13 @@ struct Call {
 }
 
 impl Swap {
+    /// A change that can be made only until `limit_ms` by Redis's time, which must be at most
+    /// seconds away. A repeat finds `mark`, a key of its own, and reports success.
+    pub fn once(mark: &str, limit_ms: i64) -> Self {
+        let swap = Self::default().check("ONCE", mark, None::<u8>, limit_ms.to_string());
+        swap.write("SET", mark, ("", "PX", MARK_LIFE_MS))
+    }
+
     /// Requires a read to give `expected`. Empty stands for no value.
     pub fn check(
         mut self,

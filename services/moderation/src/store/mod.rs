@@ -26,11 +26,6 @@ use crate::stored::Case;
 
 /// A script that begins by setting `now`.
 macro_rules! script {
-    ($file:literal) => {
-        LazyLock::new(|| {
-            Script::new(concat!("#!lua\n", include_str!("now.lua"), include_str!($file)))
-        })
-    };
     ($file:literal, $flags:literal) => {
         LazyLock::new(|| {
             Script::new(concat!(
@@ -45,7 +40,6 @@ macro_rules! script {
 }
 
 static READ: LazyLock<Script> = script!("read.lua", "no-writes");
-static COMMIT: LazyLock<Script> = script!("commit.lua");
 // It only moves scores, and a full Redis must not stop the outbox from emptying.
 static TAKE: LazyLock<Script> = script!("take.lua", "allow-oom");
 

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use hoshi_store::StoreError;
+use hoshi_store::{StoreError, Swap};
 use prost::Message;
 use redis::ToRedisArgs;
 
 use super::record::encode;
-use super::{COMMIT, Record, Store, decode};
+use super::{Record, Store, decode};
 use crate::id;
 
 /// How far a record's times may be behind the moment when it is stored.
@@ -70,14 +70,14 @@ impl Transaction<'_> {
         if self.writes.is_empty() {
             return Ok(true);
         }
-        let mut script = COMMIT.key(self.store.key(format_args!("done:{}", id::random())));
-        script.arg(self.limit_ms.min(self.now + MAX_LAG_MS)).arg(self.reads.len());
+        let mark = self.store.key(format_args!("done:{}", id::random()));
+        let mut swap = Swap::once(&mark, self.limit_ms.min(self.now + MAX_LAG_MS));
         for (key, value) in &self.reads {
-            script.key(key).arg(value);
+            swap = swap.expect(key, value);
         }
         for (key, verb, rest) in &self.writes {
-            script.key(key).arg(rest.len()).arg(verb).arg(rest);
+            swap = swap.write(verb, key, rest);
         }
-        self.store.redis.run(&script).await
+        swap.run(&self.store.redis).await
     }
 }
