@@ -35,6 +35,10 @@ pub struct Args {
     /// default because it logs every failed attempt, and Hoshi reports each outage once
     #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info,redis=off")]
     log: String,
+    /// Threads that serve calls; 0 is one for each core. One is the cheapest, since threads spend
+    /// CPU on waking each other
+    #[arg(long, env = "HOSHI_THREADS", value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: u16,
     #[command(flatten)]
     pub secret: secret::Args,
     #[command(flatten)]
@@ -67,7 +71,11 @@ pub struct Offer {
 impl Args {
     pub fn run(&self, name: &str, body: impl AsyncFnOnce(Host<'_>) -> Result<()>) -> Result<()> {
         let security = self.security.read()?;
-        let runtime = tokio::runtime::Runtime::new()?;
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        if self.threads > 0 {
+            runtime.worker_threads(self.threads.into());
+        }
+        let runtime = runtime.enable_all().build()?;
         let _inside = runtime.enter();
         let telemetry = Telemetry::install(name, &self.log)?;
         let (socket, admin_socket) =

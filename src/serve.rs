@@ -25,7 +25,8 @@ pub enum Service {
     /// The stateless rules validator
     #[command(
         mut_arg("listen", |arg| arg.default_value("127.0.0.1:50052")),
-        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9465"))
+        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9465")),
+        mut_arg("threads", |arg| arg.default_value("0"))
     )]
     Rules {
         #[command(flatten)]

@@ -62,7 +62,8 @@ impl Club {
 
     pub async fn start_baseline() -> Result<Self> {
         let mut baseline = Command::new(std::env::current_exe()?);
-        baseline.arg("baseline");
+        // As many threads as the club has, since more cost more.
+        baseline.arg("baseline").env("TOKIO_WORKER_THREADS", "1");
         Self::around(baseline).await
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use redis::aio::ConnectionLike;
-use redis::{Arg, Cmd, ErrorKind, Pipeline, RedisError, RedisFuture, RedisResult, Value};
+use redis::{Cmd, ErrorKind, Pipeline, RedisError, RedisFuture, RedisResult, Value};
 
 use crate::Redis;
-use crate::line::Line;
+use crate::command::first_key;
 use crate::topology::Node;
 
 const MAX_ATTEMPTS: usize = 5;
@@ -21,13 +21,14 @@ const MOVING_PAUSE: Duration = Duration::from_millis(50);
 /// The connection that one query or script is given.
 pub(crate) struct Call<'a> {
     redis: &'a Redis,
+    patient: bool,
     /// Where the last command went. A script that it lacked is loaded there.
     node: Option<Arc<Node>>,
 }
 
 impl<'a> Call<'a> {
-    pub(crate) fn new(redis: &'a Redis) -> Self {
-        Self { redis, node: None }
+    pub(crate) fn new(redis: &'a Redis, patient: bool) -> Self {
+        Self { redis, patient, node: None }
     }
 
     async fn deliver(&mut self, command: &Cmd) -> RedisResult<Value> {
@@ -39,7 +40,7 @@ impl<'a> Call<'a> {
             attempts += 1;
             let line = node.commands.line(&node.address, None).await;
             let line = line.inspect_err(|_| topology.doubt())?;
-            let error = match self.send(&line, command, key, asking).await {
+            let error = match line.send(command.clone(), asking, self.patient).await {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
@@ -66,35 +67,6 @@ impl<'a> Call<'a> {
             }
         }
     }
-
-    async fn send(
-        &self,
-        line: &Line,
-        command: &Cmd,
-        key: Option<&[u8]>,
-        asking: bool,
-    ) -> RedisResult<Value> {
-        // Reads wait too: a repeated call is acknowledged by reading what its first try wrote.
-        let confirmed = key.filter(|_| self.redis.wait_for_replica);
-        // What cannot be acknowledged is not sent. That stops the beats, and so the clocks.
-        if let Some(key) = confirmed.filter(|_| !line.replica_answers()) {
-            line.await_replica(key).await?;
-        }
-        let value = if asking {
-            let mut both = redis::pipe();
-            both.cmd("ASKING").add_command(command.clone());
-            line.connection().send_packed_commands(&both, 1, 1).await?.pop().unwrap_or(Value::Nil)
-        } else {
-            line.connection().send_packed_command(command).await?
-        };
-        if let Value::ServerError(error) = value {
-            return Err(error.into());
-        }
-        if let Some(key) = confirmed {
-            line.await_replica(key).await?;
-        }
-        Ok(value)
-    }
 }
 
 impl ConnectionLike for Call<'_> {
@@ -115,20 +87,5 @@ impl ConnectionLike for Call<'_> {
 
     fn get_db(&self) -> i64 {
         0
-    }
-}
-
-pub(crate) fn word(command: &Cmd, index: usize) -> Option<&[u8]> {
-    match command.args_iter().nth(index)? {
-        Arg::Simple(bytes) => Some(bytes),
-        _ => None,
-    }
-}
-
-fn first_key(command: &Cmd) -> Option<&[u8]> {
-    match word(command, 0)? {
-        b"EVALSHA" if word(command, 2)? != b"0" => word(command, 3),
-        b"EVALSHA" | b"SCRIPT" | b"INFO" => None,
-        _ => word(command, 1),
     }
 }

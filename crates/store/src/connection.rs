@@ -8,7 +8,8 @@ use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation, Value};
 use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
-use crate::call::{Call, word};
+use crate::call::Call;
+use crate::command::word;
 use crate::dial::Address;
 use crate::topology::Topology;
 use crate::{Options, StoreError};
@@ -21,7 +22,6 @@ const DURATION_BUCKETS: &[f64] = &[0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1
 #[derive(Clone)]
 pub struct Redis {
     pub(crate) topology: Arc<Topology>,
-    pub(crate) wait_for_replica: bool,
     duration: Histogram<f64>,
 }
 
@@ -38,7 +38,6 @@ impl Redis {
         }
         let redis = Self {
             topology: Topology::discover(address, greeting.in_cluster).await?,
-            wait_for_replica: options.wait_for_replica,
             duration: opentelemetry::global::meter("hoshi")
                 .f64_histogram("db.client.operation.duration")
                 .with_description("Time until Redis answers a command or a script")
@@ -53,14 +52,22 @@ impl Redis {
     /// The command's first argument must be its key.
     pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
         let name = word(command, 0).and_then(|name| str::from_utf8(name).ok()).unwrap_or_default();
-        self.observe(name, command.query_async(&mut Call::new(self))).await
+        self.observe(name, command.query_async(&mut Call::new(self, false))).await
     }
 
     pub async fn run<T: FromRedisValue>(
         &self,
         script: &ScriptInvocation<'_>,
     ) -> Result<T, StoreError> {
-        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self))).await
+        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self, false))).await
+    }
+
+    /// Like [`Self::run`], for a script that may wait a moment for others.
+    pub async fn run_in_batch<T: FromRedisValue>(
+        &self,
+        script: &ScriptInvocation<'_>,
+    ) -> Result<T, StoreError> {
+        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self, true))).await
     }
 
     async fn observe<T: FromRedisValue>(

@@ -13,6 +13,7 @@ use redis::{
 };
 
 use crate::StoreError;
+use crate::courier::Manner;
 
 /// After this long, a command's outcome is unknown.
 const ANSWER_LIMIT: Duration = Duration::from_secs(3);
@@ -31,12 +32,19 @@ pub struct Options {
     /// Acknowledge a write only once a replica has it. With no replica, calls fail and clocks
     /// stand still
     #[arg(long, env = "HOSHI_WAIT_FOR_REPLICA", value_parser = clap::builder::BoolishValueParser::new())]
-    pub(crate) wait_for_replica: bool,
+    wait_for_replica: bool,
+    /// How long a busy process may hold a move back, to send it to Redis with others. That saves
+    /// CPU. 0s turns it off
+    #[arg(long, env = "HOSHI_BATCH_WAIT", value_name = "TIME", default_value = "5ms", value_parser = batch_wait)]
+    batch_wait: Duration,
 }
 
 /// Where one Redis server is, and how to be let in.
 #[derive(Clone)]
-pub(crate) struct Address(ConnectionInfo);
+pub(crate) struct Address {
+    info: ConnectionInfo,
+    pub manner: Manner,
+}
 
 /// What a server says of itself. Unlike `INFO`, `HELLO` cannot be forbidden.
 pub(crate) struct Greeting {
@@ -77,12 +85,18 @@ impl Address {
             info =
                 client.map_err(|error| unusable(error.to_string()))?.get_connection_info().clone();
         }
-        Ok(Self(info.set_tcp_settings(TcpSettings::default().set_nodelay(true))))
+        Ok(Self {
+            info: info.set_tcp_settings(TcpSettings::default().set_nodelay(true)),
+            manner: Manner {
+                patience: options.batch_wait,
+                wait_for_replica: options.wait_for_replica,
+            },
+        })
     }
 
     /// Another server of the same cluster. A server names no host if it cannot tell its own.
     pub(crate) fn sibling(&self, other_host: &str, other_port: u16) -> Self {
-        let mut address = self.0.addr().clone();
+        let mut address = self.info.addr().clone();
         if let ConnectionAddr::Tcp(host, port) | ConnectionAddr::TcpTls { host, port, .. } =
             &mut address
         {
@@ -91,7 +105,7 @@ impl Address {
             }
             *port = other_port;
         }
-        Self(self.0.clone().set_addr(address))
+        Self { info: self.info.clone().set_addr(address), manner: self.manner }
     }
 
     /// A name is looked up anew each time, since a failover may have pointed it elsewhere.
@@ -109,8 +123,8 @@ impl Address {
             }
             None => (ProtocolVersion::RESP2, 2),
         };
-        let settings = self.0.redis_settings().clone().set_protocol(protocol);
-        let client = Client::open(self.0.clone().set_redis_settings(settings))?;
+        let settings = self.info.redis_settings().clone().set_protocol(protocol);
+        let client = Client::open(self.info.clone().set_redis_settings(settings))?;
         let mut connection = client.get_multiplexed_async_connection_with_config(&config).await?;
 
         let said: HashMap<String, Value> =
@@ -131,6 +145,13 @@ impl Address {
 
 impl PartialEq for Address {
     fn eq(&self, other: &Self) -> bool {
-        self.0.addr() == other.0.addr()
+        self.info.addr() == other.info.addr()
     }
+}
+
+/// A commit that is a second old is refused, so the wait must stay well below that.
+fn batch_wait(text: &str) -> Result<Duration, String> {
+    let wait = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let most = Duration::from_millis(100);
+    if wait <= most { Ok(wait) } else { Err(format!("the most is {most:?}")) }
 }

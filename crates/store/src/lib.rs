@@ -3,9 +3,12 @@
 mod call;
 mod census;
 mod checkup;
+mod command;
 mod connection;
+mod courier;
 mod dial;
 mod error;
+mod gathering;
 mod line;
 mod shard;
 mod subscription;

@@ -1,29 +1,25 @@
 //! One connection to one primary, and its replacement when it fails.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
 use redis::aio::{AsyncPushSender, MultiplexedConnection};
-use redis::{RedisError, RedisResult};
+use redis::{Cmd, RedisResult, Value};
+use tokio::sync::{mpsc, oneshot};
 
+use crate::courier::{Courier, Parcel};
 use crate::dial::Address;
-use crate::topology::tag;
 
-const REPLICA_PATIENCE_MS: u32 = 1000;
-/// `WAIT` covers only its own connection's writes. After this one it covers everybody's so far.
-const MARK: &str = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '')";
+const QUEUE: usize = 4096;
 
 /// It never reconnects, so all that goes through it reaches one run of one server, in order.
 pub(crate) struct Line {
     connection: MultiplexedConnection,
+    parcels: mpsc::Sender<Parcel>,
     broken: AtomicBool,
-    waits_begun: AtomicU64,
-    /// The number of the last wait for a replica, and whether one answered.
-    last_wait: tokio::sync::Mutex<(u64, bool)>,
-    replica_answers: AtomicBool,
 }
 
 type Dialling = Shared<BoxFuture<'static, RedisResult<Arc<Line>>>>;
@@ -66,15 +62,27 @@ impl Line {
         if !greeting.is_primary && !greeting.in_cluster {
             return Err(io::Error::other("the address leads to a replica, not a primary").into());
         }
-        Ok(Arc::new(Self {
-            connection,
-            broken: false.into(),
-            waits_begun: 0.into(),
-            last_wait: tokio::sync::Mutex::default(),
-            replica_answers: false.into(),
-        }))
+        let (parcels, waiting) = mpsc::channel(QUEUE);
+        tokio::spawn(Courier::new(connection.clone(), address.manner).run(waiting));
+        Ok(Arc::new(Self { connection, parcels, broken: false.into() }))
     }
 
+    pub(crate) async fn send(
+        &self,
+        command: Cmd,
+        asking: bool,
+        patient: bool,
+    ) -> RedisResult<Value> {
+        let gone = || io::Error::from(io::ErrorKind::BrokenPipe);
+        let (reply, replied) = oneshot::channel();
+        self.parcels.send(Parcel { command, asking, patient, reply }).await.map_err(|_| gone())?;
+        match replied.await.map_err(|_| gone())?? {
+            Value::ServerError(error) => Err(error.into()),
+            value => Ok(value),
+        }
+    }
+
+    /// For what needs no batch and no replica.
     pub(crate) fn connection(&self) -> MultiplexedConnection {
         self.connection.clone()
     }
@@ -87,34 +95,4 @@ impl Line {
     pub(crate) fn is_broken(&self) -> bool {
         self.broken.load(SeqCst)
     }
-
-    /// Whether the last wait for a replica succeeded.
-    pub(crate) fn replica_answers(&self) -> bool {
-        self.replica_answers.load(SeqCst)
-    }
-
-    /// Waits until a replica has all that the primary has now. `WAIT` holds up the whole line, so
-    /// callers that arrive during one share the next. `key` is any that the primary serves.
-    pub(crate) async fn await_replica(&self, key: &[u8]) -> RedisResult<()> {
-        let too_early = self.waits_begun.load(SeqCst);
-        let mut last = self.last_wait.lock().await;
-        if last.0 <= too_early {
-            let number = self.waits_begun.fetch_add(1, SeqCst) + 1;
-            let mut wait = redis::pipe();
-            wait.cmd("EVAL").arg(MARK).arg(1).arg([b"hoshi:replicated:{", tag(key), b"}"].concat());
-            wait.cmd("WAIT").arg(1).arg(REPLICA_PATIENCE_MS);
-            let replies = self.connection().send_packed_commands(&wait, 0, 2).await?;
-            let mut replicas = redis::Value::Nil;
-            for reply in replies {
-                replicas = reply.extract_error()?;
-            }
-            *last = (number, matches!(replicas, redis::Value::Int(1..)));
-            self.replica_answers.store(last.1, SeqCst);
-        }
-        if last.1 { Ok(()) } else { Err(no_replica()) }
-    }
-}
-
-fn no_replica() -> RedisError {
-    io::Error::other("no replica confirms writes, which --wait-for-replica requires").into()
 }

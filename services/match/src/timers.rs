@@ -9,7 +9,7 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use hoshi_store::{Reading, Shard};
 use tokio::sync::{Semaphore, watch};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::clock::Millis;
 use crate::club::Club;
@@ -30,6 +30,7 @@ pub struct Timers {
     working: Arc<Semaphore>,
     failing_shards: AtomicUsize,
     ready: watch::Sender<bool>,
+    began: Instant,
 }
 
 impl Timers {
@@ -39,6 +40,7 @@ impl Timers {
             working: Arc::new(Semaphore::new(BATCHES_AT_ONCE)),
             failing_shards: 0.into(),
             ready,
+            began: Instant::now(),
         }
     }
 
@@ -51,12 +53,9 @@ impl Timers {
                 continue;
             };
             if due.chores.is_empty() {
-                sleep(
-                    due.next_in
-                        .map_or(BEAT_EVERY, Duration::from)
-                        .clamp(Duration::from_millis(1), BEAT_EVERY),
-                )
-                .await;
+                let deadline_in = due.next_in.map_or(BEAT_EVERY, Duration::from);
+                let deadline = Instant::now() + deadline_in.max(Duration::from_millis(1));
+                sleep_until(deadline.min(self.next_beat())).await;
                 continue;
             }
             let turn =
@@ -72,6 +71,12 @@ impl Timers {
                 sleep(BEAT_EVERY).await;
             }
         }
+    }
+
+    /// The same moment for every shard, so that their beats share one trip to Redis.
+    fn next_beat(&self) -> Instant {
+        let beats = self.began.elapsed().div_duration_f64(BEAT_EVERY).floor();
+        self.began + BEAT_EVERY.mul_f64(beats + 1.0)
     }
 
     async fn beat_until<T>(

@@ -77,6 +77,8 @@ impl Telemetry {
         }
         let levels: Targets = log_filter.parse()?;
         let tracing = traces.is_some();
+        let finest = levels.iter().map(|(_, level)| level).chain(levels.default_level());
+        let finest = finest.fold(LevelFilter::INFO, LevelFilter::max);
         let stderr = fmt::layer().json().flatten_event(true).map_event_format(Traced);
         // Only our own events leave: an exporter that reported on itself would loop.
         let our_events = filter_fn(|metadata| metadata.is_event() && is_ours(metadata));
@@ -91,10 +93,13 @@ impl Telemetry {
                 layer.with_location(false).with_threads(false).with_filter(filter_fn(is_ours))
             }))
             // Outermost, so that what it turns down, such as HTTP/2's many spans, costs nothing.
-            .with(filter_fn(move |metadata| match metadata.is_span() {
-                true => tracing && is_ours(metadata),
-                false => levels.would_enable(metadata.target(), metadata.level()),
-            }))
+            .with(
+                filter_fn(move |metadata| match metadata.is_span() {
+                    true => tracing && is_ours(metadata),
+                    false => levels.would_enable(metadata.target(), metadata.level()),
+                })
+                .with_max_level_hint(finest),
+            )
             .try_init()?;
         Ok(Self { registry, metrics, traces, logs })
     }

@@ -57,4 +57,5 @@ for side = 1, sides do
     redis.call('HSET', key, member, clock.wall .. ' ' .. clock.now)
   end
 end
-return { 'done', reading(clock) }
+-- The caller's time was right, so it needs no reading.
+return false

@@ -205,7 +205,8 @@ impl GameStore {
             script.key(&side.key).arg(side.verb).arg(&side.member).arg(side.score);
         }
 
-        let (status, now): (String, Reading) = self.redis.run(&script).await?;
+        let remark: Option<(String, Reading)> = self.redis.run_in_batch(&script).await?;
+        let Some((status, now)) = remark else { return Ok(Committed::Done(Box::new(after))) };
         state.uptime.observe(now);
         Ok(match status.as_str() {
             "done" => Committed::Done(Box::new(after)),
