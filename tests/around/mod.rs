@@ -8,6 +8,7 @@ mod lists;
 mod pairing;
 mod ratings;
 mod restrictions;
+mod retention;
 
 use std::time::Duration;
 

@@ -19,6 +19,7 @@ mod pairing;
 mod player;
 mod presence;
 mod request;
+mod retention;
 mod service;
 mod stored;
 mod timers;

@@ -102,6 +102,9 @@ impl Match {
             None => {}
         }));
         background.spawn(Arc::clone(&club).watch_headroom());
+        if let Some(keep) = config.keep_games {
+            background.spawn(Arc::clone(&club).erase_games_older_than(keep));
+        }
         Ok(Self { club, ready, _background: background })
     }
 

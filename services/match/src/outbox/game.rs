@@ -65,11 +65,12 @@ impl Club {
     pub(super) async fn compact_game(&self, id: GameId) -> Result<(), Refusal> {
         let log = self.games.log(id).await?;
         // Packing drops the digests, so damage must be found first.
-        log.replay()?;
+        let ended_ms = log.replay()?.ended_ms();
         if let Some(packing) = self.games.store.packing(&log) {
             packing.run(self.redis()).await?;
         }
-        self.strike_off(Swap::default(), Errand::Compaction(id)).run(self.redis()).await?;
+        let done = ended_ms.map(|ended_ms| self.keep(id, ended_ms)).unwrap_or_default();
+        self.strike_off(done, Errand::Compaction(id)).run(self.redis()).await?;
         Ok(())
     }
 }
