@@ -168,3 +168,21 @@ async fn a_backend_plays_for_players_with_any_id() {
         .into_inner();
     assert_eq!((listed.games[0].black.as_str(), listed.games[0].white.as_str()), (black, white));
 }
+
+#[tokio::test]
+async fn a_client_needs_no_rules_to_know_the_handicap_the_turn_or_the_captures() {
+    let club = Club::start().await;
+    let rules = Rules { preset: RulesPreset::Aga.into(), ..Default::default() };
+    let settings = Settings { handicap: 2, rules: Some(rules), ..square(9) };
+    let mut table = club.table(CreateGameRequest { settings: Some(settings), ..game(9) }).await;
+    let mut watch = table.watch(&club.pod().backend(), "").await;
+    let game = watch.snapshot().await;
+    let stones: Vec<_> = game.handicap_stones.iter().map(|it| (it.x(), it.y())).collect();
+    assert_eq!((stones, game.compensation), (vec![(6, 2), (2, 6)], 1.0));
+
+    table.play(&[at(0, 0), at(1, 0), PASS, at(0, 1)]).await;
+    let last = watch.events_until(|event| event.sequence == 5).await.pop().unwrap();
+    assert_eq!(last.to_move(), Color::White);
+    let Some(game_event::Kind::Moved(moved)) = last.kind else { panic!("{last:?} is no move") };
+    assert_eq!(moved.captures, Some(Captures { by_black: 1, by_white: 0 }));
+}

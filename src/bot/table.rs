@@ -41,8 +41,7 @@ pub async fn play(seat: Seat, program: Program, game_id: String) -> Result<()> {
         }
         Ok(sender.borrow().clone())
     };
-    let mut table =
-        Table { seat, program, color, engine: None, view: None, corrected: None, revision: 0 };
+    let mut table = Table { seat, program, color, engine: None, view: None, corrected: None };
     let game = tokio::select! {
         game = follow => game.map_err(explain)?,
         Err(error) = table.attend(latest) => return Err(error),
@@ -70,8 +69,6 @@ struct Table {
     view: Option<(u32, Option<PointSet>)>,
     /// The position whose marks the bot last corrected.
     corrected: Option<u32>,
-    /// The revision that those corrections led to.
-    revision: i32,
 }
 
 impl Table {
@@ -182,8 +179,7 @@ impl Table {
     }
 
     async fn count(&mut self, game: &Game, scoring: &Scoring) -> Result<(), Status> {
-        // The stream shows the bot's own half-made marks too, which are no dispute.
-        if game.has_accepted(self.color) || scoring.revision < self.revision {
+        if game.has_accepted(self.color) {
             return Ok(());
         }
         let (marks, position) = (game.set(&scoring.dead), Some(game.state.position_id));
@@ -196,15 +192,9 @@ impl Table {
             Answer::Accept => self.seat.accept_score(game, scoring.revision).await,
             Answer::PlayOn => self.seat.play_on(game, scoring.revision).await,
             Answer::Correct => {
-                self.corrected = position;
                 let own = game.board.stones(self.color);
-                for (stones, dead) in
-                    [((marks - engine) & own, false), (engine - marks - own, true)]
-                {
-                    if !stones.is_empty() {
-                        self.revision = self.seat.mark(game, &stones, dead).await?;
-                    }
-                }
+                self.seat.mark(game, &(engine - marks - own), &((marks - engine) & own)).await?;
+                self.corrected = position;
                 Ok(())
             }
         }

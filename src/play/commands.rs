@@ -132,11 +132,7 @@ async fn toggle(seat: &Seat, game: &Game, words: &str) -> Result<(), Problem> {
     }
     let dead =
         game.state.scoring.as_ref().map(|scoring| game.set(&scoring.dead)).unwrap_or_default();
-    for (stones, dead) in [(named - dead, true), (named & dead, false)] {
-        if !stones.is_empty() {
-            seat.mark(game, &stones, dead).await?;
-        }
-    }
+    seat.mark(game, &(named - dead), &(named & dead)).await?;
     Ok(())
 }
 

@@ -73,8 +73,8 @@ impl Game {
 
     fn apply(&mut self, event: v1::GameEvent) -> Result<(), Refusal> {
         let state = &mut self.state;
-        (state.phase, state.position_id, state.clock) =
-            (event.phase, event.position_id, event.clock);
+        (state.phase, state.to_move, state.position_id, state.clock) =
+            (event.phase, event.to_move, event.position_id, event.clock);
         match event.kind {
             Some(Kind::Moved(moved)) => self.moved(&moved),
             Some(Kind::Scoring(scoring)) => state.scoring = Some(scoring),
@@ -104,11 +104,7 @@ impl Game {
             self.board.set(point, moved.color().to_color());
         }
         let (captured, state) = (self.set(&moved.captured), &mut self.state);
-        // By the stones' own colour, since a suicide counts for the opponent.
-        let lost = |color| (self.board.stones(color) & captured).len() as u32;
-        let captures = state.captures.get_or_insert_default();
-        captures.by_black += lost(Color::White);
-        captures.by_white += lost(Color::Black);
+        state.captures = moved.captures;
         self.board = self.board.without(&captured);
         state.moves.push(v1::PlayedMove { color: moved.color, point: moved.point });
         (state.move_count, state.undo_request) = (moved.move_number, None);
@@ -178,12 +174,15 @@ impl Seat {
         call!(self, matches.resign, request).map(drop)
     }
 
-    /// Returns the new revision.
-    pub async fn mark(&self, game: &Game, stones: &PointSet, dead: bool) -> Result<i32, Status> {
-        let (game_id, request_id, stones) = (game.state.id.clone(), request_id(), points(stones));
-        let request = v1::MarkStonesRequest { game_id, stones, dead, request_id };
-        let marked = call!(self, matches.mark_stones, request)?.game;
-        Ok(marked.and_then(|game| game.scoring).unwrap_or_default().revision)
+    pub async fn mark(&self, game: &Game, dead: &PointSet, alive: &PointSet) -> Result<(), Status> {
+        let request = v1::MarkStonesRequest {
+            game_id: game.state.id.clone(),
+            dead: points(dead),
+            alive: points(alive),
+            request_id: request_id(),
+            revision: game.state.scoring.as_ref().map(|scoring| scoring.revision),
+        };
+        call!(self, matches.mark_stones, request).map(drop)
     }
 
     pub async fn accept_score(&self, game: &Game, revision: i32) -> Result<(), Status> {

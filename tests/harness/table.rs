@@ -127,8 +127,9 @@ impl Table {
 
     pub async fn mark(&self, color: Color, (x, y): (u8, u8), dead: bool) -> Result<Game, Status> {
         let stones = vec![Point::new(x, y).into()];
+        let (dead, alive) = if dead { (stones, Vec::new()) } else { (Vec::new(), stones) };
         let request =
-            MarkStonesRequest { game_id: self.id.clone(), stones, dead, ..Default::default() };
+            MarkStonesRequest { game_id: self.id.clone(), dead, alive, ..Default::default() };
         Ok(self.clients[color].matches().mark_stones(request).await?.into_inner().game.unwrap())
     }
 

@@ -16,7 +16,7 @@ pub(super) fn sgf(record: &Record) -> String {
         .position
         .moves()
         .iter()
-        .zip(&game.notes)
+        .zip(game.notes.iter())
         .map(|(&played, note)| turn(played.into(), note.clock));
     let mut sgf = hoshi_sgf::Record::new(&game.terms.settings, turns);
     for color in Color::BOTH {

@@ -1,5 +1,5 @@
-use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
+use hoshi_proto::{Refusal, field};
 
 use crate::game::domain::Refused;
 
@@ -22,6 +22,9 @@ impl From<Refused> for Refusal {
             }
             Refused::NoStone(point) => {
                 Self::new(Reason::NoStone, format!("there is no stone at {point}"))
+            }
+            Refused::MarkedBothWays(point) => {
+                field::invalid("alive", format!("names the chain at {point}, as dead does"))
             }
             Refused::UnconditionallyAlive(point) => Self::new(
                 Reason::UnconditionallyAlive,

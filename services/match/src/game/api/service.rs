@@ -99,11 +99,13 @@ impl MatchService for Handle {
 
     async fn mark_stones(&self, request: Request<MarkStonesRequest>) -> Answer<MarkStonesResponse> {
         let (caller, request) = Caller::of(request)?;
-        field::required(request.stones.first(), "stones")?;
+        field::required(request.dead.first().or(request.alive.first()), "dead")?;
+        let revision = request.revision.map(|it| field::ordinal(it, "revision")).transpose()?;
         let write = Write::new(&caller, "MarkStones", &request.game_id, &request.request_id);
         let mark = |record: &Record| {
-            let stones = point_set(&request.stones, record.game.terms.settings.size(), "stones")?;
-            Ok(Action::Mark { stones, dead: request.dead })
+            let size = record.game.terms.settings.size();
+            let dead = point_set(&request.dead, size, "dead")?;
+            Ok(Action::Mark { dead, alive: point_set(&request.alive, size, "alive")?, revision })
         };
         let record = self.write(write, mark).await?;
         Ok(Response::new(MarkStonesResponse { game: self.show(&record) }))

@@ -1,35 +1,20 @@
-use hoshi_go::{ByColor, Color, PointSet};
+use hoshi_go::{ByColor, Color, Move, PointSet};
 
-use super::state::{MoveNote, Resumption};
+use super::notes::MoveNote;
+use super::state::Resumption;
 use super::turn::Turn;
 use super::{Event, Game, Phase, Proposal, Refused, Scoring};
-use crate::clock::Moment;
+use crate::clock::{Millis, Moment, Remaining};
 
 impl Game {
     /// Folds in an event. After an error the state is of no further use.
     pub fn apply(&mut self, event: &Event, at: Moment) -> Result<(), Refused> {
-        self.sequence += 1;
-        self.now = at;
+        self.advance(at);
         match *event {
             Event::Moved { played, ref captured, clock, lag_quota } => {
-                self.turn_mut()?;
-                let color = self.position.to_move();
-                if self.position.play(played).as_ref() != Ok(captured) {
+                if self.make_move(played, clock, lag_quota)? != *captured {
                     return Err(Refused::Inconsistent);
                 }
-                let (sequence, answered) = (self.sequence, self.position_id);
-                // A move is applied to a fresh clone, whose first push would double its memory.
-                if self.notes.len() == self.notes.capacity() {
-                    self.notes.reserve_exact(8);
-                }
-                self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
-                let seat = &mut self.seats[color];
-                (seat.clock, seat.lag_quota) = (clock, lag_quota);
-                seat.attendance.note_sign(at);
-                if let Some(resumption) = &mut self.resumption {
-                    resumption.has_moved[color] = true;
-                }
-                self.begin_turn();
             }
             Event::ScoringBegan { dead } => self.begin_scoring(dead),
             Event::Proposed { ref proposal, adopted } => self.take_proposal(proposal, adopted)?,
@@ -70,6 +55,45 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// Applies a move and makes its event, whose captures only playing it can tell.
+    pub(super) fn apply_move(
+        &mut self,
+        played: Move,
+        clock: Remaining,
+        lag_quota: Millis,
+        at: Moment,
+    ) -> Result<Event, Refused> {
+        self.advance(at);
+        let captured = self.make_move(played, clock, lag_quota)?;
+        Ok(Event::Moved { played, captured, clock, lag_quota })
+    }
+
+    fn advance(&mut self, at: Moment) {
+        self.sequence += 1;
+        self.now = at;
+    }
+
+    fn make_move(
+        &mut self,
+        played: Move,
+        clock: Remaining,
+        lag_quota: Millis,
+    ) -> Result<PointSet, Refused> {
+        self.turn_mut()?;
+        let color = self.position.to_move();
+        let captured = self.position.play(played).map_err(|_| Refused::Inconsistent)?;
+        let (sequence, answered) = (self.sequence, self.position_id);
+        self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
+        let seat = &mut self.seats[color];
+        (seat.clock, seat.lag_quota) = (clock, lag_quota);
+        seat.attendance.note_sign(self.now);
+        if let Some(resumption) = &mut self.resumption {
+            resumption.has_moved[color] = true;
+        }
+        self.begin_turn();
+        Ok(captured)
     }
 
     fn begin_turn(&mut self) {
@@ -143,8 +167,8 @@ impl Game {
         self.position = self.position.after(move_count);
         self.notes.truncate(move_count);
         for color in Color::BOTH {
-            let mut noted = self.position.moves().iter().zip(&self.notes);
-            let last = noted.rfind(|((mover, _), _)| *mover == color).map(|(_, note)| note);
+            let last = self.position.moves().iter().rposition(|&(mover, _)| mover == color);
+            let last = last.and_then(|index| self.notes.get(index));
             let seat = &mut self.seats[color];
             seat.clock = last.map_or(self.terms.control.initial(), |note| note.clock);
             seat.lag_quota = last.map_or(self.terms.policy.lag_quota, |note| note.lag_quota);

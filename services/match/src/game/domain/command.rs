@@ -30,7 +30,7 @@ pub enum Command {
 pub enum Action {
     Play(Play),
     Resign,
-    Mark { stones: PointSet, dead: bool },
+    Mark { dead: PointSet, alive: PointSet, revision: Option<u32> },
     Accept { revision: u32 },
     PlayOn { revision: u32 },
     RequestUndo { move_count: usize },
@@ -62,6 +62,7 @@ pub enum Refused {
         expected: u32,
     },
     NoStone(Point),
+    MarkedBothWays(Point),
     UnconditionallyAlive(Point),
     DeadStonesStanding(PointSet),
     UndoInRatedGame,

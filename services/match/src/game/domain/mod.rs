@@ -8,6 +8,7 @@ mod command;
 mod count;
 mod decide;
 mod event;
+mod notes;
 mod policy;
 mod state;
 #[cfg(test)]

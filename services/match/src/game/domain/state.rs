@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
 
+use super::notes::Notes;
 use super::turn::Turn;
 use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
 use crate::clock::{Millis, Moment, Remaining, TimeControl};
@@ -25,7 +26,7 @@ pub struct Game {
     pub terms: Arc<Terms>,
     pub position: Position,
     /// One for each of the position's moves.
-    pub notes: Vec<MoveNote>,
+    pub notes: Notes,
     pub seats: ByColor<Seat>,
     pub phase: Phase,
     /// The number of events, the game's creation included.
@@ -38,16 +39,6 @@ pub struct Game {
     pub revision: u32,
     pub resumption: Option<Box<Resumption>>,
     pub undo_request: Option<UndoRequest>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MoveNote {
-    /// The mover's clock after the move.
-    pub clock: Remaining,
-    pub lag_quota: Millis,
-    pub sequence: u32,
-    /// The position that the move answered.
-    pub answered: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +115,7 @@ impl Game {
         };
         Self {
             position: Position::start(&terms.settings),
-            notes: Vec::new(),
+            notes: Notes::default(),
             seats: ByColor::from_fn(seat),
             phase: Phase::Playing(Turn::new(Moment(0))),
             sequence: 1,

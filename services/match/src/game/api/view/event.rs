@@ -17,6 +17,7 @@ pub fn event_message(record: &Record, entry: &Entry, chat: &[String]) -> WatchGa
         phase: view.phase().into(),
         clock: Some(view.clock()),
         position_id: record.game.position_id,
+        to_move: view.to_move(),
         kind: view.kind(&entry.event, chat),
     }))
 }
@@ -31,6 +32,7 @@ impl View<'_> {
             point: last.and_then(|&(_, played)| point(played)),
             captured: points(captured),
             ko: position.ko().map(v1::Point::from),
+            captures: Some(position.captures().into()),
         }
     }
 

@@ -41,7 +41,6 @@ impl<'a> View<'a> {
     pub fn summary(&self) -> v1::Game {
         let (record, game) = (self.record, &self.record.game);
         let terms = &game.terms;
-        let has_turn = matches!(game.phase, Phase::Playing(_) | Phase::Scoring(_));
         v1::Game {
             id: record.id.to_string(),
             black: record.players.black.clone(),
@@ -55,7 +54,7 @@ impl<'a> View<'a> {
             board: Some(game.position.board().into()),
             moves: Vec::new(),
             move_count: game.move_count() as i32,
-            to_move: v1::Color::number(has_turn.then(|| game.position.to_move())),
+            to_move: self.to_move(),
             position_id: game.position_id,
             captures: Some(game.position.captures().into()),
             ko: game.position.ko().map(v1::Point::from),
@@ -73,7 +72,15 @@ impl<'a> View<'a> {
                 black: None,
                 white: None,
             }),
+            handicap_stones: points(&terms.settings.fixed_stones()),
+            compensation: terms.settings.compensation().to_f64(),
         }
+    }
+
+    fn to_move(&self) -> i32 {
+        let game = &self.record.game;
+        let has_turn = matches!(game.phase, Phase::Playing(_) | Phase::Scoring(_));
+        v1::Color::number(has_turn.then(|| game.position.to_move()))
     }
 
     pub fn phase(&self) -> v1::Phase {

@@ -80,7 +80,7 @@ impl Decision<'_> {
         match *action {
             Action::Play(ref play) => self.play(color, play),
             Action::Resign => self.resign(color),
-            Action::Mark { ref stones, dead } => self.mark(color, stones, dead),
+            Action::Mark { dead, alive, revision } => self.mark(color, dead, alive, revision),
             Action::Accept { revision } => self.accept(color, revision),
             Action::PlayOn { revision } => self.play_on(color, revision),
             Action::RequestUndo { move_count } => self.request_undo(color, move_count),

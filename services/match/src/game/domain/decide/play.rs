@@ -41,13 +41,9 @@ impl Decision<'_> {
         let (seat, policy) = (&game.seats[color], &game.terms.policy);
         let spent = timing.spent(self.at);
         let refund = game.refund(color, play, spent);
-        let moved = Event::Moved {
-            played: play.played,
-            captured: game.position.clone().play(play.played).map_err(Refused::Illegal)?,
-            clock: game.terms.control.after_move(seat.clock, spent - refund),
-            lag_quota: policy.lag_cap.min(seat.lag_quota - refund + policy.lag_gain),
-        };
-        self.emit(moved)?;
+        let clock = game.terms.control.after_move(seat.clock, spent - refund);
+        let lag_quota = policy.lag_cap.min(seat.lag_quota - refund + policy.lag_gain);
+        self.events.push(self.game.to_mut().apply_move(play.played, clock, lag_quota, self.at)?);
         self.end_play_if_due()
     }
 

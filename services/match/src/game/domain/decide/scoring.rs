@@ -5,18 +5,29 @@ use crate::game::domain::count::Proven;
 use crate::game::domain::{Event, Outcome, Phase, Proposal, Refused};
 
 impl Decision<'_> {
-    pub(super) fn mark(&mut self, by: Color, stones: &PointSet, dead: bool) -> Step {
+    pub(super) fn mark(
+        &mut self,
+        by: Color,
+        dead: PointSet,
+        alive: PointSet,
+        revision: Option<u32>,
+    ) -> Step {
         let scoring = self.game.scoring().ok_or_else(|| self.out_of_phase())?;
+        if revision.is_some_and(|seen| seen != self.game.revision) {
+            return Err(Refused::StaleRevision { expected: self.game.revision });
+        }
         let board = self.game.position.board();
-        if let Some(point) = (*stones - board.occupied()).iter().next() {
+        if let Some(point) = ((dead | alive) - board.occupied()).iter().next() {
             return Err(Refused::NoStone(point));
         }
-        if dead && let Some(point) = (*stones & Proven::on(&self.game.position).alive).iter().next()
-        {
+        if let Some(point) = (dead & Proven::on(&self.game.position).alive).iter().next() {
             return Err(Refused::UnconditionallyAlive(point));
         }
-        let chains = board.chains_at(stones);
-        let marks = if dead { scoring.dead | chains } else { scoring.dead - chains };
+        let dead = board.chains_at(&dead);
+        if let Some(point) = (dead & alive).iter().next() {
+            return Err(Refused::MarkedBothWays(point));
+        }
+        let marks = (scoring.dead | dead) - board.chains_at(&alive);
         if marks == scoring.dead {
             return Ok(());
         }

@@ -179,3 +179,19 @@ fn a_repeated_proposal_or_one_for_another_board_is_ignored() {
 fn tromp_taylor_counts_the_board_as_it_stands() {
     assert_eq!(Table::passed(under(Preset::TrompTaylor)).result(), "W+8.5");
 }
+
+#[test]
+fn one_change_marks_both_ways_and_only_the_revision_that_it_names() {
+    let mut table = Table::new(club());
+    table.play(&[at(0, 0), at(5, 5), at(0, 1), PASS, PASS]);
+    table.mark(White, (0, 0), true).unwrap();
+    let (seen, dead, alive) = (table.game.revision, stones(&[(5, 5)]), stones(&[(0, 0)]));
+    let mark = |dead, revision| Action::Mark { dead, alive, revision: Some(revision) };
+
+    let stale = table.act(Black, mark(dead, seen - 1));
+    assert_eq!(stale, Err(Refused::StaleRevision { expected: seen }));
+    let torn = table.act(Black, mark(stones(&[(0, 1)]), seen));
+    assert!(matches!(torn, Err(Refused::MarkedBothWays(_))));
+    table.act(Black, mark(dead, seen)).unwrap();
+    assert_eq!((table.marks(), table.game.revision), (dead, seen + 1));
+}

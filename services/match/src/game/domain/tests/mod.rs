@@ -201,7 +201,7 @@ impl Table {
     }
 
     fn mark(&mut self, color: Color, stone: (u8, u8), dead: bool) -> Answer {
-        self.act(color, Action::Mark { stones: stones(&[stone]), dead })
+        self.act(color, marking(stones(&[stone]), dead))
     }
 
     fn accept(&mut self, color: Color) -> Answer {
@@ -243,4 +243,9 @@ impl Table {
     fn result(&self) -> String {
         self.game.outcome().map(Outcome::text).unwrap_or_default()
     }
+}
+
+fn marking(stones: PointSet, is_dead: bool) -> Action {
+    let (dead, alive) = if is_dead { (stones, PointSet::EMPTY) } else { (PointSet::EMPTY, stones) };
+    Action::Mark { dead, alive, revision: None }
 }

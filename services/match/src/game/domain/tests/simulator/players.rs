@@ -133,7 +133,7 @@ impl Players {
             (_, 1..10) => Action::Say,
             (true, 10..40) => {
                 let stones = self.some_of(game.position.board().occupied());
-                Action::Mark { stones, dead: self.chance(50) }
+                super::super::marking(stones, self.chance(50))
             }
             (true, 40..75) => Action::Accept { revision },
             (true, _) => Action::PlayOn { revision },
