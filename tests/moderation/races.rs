@@ -154,21 +154,17 @@ async fn a_pod_killed_in_mid_delivery_leaves_the_sanction_to_another() {
 
 #[tokio::test]
 async fn a_commit_sent_twice_writes_once_and_a_stale_or_late_one_writes_nothing() {
-    const SCRIPT: &str = concat!(
-        "#!lua\n",
-        include_str!("../../services/moderation/src/store/now.lua"),
-        include_str!("../../services/moderation/src/store/commit.lua"),
-    );
-    const NEVER: &str = "9999999999999";
-    let redis = RedisServer::start().await;
-    let commit = async |mark, limit, read| -> bool {
-        let keys = ["EVAL", SCRIPT, "4", mark, "{s}case", "{s}case", "{s}log"];
-        let arguments = [limit, "1", read, "1", "SET", "decided", "1", "RPUSH", "verdict"];
-        redis.query(&[&keys[..], &arguments].concat()).await
+    const NEVER: i64 = 9_999_999_999_999;
+    let redis = RedisServer::with(RedisSetup::of(Layout::Node)).await;
+    let store = hoshi_store::Redis::connect(&redis.url, &Default::default()).await.unwrap();
+    let commit = async |mark, limit_ms, read: &str| {
+        let swap = hoshi_store::Swap::once(mark, limit_ms).expect("{s}case", read);
+        let swap = swap.write("SET", "{s}case", "decided").write("RPUSH", "{s}log", "verdict");
+        swap.run(&store).await.unwrap()
     };
     assert!(commit("{s}first", NEVER, "").await);
     assert!(commit("{s}first", NEVER, "").await);
     assert!(!commit("{s}stale", NEVER, "").await);
-    assert!(!commit("{s}late", "1", "decided").await);
+    assert!(!commit("{s}late", 1, "decided").await);
     assert_eq!(redis.query::<u32>(&["LLEN", "{s}log"]).await, 1);
 }

@@ -4,7 +4,7 @@
 //! are shared by all the commands that gathered meanwhile.
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use redis::aio::MultiplexedConnection;
 use redis::{Cmd, Pipeline, RedisResult, Value};
@@ -46,7 +46,12 @@ pub(crate) struct Courier {
 
 impl Courier {
     pub(crate) fn new(connection: MultiplexedConnection, manner: Manner) -> Self {
-        Self { connection, manner, gathering: Gathering::new(), replica_answers: false }
+        Self {
+            connection,
+            manner,
+            gathering: Gathering::new(manner.patience, Instant::now()),
+            replica_answers: false,
+        }
     }
 
     /// Ends when its line is dropped, or the connection fails.
@@ -54,6 +59,7 @@ impl Courier {
         let mut batch = Vec::new();
         while parcels.recv_many(&mut batch, MAX_BATCH).await > 0 {
             self.gather(&mut batch, &mut parcels).await;
+            self.gathering.left(batch.iter().filter(|it| it.patient).count(), Instant::now());
             match self.carry(&mut batch).await {
                 Ok(values) => {
                     for (parcel, value) in batch.drain(..).zip(values) {
@@ -78,12 +84,10 @@ impl Courier {
     async fn gather(&mut self, batch: &mut Vec<Parcel>, parcels: &mut mpsc::Receiver<Parcel>) {
         let may_wait =
             |batch: &[Parcel]| batch.len() < COMPANY && batch.iter().all(|parcel| parcel.patient);
-        if self.manner.patience.is_zero() || !may_wait(batch) || !self.gathering.is_worth_trying() {
-            return;
-        }
+        let Some(patience) = self.gathering.patience().filter(|_| may_wait(batch)) else { return };
         let company =
             async { while may_wait(batch) && parcels.recv_many(batch, COMPANY).await > 0 {} };
-        match timeout(self.manner.patience, company).await {
+        match timeout(patience, company).await {
             Ok(()) if batch.len() >= COMPANY => self.gathering.filled(),
             Ok(()) => {}
             Err(_) => self.gathering.timed_out(),
