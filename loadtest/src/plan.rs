@@ -131,6 +131,11 @@ impl Args {
 }
 
 impl Plan {
+    /// How long a user can idle, and still move in time after its next turn.
+    pub fn longest_wait(&self) -> Duration {
+        (self.move_time - self.every) * 3 / 4
+    }
+
     /// For any one answer or event. A client retries for a minute.
     pub fn patience(&self) -> Duration {
         Duration::from_secs(if self.args.retry { 90 } else { 30 })

@@ -20,7 +20,7 @@ use crate::target::Target;
 pub const PLAYER_PREFIX: &str = "load-";
 /// Reconnecting users move to a new set of connections this many times.
 pub const STORMS: usize = 2;
-/// Users that set up their first game at once.
+/// Users that set up their first game, or end their last, at once.
 const STARTING_AT_ONCE: usize = 96;
 const POLL: Duration = Duration::from_millis(50);
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);

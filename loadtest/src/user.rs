@@ -73,7 +73,7 @@ impl<'a> User<'a> {
             None => {
                 let offset = every.mul_f64(self.index as f64 / run.plan.users() as f64);
                 // Waiting users must keep their games alive while the others get ready.
-                match timeout((run.plan.move_time - every) * 3 / 4, run.opened.wait()).await {
+                match timeout(run.plan.longest_wait(), run.opened.wait()).await {
                     Ok(&opened) => opened + offset,
                     Err(_) => return Some(Instant::now()),
                 }

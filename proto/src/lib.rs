@@ -2,6 +2,7 @@
 //! the types of `hoshi-go`.
 
 mod board;
+mod codec;
 pub mod field;
 mod reasons;
 mod refusal;

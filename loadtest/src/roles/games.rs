@@ -28,7 +28,14 @@ pub async fn play(user: &mut User<'_>, role: Role) -> Result<()> {
             table.play_across_a_drop(user).await?;
             continue;
         }
-        let Some(mut from) = user.turn().await else { return table.resign(user).await };
+        let mut from = match user.turn().await {
+            Some(from) => from,
+            // Games end a few at a time, and are kept alive meanwhile.
+            None => match timeout(plan.longest_wait(), user.run.starting.acquire()).await {
+                Ok(_ending) => return table.resign(user).await,
+                Err(_) => Instant::now(),
+            },
+        };
         if role == Role::Live && table.moves >= 2 && is_time_to_expire(user) {
             user.has_expired = true;
             table.run_out(user, plan.move_time).await?;
