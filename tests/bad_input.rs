@@ -137,5 +137,8 @@ async fn bad_games() {
         let answer = club.pod().backend().matches().create_game(request.clone()).await;
         assert_eq!(refusal(answer), (InvalidArgument, reason), "{request:?}");
     }
-    assert_eq!(club.redis.query::<Vec<String>>(&["KEYS", "*"]).await, ["hoshi:match:shards"]);
+    let mut keys: Vec<String> = club.redis.query(&["KEYS", "*"]).await;
+    // A pod writes these by itself.
+    keys.retain(|key| !key.ends_with(":census") && !key.starts_with("hoshi:replicated:"));
+    assert_eq!(keys, ["hoshi:match:shards"]);
 }

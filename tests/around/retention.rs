@@ -11,7 +11,7 @@ async fn a_retention_that_is_set_later_erases_finished_games_and_nothing_else() 
     assert_eq!((before.rated_games, before.authority), (1, 1));
 
     club.add_pod(&["--keep-games", "1s"]).await;
-    let pattern = format!("hoshi:match:*:game:{}:*", finished.id);
+    let pattern = format!("hoshi:match:*}}:game:{}:*", finished.id);
     let keys = async |pattern| club.redis.query::<Vec<String>>(&["KEYS", pattern]).await;
     eventually("the game to go", async || keys(&pattern).await.is_empty().then_some(())).await;
 
