@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use hoshi_client::Peers;
 use hoshi_server::{Asset, Authorities, Key, Limits, Shell, Started, Telemetry};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
@@ -16,6 +17,8 @@ use crate::secret;
 use crate::security::{self, Security};
 
 const ACCEPT_BACKLOG: u32 = 4096;
+/// For Redis, other services, the admin port, and connections that are being refused.
+const SPARE_FILES: u64 = 1024;
 
 #[derive(clap::Args)]
 #[group(id = "host")]
@@ -78,6 +81,7 @@ impl Args {
         let runtime = runtime.enable_all().build()?;
         let _inside = runtime.enter();
         let telemetry = Telemetry::install(name, &self.log)?;
+        allow_open_files(u64::from(self.limits.max_connections) + SPARE_FILES);
         let (socket, admin_socket) =
             (bind(self.listen, "--listen")?, bind(self.admin_listen, "--admin-listen")?);
         let outcome = runtime.block_on(body(Host {
@@ -167,6 +171,17 @@ impl Host<'_> {
             Ok(service)
         };
         Ok(tokio::try_join!(serving, starting)?.1)
+    }
+}
+
+/// Many systems start a process with room for only 1,024, and leave it to ask for more.
+fn allow_open_files(wanted: u64) {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let allowed = wanted.min(maximum.unwrap_or(u64::MAX));
+    let is_granted = current.is_none_or(|current| current >= allowed)
+        || setrlimit(Resource::Nofile, Rlimit { current: Some(allowed), maximum }).is_ok();
+    if !is_granted || allowed < wanted {
+        tracing::warn!(wanted, "the system allows too few open files for --max-connections");
     }
 }
 

@@ -54,6 +54,22 @@ async fn old_connections_are_replaced_with_no_failed_call_and_no_dropped_player(
 }
 
 #[tokio::test]
+async fn a_process_asks_for_the_open_files_that_its_connections_need() {
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        "ulimit -S -n 40; exec \"$0\" serve rules \"$@\"",
+        env!("CARGO_BIN_EXE_hoshi"),
+    ]);
+    command.env_clear().env("HOSHI_TOKEN_SECRET", SECRET);
+    let server = Server::start(command).await;
+    let clients: Vec<_> = (0..50).map(|_| server.player("kuro")).collect();
+    for client in &clients {
+        soon("a connection", ping(client)).await.unwrap();
+    }
+}
+
+#[tokio::test]
 async fn a_connection_too_many_is_told_so_but_may_still_probe_the_health() {
     let server = Server::start(rules(&["--max-connections", "2"])).await;
     let (kuro, shiro, aka) = (server.player("kuro"), server.player("shiro"), server.player("aka"));

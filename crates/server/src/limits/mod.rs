@@ -35,7 +35,7 @@ pub struct Limits {
     #[arg(long, env = "HOSHI_MAX_STREAMS", value_name = "N", default_value_t = 100_000, value_parser = count(), help_heading = HEADING)]
     pub max_streams: u32,
     /// Open connections
-    #[arg(long, env = "HOSHI_MAX_CONNECTIONS", value_name = "N", default_value_t = 20_000, value_parser = count(), help_heading = HEADING)]
+    #[arg(long, env = "HOSHI_MAX_CONNECTIONS", value_name = "N", default_value_t = 16_000, value_parser = count(), help_heading = HEADING)]
     pub max_connections: u32,
     /// When a client is asked to reconnect, give or take a tenth, so that new processes get their
     /// share. Its open streams go on
