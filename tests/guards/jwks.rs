@@ -6,7 +6,7 @@ use std::time::Instant;
 use futures_util::future::join_all;
 use hoshi_proto::v1::Reason::{self, KeysUnavailable, TokenExpired, TokenInvalid};
 use hoshi_server::Role;
-use jsonwebtoken::Algorithm::{ES256, ES384, HS256, PS256, RS256};
+use jsonwebtoken::Algorithm::{ES256, ES384, EdDSA, HS256, PS256, RS256};
 use jsonwebtoken::{EncodingKey, Header};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -51,7 +51,7 @@ async fn a_key_counts_from_when_it_is_in_the_file_until_it_is_removed() {
 
 #[tokio::test]
 async fn an_unknown_key_is_fetched_at_once_but_a_flood_of_them_does_not_flood_the_provider() {
-    let (old, new) = (Signer::new("old", ES256), Signer::new("new", ES256));
+    let (old, new) = (Signer::new("old", ES256), Signer::new("new", EdDSA));
     let (provider, began) = (Provider::start(key_set(&[&old])).await, Instant::now());
     let server = fetching(&provider).await;
     assert_eq!(verdict(&server, &old.token(&Value::Null)).await, None);

@@ -25,6 +25,10 @@ impl Signer {
         let key = match algorithm {
             Algorithm::ES256 => EncodingKey::from_ec_der(&pkcs8(&rcgen::PKCS_ECDSA_P256_SHA256)),
             Algorithm::ES384 => EncodingKey::from_ec_der(&pkcs8(&rcgen::PKCS_ECDSA_P384_SHA384)),
+            Algorithm::EdDSA => {
+                let pair = aws_lc_rs::signature::Ed25519KeyPair::generate().unwrap();
+                EncodingKey::from_ed_der(pair.to_pkcs8v1().unwrap().as_ref())
+            }
             Algorithm::HS256 => EncodingKey::from_secret(&[9; 32]).unwrap(),
             _ => {
                 let pair = aws_lc_rs::rsa::KeyPair::generate(aws_lc_rs::rsa::KeySize::Rsa2048);

@@ -18,7 +18,7 @@ async fn waiting(service: &str, peer_flag: &str, redis_url: &str) -> Server {
 
 #[tokio::test]
 async fn services_are_alive_but_unready_until_redis_comes() {
-    let mut redis = RedisServer::start().await;
+    let mut redis = RedisServer::with(RedisSetup::default()).await;
     redis.process.kill();
     let mut matches = waiting("match", "--rules-url", &redis.url).await;
     let mut moderation = waiting("moderation", "--match-url", &redis.url).await;
@@ -54,7 +54,7 @@ async fn services_are_alive_but_unready_until_redis_comes() {
 
 #[tokio::test]
 async fn a_waiting_process_stops_when_told_to_or_when_the_redis_that_comes_is_unsuitable() {
-    let mut redis = RedisServer::start().await;
+    let mut redis = RedisServer::with(RedisSetup::default()).await;
     redis.process.kill();
     let mut told = waiting("match", "--rules-url", &redis.url).await;
     told.process.signal(Signal::TERM);

@@ -81,7 +81,7 @@ fn without_roots(mut command: Command) -> Command {
 
 #[tokio::test]
 async fn services_and_clients_speak_tls_and_check_whom_they_reach() {
-    let (authority, redis) = (Authority::new(), RedisServer::start().await);
+    let (authority, redis) = (Authority::new(), RedisServer::with(RedisSetup::default()).await);
     let ca = authority.file("ca");
     let start = async |service, flags: &[&str]| {
         let mut command = without_roots(authority.serving(serve(service)));
@@ -153,9 +153,10 @@ async fn a_renewed_certificate_is_taken_up_once_its_key_has_come_too() {
 
 #[tokio::test]
 async fn a_handshake_that_never_comes_is_given_up_and_plain_calls_need_no_certificates() {
-    let (authority, redis) = (Authority::new(), RedisServer::start().await);
+    let (authority, redis) = (Authority::new(), RedisServer::with(RedisSetup::default()).await);
     let mut command = without_roots(authority.serving(serve("match")));
     command.args(["--redis-url", &redis.url, "--presence-lease", "2s"]);
+    command.args(["--rules-url", &format!("http://127.0.0.1:{}", free_port())]);
     let server = Server::start(command).await;
     assert_eq!(soon("the server to hang up", http(&server.address, &[22])).await, "");
 }

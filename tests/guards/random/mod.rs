@@ -22,7 +22,7 @@ use super::*;
 const ROUNDS: u64 = 12;
 /// Calls of each RPC in each round's scene.
 const PASSES: usize = 4;
-/// A process at rest has about a tenth of this.
+/// Several times what a long run needs.
 const MOST_MEMORY_KIB: u64 = 400 << 10;
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -35,23 +35,25 @@ pub struct Maker<'a> {
     fullness: f64,
     /// Messages that may still be made.
     budget: usize,
+    is_marking: bool,
 }
 
 impl<'a> Maker<'a> {
     pub fn new(dice: &'a mut StdRng, scene: &'a Scene) -> Self {
         let wildness = *[0.0, 0.0, 0.05, 0.15, 0.5].choose(dice).unwrap();
         let fullness = *[0.0, 0.2, 0.5, 0.9].choose(dice).unwrap();
-        Self { dice, scene, wildness, fullness, budget: 12_000 }
+        Self { dice, scene, wildness, fullness, budget: 12_000, is_marking: false }
     }
 
     pub fn message(&mut self, descriptor: &MessageDescriptor) -> DynamicMessage {
         let mut message = DynamicMessage::new(descriptor.clone());
         self.budget = self.budget.saturating_sub(1);
+        self.is_marking |= descriptor.name() == "MarkStonesRequest";
         for field in descriptor.fields().filter(|field| !field.is_map()) {
             let name = field.name();
             let is_needed = NEEDED.split(' ').any(|needed| needed == name)
                 || name.ends_with("_id")
-                    && !["request_id", "position_id", "stock_id"].contains(&name);
+                    && !["request_id", "position_id", "stock_id", "phrase_id"].contains(&name);
             if !self.dice.random_bool(if is_needed {
                 1.0 - self.wildness / 4.0
             } else {
@@ -103,9 +105,12 @@ impl<'a> Maker<'a> {
         }
         self.dice.random_range(match name {
             "width" | "height" => 5..10,
+            // Where the scene's games have their stones.
+            "x" | "y" if self.is_marking => 1..2,
             "seconds" => 1..100_000,
             "move_number" => 2..5,
-            "revision" | "move_count" => 1..3,
+            "revision" => 1..3,
+            "move_count" => 1..2,
             _ => 0..5,
         })
     }
