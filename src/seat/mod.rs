@@ -52,7 +52,7 @@ macro_rules! list {
 #[derive(clap::Args)]
 #[group(id = "seat")]
 pub struct Args {
-    /// The club's address
+    /// The club's address, after https:// if it has TLS. SSL_CERT_FILE names a private authority
     #[arg(long, env = "HOSHI_SERVER", value_name = "ADDRESS", default_value = "127.0.0.1:50051")]
     server: String,
     /// A player's token. Without one, it is made as `hoshi token` does
