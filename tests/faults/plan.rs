@@ -38,6 +38,8 @@ pub enum Fault {
     FlushScripts,
     PlannedFailover,
     KillPrimary,
+    /// SIGSTOP until a replica has taken over, so that for a moment there are two primaries.
+    FreezePrimary,
     /// The replicas are kept from the primary for a while before it is killed.
     LagThenKillPrimary,
     MoveSlot,
@@ -52,7 +54,7 @@ pub struct Blow {
 }
 
 impl Fault {
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         KillService,
         PauseService,
         RestartService,
@@ -69,13 +71,16 @@ impl Fault {
         FlushScripts,
         PlannedFailover,
         KillPrimary,
+        FreezePrimary,
         LagThenKillPrimary,
         MoveSlot,
     ];
 
     pub fn fits(self, layout: Layout) -> bool {
         match self {
-            PlannedFailover | KillPrimary | LagThenKillPrimary => layout.replicas() > 0,
+            PlannedFailover | KillPrimary | FreezePrimary | LagThenKillPrimary => {
+                layout.replicas() > 0
+            }
             MoveSlot => layout.primaries() > 1,
             // A cluster gives every client the same addresses.
             IsolateMatch => layout.primaries() == 1,

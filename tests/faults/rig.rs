@@ -145,6 +145,7 @@ pub async fn strike_redis(redis: &mut RedisServer, Blow { fault, lasts, aim }: B
         Fault::FlushScripts => redis.query(&["SCRIPT", "FLUSH"]).await,
         Fault::PlannedFailover => redis.hand_over(primary).await,
         Fault::KillPrimary => redis.lose_primary(primary, &replicas).await,
+        Fault::FreezePrimary => redis.freeze_primary(primary, &replicas).await,
         Fault::LagThenKillPrimary => {
             redis.hold_back(&replicas).await;
             sleep(lasts).await;

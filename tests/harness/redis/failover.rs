@@ -1,7 +1,15 @@
 //! Replicas, and their promotion. Outside a cluster this plays the part of the cloud provider.
 
+use std::time::Duration;
+
+use rustix::process::Signal;
+use tokio::time::sleep;
+
 use super::{REDIS_IS_READY, REDIS_PASSWORD, RedisServer};
 use crate::harness::eventually;
+
+/// How long a provider takes to demote a primary that has come back.
+const TWO_PRIMARIES: Duration = Duration::from_secs(1);
 
 impl RedisServer {
     /// Waits until every replica follows its primary, and every slot is served.
@@ -25,7 +33,7 @@ impl RedisServer {
                 true => new.try_query::<()>(&["CLUSTER", "FAILOVER"]).await,
                 false => old.try_query(&["FAILOVER", "TO", "127.0.0.1", &new.port]).await,
             };
-            tokio::time::sleep(std::time::Duration::from_millis(500)).await;
+            sleep(Duration::from_millis(500)).await;
             new.is_primary().await.then_some(())
         })
         .await;
@@ -45,21 +53,18 @@ impl RedisServer {
             self.proxies[0].fall_silent();
         }
         self.process.0[primary].kill();
-        self.let_follow(replicas).await;
-
-        let mut offsets = Vec::new();
-        for &index in replicas {
-            offsets.push((self.nodes[index].replication::<i64>("slave_repl_offset").await, index));
-        }
-        let heir = offsets.into_iter().max().unwrap().1;
-        if !self.setup.is_cluster() {
-            self.nodes[heir].query::<()>(&["REPLICAOF", "NO", "ONE"]).await;
-        }
-        eventually("a promotion", async || self.nodes[heir].is_primary().await.then_some(())).await;
-        self.announce(heir);
-
+        self.promote(replicas).await;
         self.process.0[primary].respawn();
         self.process.0[primary].says(REDIS_IS_READY).await;
+        self.make_whole().await;
+    }
+
+    /// Stops a primary until one of `replicas` has its place. It wakes believing that it still leads.
+    pub async fn freeze_primary(&mut self, primary: usize, replicas: &[usize]) {
+        self.process.0[primary].signal(Signal::STOP);
+        self.promote(replicas).await;
+        self.process.0[primary].signal(Signal::CONT);
+        sleep(TWO_PRIMARIES).await;
         self.make_whole().await;
     }
 
@@ -83,6 +88,22 @@ impl RedisServer {
             replicas.extend(follows.is_some_and(|follows| follows == port).then_some(index));
         }
         replicas
+    }
+
+    /// The one that has had the most.
+    async fn promote(&mut self, replicas: &[usize]) {
+        self.let_follow(replicas).await;
+
+        let mut offsets = Vec::new();
+        for &index in replicas {
+            offsets.push((self.nodes[index].replication::<i64>("slave_repl_offset").await, index));
+        }
+        let heir = offsets.into_iter().max().unwrap().1;
+        if !self.setup.is_cluster() {
+            self.nodes[heir].query::<()>(&["REPLICAOF", "NO", "ONE"]).await;
+        }
+        eventually("a promotion", async || self.nodes[heir].is_primary().await.then_some(())).await;
+        self.announce(heir);
     }
 
     async fn reconnect(&self, replicas: &[usize], password: &str) {
