@@ -42,6 +42,7 @@ pub enum Fault {
     FreezePrimary,
     /// The replicas are kept from the primary for a while before it is killed.
     LagThenKillPrimary,
+    /// It is left half moved for a while, as a large one is.
     MoveSlot,
 }
 
@@ -97,7 +98,7 @@ impl Fault {
     }
 
     fn can_be_long(self) -> bool {
-        matches!(self, KillEveryMatch | RestartRedis | LagThenKillPrimary)
+        matches!(self, KillEveryMatch | RestartRedis | LagThenKillPrimary | MoveSlot)
     }
 }
 

@@ -151,7 +151,7 @@ pub async fn strike_redis(redis: &mut RedisServer, Blow { fault, lasts, aim }: B
             sleep(lasts).await;
             redis.lose_primary(primary, &replicas).await;
         }
-        Fault::MoveSlot => redis.move_slot(&key).await,
+        Fault::MoveSlot => redis.move_slot(&key, lasts).await,
         _ => unreachable!("{fault:?} strikes the services"),
     }
     redis.make_whole().await;

@@ -4,6 +4,8 @@ use tonic::Code;
 
 use super::*;
 
+/// Seconds for a move.
+const LIMIT: u64 = 6;
 const ONE_REPLICA: Layout = Layout::Managed { replicas: 1 };
 
 /// The streams are opened before the failover and have no heartbeats, so only a subscription that
@@ -50,12 +52,11 @@ async fn calls_streams_and_timers_leave_an_address_that_has_fallen_silent() {
 
 #[tokio::test]
 async fn calls_streams_and_timers_follow_a_slot_to_another_primary() {
-    recovers(Layout::CLUSTER, async |redis, _| redis.move_slot("{s0}").await).await;
+    recovers(Layout::CLUSTER, async |redis, _| redis.move_slot("{s0}", Duration::ZERO).await).await;
 }
 
 #[tokio::test]
 async fn with_the_replica_gone_nothing_is_acknowledged_and_nobody_is_flagged() {
-    const LIMIT: u64 = 6;
     let setup = RedisSetup { wait: true, ..RedisSetup::of(ONE_REPLICA) };
     let club = Club::on(setup, 1, &["--lag-wait", "0s"]).await;
     pause(&club).await;
@@ -77,4 +78,26 @@ async fn with_the_replica_gone_nothing_is_acknowledged_and_nobody_is_flagged() {
     let game = table.get().await;
     assert_eq!((game.phase(), game.move_count), (Phase::Playing, 3));
     assert!(outage_credit(&game).as_secs() >= LIMIT, "{game:?}");
+}
+
+#[tokio::test]
+async fn nobody_is_flagged_while_their_game_is_in_a_slot_that_is_half_moved() {
+    let setup = RedisSetup::of(Layout::Cluster { primaries: 2, replicas: 0 });
+    let flags = ["--shards", "1", "--lag-wait", "0s", "--presence-lease", "10m"];
+    let club = Club::on(setup, 1, &flags).await;
+    pause(&club).await;
+    // As in a busy club, the shard has every key that a beat names: streams, leases and an outbox.
+    let (table, other) =
+        (opened(&club, "shiro", LIMIT as i64).await, opened(&club, "midori", 600).await);
+    let _stream = other.watch(&other.clients.black, "").await;
+    let report = ReportPresenceRequest { game_id: other.id.clone(), gone: false };
+    other.clients.white.matches().report_presence(report).await.unwrap();
+    other.until("the stream", |game| game.sequence == 5).await;
+    opened(&club, "murasaki", 600).await.resign(White).await.unwrap();
+    until_rated(&club, "murasaki").await;
+    resume(&club).await;
+
+    club.redis.move_slot("{s0}", Duration::from_secs(LIMIT + 1)).await;
+    play_third(&table).await;
+    assert!(outage_credit(&table.get().await).as_secs() >= LIMIT);
 }

@@ -6,6 +6,7 @@ use super::{Node, RedisServer};
 use crate::harness::eventually;
 
 const SLOTS: usize = 16384;
+const ALL: u32 = 1_000_000;
 const KEYS_AT_ONCE: usize = 50;
 
 impl RedisServer {
@@ -45,8 +46,9 @@ impl RedisServer {
         true
     }
 
-    /// Moves a key's slot to the next primary, in the steps that `redis-cli --cluster` takes.
-    pub async fn move_slot(&self, key: &str) {
+    /// Moves a key's slot to the next primary, in the steps that `redis-cli --cluster` takes. It
+    /// rests `half_way`, with the games on one side and their shard's own keys on the other.
+    pub async fn move_slot(&self, key: &str, half_way: Duration) {
         let (source, primaries) = (self.owner(key).await, self.primaries().await);
         let target = *primaries.iter().find(|&&index| index > source).unwrap_or(&primaries[0]);
         let (from, to) = (&self.nodes[source], &self.nodes[target]);
@@ -55,15 +57,17 @@ impl RedisServer {
 
         to.query::<()>(set_slot("IMPORTING", from.id().await)).await;
         from.query::<()>(set_slot("MIGRATING", to.id().await)).await;
-        loop {
-            let keys: Vec<String> =
-                from.query(("CLUSTER", "GETKEYSINSLOT", slot, KEYS_AT_ONCE)).await;
-            if keys.is_empty() {
-                break;
+        let keys = async || from.query::<Vec<String>>(("CLUSTER", "GETKEYSINSLOT", slot, ALL)).await;
+        let migrate = async |keys: Vec<String>| {
+            for keys in keys.chunks(KEYS_AT_ONCE) {
+                let words = ("MIGRATE", "127.0.0.1", &to.port, "", 0, 60_000, "KEYS", keys);
+                from.query::<()>(words).await;
             }
-            from.query::<()>(("MIGRATE", "127.0.0.1", &to.port, "", 0, 60_000, "KEYS", keys)).await;
-            // So that calls meet a slot that is half moved.
-            tokio::time::sleep(Duration::from_millis(50)).await;
+        };
+        migrate(keys().await.into_iter().filter(|key| key.contains(":game:")).collect()).await;
+        tokio::time::sleep(half_way).await;
+        while let left @ [_, ..] = &keys().await[..] {
+            migrate(left.to_vec()).await;
         }
         for index in [target, source].into_iter().chain(primaries) {
             self.nodes[index].query::<()>(set_slot("NODE", to.id().await)).await;

@@ -69,6 +69,9 @@ impl GameStore {
         let mut tick = TICK.prepare_invoke();
         tick.key(&state.clock).key(&state.deadlines).key(&state.leases);
         tick.key(&state.pods).key(&state.streams).key(&state.outbox);
+        // While a cluster moves the shard's slot, games can be out of reach although these keys are
+        // not. It then refuses any script with a key that is missing, which stops the clocks.
+        tick.key(self.shards.key(shard, "never-written"));
         let (reading, upcoming, games, leases, orphans, outbox): (
             Reading,
             Option<f64>,
