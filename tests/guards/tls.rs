@@ -76,6 +76,9 @@ fn url(server: &Server) -> String {
 /// As on a system that has no certificates.
 fn without_roots(mut command: Command) -> Command {
     command.env("SSL_CERT_FILE", "/dev/null").env_remove("SSL_CERT_DIR");
+    if RedisSetup::chosen().tls {
+        command.env("HOSHI_REDIS_CA_FILE", redis_ca_file());
+    }
     command
 }
 
