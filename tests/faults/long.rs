@@ -8,11 +8,16 @@ use super::check::count;
 use super::*;
 
 /// A name, a set-up, and whether it may lose writes.
-fn setups() -> [(&'static str, RedisSetup, bool); 6] {
+fn setups() -> [(&'static str, RedisSetup, bool); 7] {
     [
         ("cluster, waiting for a replica", safe(Layout::CLUSTER), false),
         ("cluster, asynchronous", usual(Layout::CLUSTER), true),
         ("one address, waiting for a replica", safe(Layout::MANAGED), false),
+        (
+            "one address, waiting, unfenced",
+            RedisSetup { unfenced: true, ..safe(Layout::MANAGED) },
+            true,
+        ),
         ("one address, asynchronous", usual(Layout::MANAGED), true),
         ("one node, appendfsync always", safe(Layout::PROXIED), false),
         ("one node, appendfsync everysec", usual(Layout::PROXIED), true),
@@ -40,7 +45,7 @@ async fn every_setup_keeps_its_promises() {
         println!("{name}\n{outcome}{}", breaches.join("\n"));
         (outcome.history.faults, breaches.len())
     });
-    let (faults, breaches): (Vec<_>, Vec<_>) = runs.buffer_unordered(2).unzip().await;
+    let (faults, breaches): (Vec<_>, Vec<_>) = runs.buffer_unordered(3).unzip().await;
 
     let faults = faults.concat();
     for (fault, times) in count(faults.iter().map(|injected| injected.fault)) {

@@ -57,7 +57,8 @@ impl RedisServer {
 
         to.query::<()>(set_slot("IMPORTING", from.id().await)).await;
         from.query::<()>(set_slot("MIGRATING", to.id().await)).await;
-        let keys = async || from.query::<Vec<String>>(("CLUSTER", "GETKEYSINSLOT", slot, ALL)).await;
+        let keys =
+            async || from.query::<Vec<String>>(("CLUSTER", "GETKEYSINSLOT", slot, ALL)).await;
         let migrate = async |keys: Vec<String>| {
             for keys in keys.chunks(KEYS_AT_ONCE) {
                 let words = ("MIGRATE", "127.0.0.1", &to.port, "", 0, 60_000, "KEYS", keys);

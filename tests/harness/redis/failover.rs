@@ -15,10 +15,7 @@ impl RedisServer {
     /// Waits until every replica follows its primary, and every slot is served.
     pub async fn make_whole(&self) {
         if !self.setup.is_cluster() {
-            let follow = ["REPLICAOF", "127.0.0.1", &self.nodes[self.primary].port];
-            for index in (0..self.nodes.len()).filter(|&index| index != self.primary) {
-                self.nodes[index].query::<()>(&follow).await;
-            }
+            self.follow_primary(0..self.nodes.len()).await;
         }
         eventually("Redis to be whole", async || self.is_whole().await.then_some(())).await;
     }
@@ -63,6 +60,9 @@ impl RedisServer {
     pub async fn freeze_primary(&mut self, primary: usize, replicas: &[usize]) {
         self.process.0[primary].signal(Signal::STOP);
         self.promote(replicas).await;
+        if !self.setup.is_cluster() && !self.setup.unfenced {
+            self.follow_primary(replicas.iter().copied()).await;
+        }
         self.process.0[primary].signal(Signal::CONT);
         sleep(TWO_PRIMARIES).await;
         self.make_whole().await;
@@ -104,6 +104,13 @@ impl RedisServer {
         }
         eventually("a promotion", async || self.nodes[heir].is_primary().await.then_some(())).await;
         self.announce(heir);
+    }
+
+    async fn follow_primary(&self, nodes: impl Iterator<Item = usize>) {
+        let follow = ["REPLICAOF", "127.0.0.1", &self.nodes[self.primary].port];
+        for index in nodes.filter(|&index| index != self.primary) {
+            self.nodes[index].query::<()>(&follow).await;
+        }
     }
 
     async fn reconnect(&self, replicas: &[usize], password: &str) {

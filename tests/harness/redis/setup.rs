@@ -10,6 +10,9 @@ pub struct RedisSetup {
     pub wait: bool,
     pub password: bool,
     pub tls: bool,
+    /// A failover leaves the other replicas with the old primary for a while, so that they can
+    /// confirm writes which the new one never gets.
+    pub unfenced: bool,
     /// More arguments for every node.
     pub args: &'static [&'static str],
 }
