@@ -70,9 +70,11 @@ async fn a_stopping_pod_ends_its_streams_with_unavailable_and_exits_cleanly() {
 async fn a_rewound_log_beats_every_cache_and_resets_its_watchers() {
     let club = Club::start().await;
     let mut table = club.table(game(9)).await;
-    table.play(&[at(0, 0), at(1, 1), at(2, 2)]).await;
     let mut open = table.watch(&club.pod().player("aka"), "").await;
-    let lost = open.snapshot().await.cursor;
+    open.snapshot().await;
+    table.play(&[at(0, 0), at(1, 1), at(2, 2)]).await;
+    open.events_until(|event| event.sequence == 4).await;
+    let lost = open.cursor.clone();
 
     // As a failover to a replica that lacked the last move would.
     club.redis.query::<()>(&["RPOP", &club.redis.key("*:log").await]).await;
