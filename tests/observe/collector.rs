@@ -14,11 +14,11 @@ use opentelemetry_proto::tonic::logs::v1::LogRecord;
 use opentelemetry_proto::tonic::metrics::v1::Metric;
 use opentelemetry_proto::tonic::resource::v1::Resource;
 use opentelemetry_proto::tonic::trace::v1::Span;
-use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
+use tonic::transport::{Identity, Server, ServerTlsConfig};
 use tonic::{Request, Response, Status};
 
-use crate::harness::eventually;
+use crate::harness::{eventually, redis_ca_file};
 
 #[derive(Clone)]
 pub struct Collector {
@@ -41,10 +41,21 @@ pub struct Source {
 
 impl Collector {
     pub fn start() -> Self {
+        Self::on("http", Server::builder())
+    }
+
+    /// With a certificate from [`redis_ca_file`]'s authority.
+    pub fn with_tls() -> Self {
+        let read = |name| std::fs::read(redis_ca_file().with_file_name(name)).unwrap();
+        let tls = ServerTlsConfig::new().identity(Identity::from_pem(read("cert"), read("key")));
+        Self::on("https", Server::builder().tls_config(tls).unwrap())
+    }
+
+    fn on(scheme: &str, mut server: Server) -> Self {
         let incoming = TcpIncoming::bind("127.0.0.1:0".parse().unwrap()).unwrap();
-        let url = format!("http://{}", incoming.local_addr().unwrap());
+        let url = format!("{scheme}://{}", incoming.local_addr().unwrap());
         let collector = Self { url, received: Arc::default() };
-        let server = Server::builder()
+        let server = server
             .add_service(TraceServiceServer::new(collector.clone()))
             .add_service(MetricsServiceServer::new(collector.clone()))
             .add_service(LogsServiceServer::new(collector.clone()));

@@ -147,3 +147,18 @@ async fn a_dead_or_hanging_collector_holds_up_no_call_and_no_shutdown() {
     };
     join_all([free_port(), hanging.local_addr().unwrap().port()].map(&lives_without)).await;
 }
+
+#[tokio::test]
+async fn a_collector_with_tls_is_trusted_by_the_systems_certificates_or_by_its_own() {
+    for trust in ["SSL_CERT_FILE", "OTEL_EXPORTER_OTLP_CERTIFICATE"] {
+        let (collector, mut command) = (Collector::with_tls(), serve("rules"));
+        command.envs(collector.variables()).env(trust, redis_ca_file());
+        let server = Server::start(command).await;
+        let request = traced(1, ListRulesetsRequest::default());
+        server.player("kuro").rules().list_rulesets(request).await.unwrap();
+        let has_all = |it: &Received| {
+            (!it.spans.is_empty() && !it.metrics.is_empty() && !it.logs.is_empty()).then_some(())
+        };
+        collector.finds("every signal", has_all).await;
+    }
+}

@@ -23,7 +23,7 @@ pub fn selectors(query: &str) -> Vec<&str> {
         } else {
             let is_call =
                 ["(", "by ", "without "].iter().any(|it| after.trim_start().starts_with(it));
-            if !is_call && !OPERATORS.contains(&word) && word.parse::<f64>().is_err() {
+            if !is_call && !OPERATORS.contains(&word) && !word.starts_with(char::is_numeric) {
                 found.push(word);
             }
             word.len()

@@ -8,12 +8,13 @@ use std::{env, io};
 use opentelemetry::trace::TracerProvider;
 use opentelemetry::{KeyValue, global};
 use opentelemetry_appender_tracing::layer::OpenTelemetryTracingBridge;
-use opentelemetry_otlp::{ExporterBuildError, LogExporter, MetricExporter};
+use opentelemetry_otlp::{ExporterBuildError, LogExporter, MetricExporter, WithTonicConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::logs::SdkLoggerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use prometheus::Registry;
+use tonic::transport::{Certificate, ClientTlsConfig};
 use tracing::Metadata;
 use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt;
@@ -41,6 +42,8 @@ pub struct Telemetry {
 pub enum TelemetryError {
     #[error("cannot export by OTLP; check the OTEL_EXPORTER_OTLP_* variables")]
     Otlp(#[from] ExporterBuildError),
+    #[error("cannot read OTEL_EXPORTER_OTLP_CERTIFICATE")]
+    Certificate(#[source] io::Error),
     #[error("cannot export metrics")]
     Prometheus(#[from] opentelemetry_sdk::error::OTelSdkError),
     #[error("the log filter is malformed")]
@@ -62,8 +65,9 @@ impl Telemetry {
         let mut metrics =
             SdkMeterProvider::builder().with_resource(resource.clone()).with_reader(scraped);
         if exports("METRICS") {
-            metrics =
-                metrics.with_periodic_exporter(MetricExporter::builder().with_tonic().build()?);
+            metrics = metrics.with_periodic_exporter(
+                secured(MetricExporter::builder().with_tonic(), "METRICS")?.build()?,
+            );
         }
         let metrics = metrics.build();
         global::set_meter_provider(metrics.clone());
@@ -82,6 +86,8 @@ impl Telemetry {
         let stderr = fmt::layer().json().flatten_event(true).map_event_format(Traced);
         // Only our own events leave: an exporter that reported on itself would loop.
         let our_events = filter_fn(|metadata| metadata.is_event() && is_ours(metadata));
+        // Events can name a moderator, and so stay out of traces.
+        let spans = filter_fn(|metadata| metadata.is_span());
         tracing_subscriber::registry()
             .with(stderr.with_writer(io::stderr).with_filter(filter_fn(|it| it.is_event())))
             .with(
@@ -90,7 +96,7 @@ impl Telemetry {
             )
             .with(traces.as_ref().map(|traces| {
                 let layer = tracing_opentelemetry::layer().with_tracer(traces.tracer("hoshi"));
-                layer.with_location(false).with_threads(false).with_filter(filter_fn(is_ours))
+                layer.with_location(false).with_threads(false).with_filter(spans)
             }))
             // Outermost, so that what it turns down, such as HTTP/2's many spans, costs nothing.
             .with(
@@ -129,11 +135,30 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// A signal's own variable, or else the one for all signals.
+fn otlp_variable(signal: &str, name: &str) -> Option<String> {
+    variable(&format!("OTEL_EXPORTER_OTLP_{signal}_{name}"))
+        .or_else(|| variable(&format!("OTEL_EXPORTER_OTLP_{name}")))
+}
+
+/// Left to itself, an exporter trusts no certificate at all.
+fn secured<B: WithTonicConfig>(exporter: B, signal: &str) -> Result<B, TelemetryError> {
+    if otlp_variable(signal, "ENDPOINT").is_some_and(|url| url.starts_with("http://")) {
+        return Ok(exporter);
+    }
+    let tls = ClientTlsConfig::new();
+    Ok(exporter.with_tls_config(match otlp_variable(signal, "CERTIFICATE") {
+        Some(file) => {
+            let pem = std::fs::read(file).map_err(TelemetryError::Certificate)?;
+            tls.ca_certificate(Certificate::from_pem(pem))
+        }
+        None => tls.with_native_roots(),
+    }))
+}
+
 /// A signal is exported only once an endpoint is named, so that a bare start calls nobody.
 fn exports(signal: &str) -> bool {
-    let endpoint = variable("OTEL_EXPORTER_OTLP_ENDPOINT")
-        .or_else(|| variable(&format!("OTEL_EXPORTER_OTLP_{signal}_ENDPOINT")));
-    endpoint.is_some()
+    otlp_variable(signal, "ENDPOINT").is_some()
         && variable(&format!("OTEL_{signal}_EXPORTER")).is_none_or(|exporter| exporter != "none")
         && variable("OTEL_SDK_DISABLED").is_none_or(|value| !value.eq_ignore_ascii_case("true"))
 }
@@ -150,7 +175,7 @@ fn resource(service: &str) -> Resource {
     builder.build()
 }
 
-fn logger_provider(resource: Resource) -> Result<SdkLoggerProvider, ExporterBuildError> {
-    let exporter = LogExporter::builder().with_tonic().build()?;
+fn logger_provider(resource: Resource) -> Result<SdkLoggerProvider, TelemetryError> {
+    let exporter = secured(LogExporter::builder().with_tonic(), "LOGS")?.build()?;
     Ok(SdkLoggerProvider::builder().with_resource(resource).with_batch_exporter(exporter).build())
 }

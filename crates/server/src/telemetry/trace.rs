@@ -7,7 +7,7 @@ use http::HeaderMap;
 use opentelemetry::propagation::{Extractor, Injector, TextMapPropagator};
 use opentelemetry::trace::{Link, SpanKind, TraceContextExt};
 use opentelemetry::{Context, KeyValue, TraceId};
-use opentelemetry_otlp::{ExporterBuildError, SpanExporter};
+use opentelemetry_otlp::SpanExporter;
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::{Sampler, SamplingResult, SdkTracerProvider, ShouldSample};
@@ -16,6 +16,8 @@ use tracing::Span;
 use tracing::field::Empty;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
+use super::{TelemetryError, secured, variable};
+
 /// Exporting every span would add about two thirds to the cost of a move.
 const DEFAULT_SAMPLING: f64 = 0.01;
 const PARENT_HEADER: &str = "traceparent";
@@ -23,11 +25,11 @@ const PARENT_HEADER: &str = "traceparent";
 /// The share of calls with no parent that get a span. Unset while no traces are exported.
 static SPANNED_SHARE: OnceLock<f64> = OnceLock::new();
 
-pub(super) fn provider(resource: Resource) -> Result<SdkTracerProvider, ExporterBuildError> {
+pub(super) fn provider(resource: Resource) -> Result<SdkTracerProvider, TelemetryError> {
     let builder = SdkTracerProvider::builder()
         .with_resource(resource)
-        .with_batch_exporter(SpanExporter::builder().with_tonic().build()?);
-    let (builder, share) = match super::variable("OTEL_TRACES_SAMPLER") {
+        .with_batch_exporter(secured(SpanExporter::builder().with_tonic(), "TRACES")?.build()?);
+    let (builder, share) = match variable("OTEL_TRACES_SAMPLER") {
         Some(_) => (builder, 1.0),
         None => (builder.with_sampler(Sampler::ParentBased(Box::new(Roots))), DEFAULT_SAMPLING),
     };

@@ -26,6 +26,12 @@ spec:
             matchLabels: {app.kubernetes.io/part-of: hoshi}
       ports:
         - {port: 9464}
+    # An Alertmanager.
+    - to:
+        - namespaceSelector:
+            matchLabels: {hoshi-monitor: "true"}
+      ports:
+        - {port: 9093}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -115,6 +115,20 @@ tests:
             exp_annotations:
               summary: Outages held the clocks for over 30 seconds in 15 minutes.
               runbook: docs/observability.md#hoshiclocksheld
+  # Nothing is reported during an outage, however long.
+  - interval: 1m
+    input_series:
+      - series: hoshi_clocks_outage_seconds{shard="0"}
+        values: 0x9 stale _x20 1200x30
+    alert_rule_test:
+      - eval_time: 35m
+        alertname: HoshiClocksHeld
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Outages held the clocks for over 30 seconds in 15 minutes.
+              runbook: docs/observability.md#hoshiclocksheld
+      - {eval_time: 55m, alertname: HoshiClocksHeld}
   - interval: 1m
     input_series:
       - series: hoshi_clocks_paused

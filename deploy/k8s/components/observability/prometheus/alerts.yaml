@@ -57,7 +57,10 @@ groups:
         expr: |
           max(
             max by (shard) (hoshi_clocks_outage_seconds)
-            - min by (shard) (min_over_time(hoshi_clocks_outage_seconds[15m]))
+            - (
+              max by (shard) (last_over_time(hoshi_clocks_outage_seconds[1d] offset 15m))
+              or min by (shard) (min_over_time(hoshi_clocks_outage_seconds[15m]))
+            )
           ) > 30
         labels: {severity: warning}
         annotations:
