@@ -8,8 +8,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Result;
 use hoshi_proto::v1::{PlayMoveRequest, PlayMoveResponse};
-use redis::Script;
 use redis::aio::MultiplexedConnection;
+use redis::io::tcp::TcpSettings;
+use redis::{IntoConnectionInfo, Script};
 use tonic::body::Body;
 use tonic::server::Grpc;
 use tonic::transport::Server;
@@ -31,7 +32,10 @@ pub struct Args {
 
 /// Takes every call for a `PlayMove`.
 pub async fn serve(args: &Args) -> Result<()> {
-    let redis = redis::Client::open(&*args.redis_url)?.get_multiplexed_async_connection().await?;
+    // As Hoshi's connections are.
+    let prompt = TcpSettings::default().set_nodelay(true);
+    let address = args.redis_url.as_str().into_connection_info()?.set_tcp_settings(prompt);
+    let redis = redis::Client::open(address)?.get_multiplexed_async_connection().await?;
     let service = service_fn(move |request: http::Request<Body>| {
         let redis = redis.clone();
         async move {

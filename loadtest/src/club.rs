@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use redis::InfoDict;
 use redis::aio::MultiplexedConnection;
 use tempfile::TempDir;
@@ -19,8 +19,7 @@ use crate::target::Target;
 const SHARDS: usize = 32;
 const POLL: Duration = Duration::from_millis(20);
 const START_LIMIT: Duration = Duration::from_secs(30);
-/// A club whose games keep ending is never quite at rest.
-const DRAIN_LIMIT: Duration = Duration::from_secs(3);
+const DRAIN_LIMIT: Duration = Duration::from_secs(20);
 /// Linux's unit for CPU time in `/proc`.
 const TICKS_A_SECOND: f64 = 100.0;
 
@@ -98,7 +97,8 @@ impl Club {
     /// Waits for the outboxes first, so that work put off is counted with what caused it. `None`
     /// where there is no `/proc`.
     pub async fn usage_at_rest(&self) -> Result<Option<Usage>> {
-        self.drain(Duration::ZERO, DRAIN_LIMIT).await?;
+        let is_drained = self.drain(Duration::ZERO, DRAIN_LIMIT).await?;
+        ensure!(is_drained, "the outboxes did not empty in {DRAIN_LIMIT:?}: the club is behind");
         let info: InfoDict =
             redis::cmd("INFO").arg("memory").query_async(&mut self.connection.clone()).await?;
         let usage = || {

@@ -8,7 +8,7 @@ use humantime::parse_duration;
 use serde::Serialize;
 
 use crate::club::Usage;
-use crate::tally::{LATENESS, MOVE, TO_OPPONENT, Timing};
+use crate::tally::{LATENESS, MOVE, NEVER_TAKEN, TO_OPPONENT, Timing};
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -127,7 +127,9 @@ impl Thresholds {
         let limits = calls
             .map(|&name| (name, self.max_call_p99))
             .chain([(TO_OPPONENT, self.max_move_p99), (LATENESS, self.max_lateness_p99)]);
-        for (name, limit) in limits {
+        let backlog = report.timings.get_key_value(NEVER_TAKEN);
+        let backlog = backlog.map(|(&name, _)| (name, self.max_call_p99.max(self.max_move_p99)));
+        for (name, limit) in limits.chain(backlog) {
             let Some(limit) = limit else { continue };
             match report.timings.get(name) {
                 None => failures.push(format!("{name} has a limit, but was never measured")),

@@ -99,6 +99,10 @@ impl Run {
         self.opened.initialized() && !self.closed.initialized()
     }
 
+    pub fn measures(&self, moment: Instant) -> bool {
+        self.opened.get().is_some_and(|&opened| opened <= moment) && !self.is_over_at(moment)
+    }
+
     /// Whether `moment` falls after the time to be measured.
     pub fn is_over_at(&self, moment: Instant) -> bool {
         self.interrupted.load(Relaxed)

@@ -11,6 +11,8 @@ pub const MOVE: &str = "PlayMove";
 pub const TO_OPPONENT: &str = "move to opponent";
 pub const TO_SPECTATOR: &str = "move to spectator";
 pub const RETRIED: &str = "retried call";
+/// How overdue a user was when the time ran out.
+pub const NEVER_TAKEN: &str = "turn never taken";
 pub const LATENESS: &str = "timeout lateness";
 
 /// Faults of further kinds are counted together.

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tonic::{Response, Status};
 
 use crate::run::{Run, Service};
-use crate::tally::RETRIED;
+use crate::tally::{NEVER_TAKEN, RETRIED};
 
 /// How late tokio's timer can wake on an idle machine. That much is not the club's doing.
 const TIMER_SLACK: Duration = Duration::from_millis(2);
@@ -86,6 +86,9 @@ impl<'a> User<'a> {
             from = Instant::now().min(due + TIMER_SLACK);
         }
         if run.is_over_at(Instant::now()) {
+            if !run.is_over_at(from) && !every.is_zero() {
+                self.record_always(NEVER_TAKEN, from.elapsed()).await;
+            }
             run.closed.wait().await;
             return None;
         }
@@ -127,13 +130,14 @@ impl<'a> User<'a> {
         Ok(answer)
     }
 
+    /// Goes by when it began, or a club that stalls until the end would lose its worst figures.
     pub async fn record(&mut self, name: &'static str, took: Duration) {
-        if self.run.is_measuring() {
+        if Instant::now().checked_sub(took).is_some_and(|began| self.run.measures(began)) {
             self.record_always(name, took).await;
         }
     }
 
-    /// For what began in the measured time, and may end after it.
+    /// For what belongs to the measured time, whenever it began.
     pub async fn record_always(&mut self, name: &'static str, took: Duration) {
         self.run.tally.record(name, took);
         self.tell_goose(name, took, None).await;

@@ -21,6 +21,8 @@ const REDIS_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[group(id = "dev")]
+// Scripts that try out a club call faster than people do.
+#[command(mut_arg("max_player_rate", |arg| arg.default_value("1000")))]
 pub struct Args {
     #[command(flatten)]
     host: host::Args,

@@ -156,3 +156,15 @@ async fn streams_are_limited_by_player_and_by_process_and_closing_one_makes_room
     let is_idle = async || (pod.metric("hoshi_streams", "").await == 0.0).then_some(());
     eventually("every stream to be counted out", is_idle).await;
 }
+
+#[tokio::test]
+async fn a_connection_that_is_full_of_streams_refuses_more_and_still_takes_moves() {
+    let club = Club::start().await;
+    let (table, backend) = (club.table(game(9)).await, club.pod().backend());
+    let watch = async || backend.matches().watch_game(table.watch_request("")).await;
+    let streams = futures_util::future::try_join_all((0..1800).map(|_| watch())).await.unwrap();
+    assert_eq!(reason(watch().await), Reason::TooManyStreams);
+    backend.acting_for("kuro").matches().play_move(table.request(at(2, 2))).await.unwrap();
+    drop(streams);
+    eventually("room for a stream", async || watch().await.ok()).await;
+}

@@ -18,13 +18,15 @@ use tonic::metadata::MetadataMap;
 use tonic::service::Routes;
 use tracing::Instrument;
 
-use crate::access::{self, MESSAGE_BYTES, Rpc};
+use crate::access::{self, Rpc};
 use crate::limits::{Load, Rates, Slot, Streams, overloaded};
 use crate::listener::{Answer, Origin, route};
 use crate::outcome::{Outcomes, blame_undecodable};
 use crate::request::{self, RequestBody};
-use crate::{Caller, Key, LastHeard, Limits, Role, telemetry};
+use crate::{Caller, Key, Limits, Role, telemetry};
 
+/// A health request holds one name, and anybody may send any number of them.
+pub(crate) const HEALTH_BYTES: usize = 1024;
 const HEALTH_CHECK: &str = "/grpc.health.v1.Health/Check";
 const HEALTH_WATCH: &str = "/grpc.health.v1.Health/Watch";
 const REFLECTION: [&str; 2] = [
@@ -50,7 +52,8 @@ pub(crate) struct Gate {
 struct Arrival {
     rpc: Rpc,
     slot: Slot,
-    heard: Option<LastHeard>,
+    /// For a stream.
+    origin: Option<Origin>,
     is_surplus: bool,
 }
 
@@ -91,9 +94,9 @@ impl Gate {
         let patience = request::patience(request.headers());
         // Before the call's task is queued, so that waiting for a core counts as load.
         let arrival = rpc.ok_or_else(unknown_method).and_then(|rpc| {
-            let heard = rpc.is_stream.then(|| origin.heard.clone());
+            let (is_surplus, origin) = (origin.is_surplus, rpc.is_stream.then(|| origin.clone()));
             let slot = self.load.enter(rpc.priority)?;
-            Ok(Arrival { rpc, slot, heard, is_surplus: origin.is_surplus })
+            Ok(Arrival { rpc, slot, origin, is_surplus })
         });
         Box::pin(async move {
             let passing = language.scope(gate.pass(request, arrival)).instrument(span.clone());
@@ -114,7 +117,7 @@ impl Gate {
         request: Request<impl RequestBody>,
         arrival: Result<Arrival, Refusal>,
     ) -> Result<Response<Body>, Refusal> {
-        let Arrival { rpc, mut slot, heard, is_surplus } = arrival?;
+        let Arrival { rpc, mut slot, origin, is_surplus } = arrival?;
         let (mut head, body) = request.into_parts();
         let token = request::token(&head.headers)?;
         let claims = match self.key.recall(token) {
@@ -139,11 +142,11 @@ impl Gate {
         }
         let _turn = self.rates.admit(&caller)?;
         let routes = self.routes.get().ok_or(Reason::StoreUnavailable)?;
-        let place = rpc.is_stream.then(|| self.streams.open(&caller)).transpose()?;
+        let place = origin.as_ref().map(|origin| self.streams.open(&caller, origin)).transpose()?;
 
         head.extensions.insert(caller);
-        if let Some(heard) = heard {
-            head.extensions.insert(heard);
+        if let Some(origin) = origin {
+            head.extensions.insert(origin.heard);
         }
         let request = self.read(head, body, rpc.most_bytes, |bytes| slot.weigh(bytes)).await?;
         let response = blame_undecodable(route(routes, request).await)?;
@@ -164,7 +167,7 @@ impl Gate {
             route(&self.open_routes, request).await
         } else {
             let (head, body) = request.into_parts();
-            let request = self.read(head, body, MESSAGE_BYTES, |_| Ok(())).await?;
+            let request = self.read(head, body, HEALTH_BYTES, |_| Ok(())).await?;
             blame_undecodable(route(&self.open_routes, request).await)?
         };
         Ok(match place {

@@ -33,7 +33,10 @@ use crate::connection::Connection;
 /// Keeps a lack of file descriptors from becoming a busy loop.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
+/// Calls and streams together. Beyond it, a client's library makes calls wait.
 const MAX_STREAMS_PER_CONNECTION: u32 = 2048;
+/// Lasting streams may take only this many of those, so that a move always finds room.
+const MAX_WATCHES_PER_CONNECTION: usize = 1800;
 /// Connections over the limit that are kept for long enough to be told so, or to probe the health.
 const SURPLUS_CONNECTIONS: usize = 256;
 const SURPLUS_AGE: Duration = Duration::from_secs(2);
@@ -50,6 +53,8 @@ pub(crate) struct Origin {
     pub heard: LastHeard,
     /// It is over the limit of connections.
     pub is_surplus: bool,
+    /// Room for its lasting streams.
+    pub watches: Arc<Semaphore>,
 }
 
 pub(crate) enum Security {
@@ -132,7 +137,11 @@ impl Port {
         is_surplus: bool,
     ) -> Result<(), tower::BoxError> {
         let connection = Connection::new(stream, self.silence_limit);
-        let origin = Origin { heard: connection.heard.clone(), is_surplus };
+        let origin = Origin {
+            heard: connection.heard.clone(),
+            is_surplus,
+            watches: Arc::new(Semaphore::new(MAX_WATCHES_PER_CONNECTION)),
+        };
         let handler = Arc::clone(&self.handler);
         let service = service_fn(move |request| handler(request, &origin).map(Ok::<_, Infallible>));
 
@@ -144,6 +153,8 @@ impl Port {
             .http2()
             .timer(TokioTimer::new())
             .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
+            // By default, 21 calls that are cancelled together would end the connection.
+            .max_pending_accept_reset_streams(MAX_STREAMS_PER_CONNECTION as usize)
             .keep_alive_interval(ping_after)
             .keep_alive_timeout(self.silence_limit - ping_after);
         let mut serving = pin!(builder.serve_connection(TokioIo::new(connection), service));

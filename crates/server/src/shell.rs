@@ -9,7 +9,7 @@ use tonic::service::Routes;
 
 use crate::access::MESSAGE_BYTES;
 use crate::front::Front;
-use crate::gate::Gate;
+use crate::gate::{Gate, HEALTH_BYTES};
 use crate::health::Health;
 use crate::listener::{Port, Security};
 use crate::{Asset, Identity, Key, Limits, Telemetry, admin};
@@ -64,7 +64,7 @@ impl Shell {
         let (reporter, health_service) = tonic_health::server::health_reporter();
         let health = Health { reporter, services: &self.services };
         health.begin().await;
-        let probes = Routes::new(health_service.max_decoding_message_size(MESSAGE_BYTES));
+        let probes = Routes::new(health_service.max_decoding_message_size(HEALTH_BYTES));
         let (v1, v1alpha) =
             (reflection(&self.services).build_v1()?, reflection(&self.services).build_v1alpha()?);
         let open = probes

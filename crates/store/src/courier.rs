@@ -96,13 +96,13 @@ impl Courier {
 
     /// One value for each parcel. Redis's refusal of a command is a value too.
     async fn carry(&mut self, batch: &mut [Parcel]) -> RedisResult<Vec<Value>> {
-        let mut keys = Vec::new();
+        let mut marks = Vec::new();
         if self.manner.wait_for_replica {
-            keys.extend(batch.iter().map(|parcel| first_key(&parcel.command).map(mark_beside)));
+            marks.extend(batch.iter().map(Mark::beside));
         }
         // What cannot be acknowledged is not sent. That stops the beats, and so the clocks.
-        if let Some(mark) = keys.iter().flatten().next().filter(|_| !self.replica_answers) {
-            self.await_replica(mark).await?;
+        if !self.replica_answers {
+            self.await_replica(marks.iter().flatten().collect()).await?;
         }
 
         let mut pipeline = Pipeline::with_capacity(batch.len());
@@ -119,29 +119,49 @@ impl Courier {
 
         // Reads wait too: a repeated call is acknowledged by reading what its first try wrote.
         let served =
-            keys.iter().zip(&values).filter(|(_, it)| !matches!(it, Value::ServerError(_)));
-        if let Some(mark) = served.filter_map(|(mark, _)| mark.as_ref()).next_back() {
-            self.await_replica(mark).await?;
+            marks.iter().zip(&values).filter(|(_, it)| !matches!(it, Value::ServerError(_)));
+        let served: Vec<_> = served.filter_map(|(mark, _)| mark.as_ref()).collect();
+        if !served.is_empty() && !self.await_replica(served).await? {
+            return Err(io::Error::other("a slot moved before its write was confirmed").into());
         }
         Ok(values)
     }
 
-    /// Waits until a replica has all that the primary has now.
-    async fn await_replica(&mut self, mark: &[u8]) -> RedisResult<()> {
-        let mut wait = redis::pipe();
-        wait.cmd("EVAL").arg(MARK).arg(1).arg(mark);
-        wait.cmd("WAIT").arg(1).arg(REPLICA_PATIENCE_MS);
-        let mut replicas = Value::Nil;
-        for reply in self.connection.send_packed_commands(&wait, 0, 2).await? {
-            replicas = reply.extract_error()?;
+    /// Waits until a replica has all that the primary has now. False if no mark could be written,
+    /// because all their slots are elsewhere.
+    async fn await_replica(&mut self, marks: Vec<&Mark>) -> RedisResult<bool> {
+        for mark in marks {
+            let mut wait = redis::pipe();
+            if mark.asking {
+                wait.cmd("ASKING");
+            }
+            wait.cmd("EVAL").arg(MARK).arg(1).arg(&mark.key);
+            wait.cmd("WAIT").arg(1).arg(REPLICA_PATIENCE_MS);
+            let replies = self.connection.send_packed_commands(&wait, 0, wait.len()).await?;
+            match replies.into_iter().try_fold(Value::Nil, |_, reply| reply.extract_error()) {
+                Ok(replicas) => self.replica_answers = matches!(replicas, Value::Int(1..)),
+                Err(error) if error.redirect_node().is_some() => continue,
+                Err(error) => return Err(error),
+            }
+            let lack = "no replica confirms writes, which --wait-for-replica requires";
+            return self
+                .replica_answers
+                .then_some(true)
+                .ok_or_else(|| io::Error::other(lack).into());
         }
-        self.replica_answers = matches!(replicas, Value::Int(1..));
-        let lack = "no replica confirms writes, which --wait-for-replica requires";
-        if self.replica_answers { Ok(()) } else { Err(io::Error::other(lack).into()) }
+        Ok(false)
     }
 }
 
-/// A key in the same cluster slot as `key`.
-fn mark_beside(key: &[u8]) -> Vec<u8> {
-    [b"hoshi:replicated:{", tag(key), b"}"].concat()
+/// A key that goes wherever a parcel's does.
+struct Mark {
+    key: Vec<u8>,
+    asking: bool,
+}
+
+impl Mark {
+    fn beside(parcel: &Parcel) -> Option<Self> {
+        let key = [b"hoshi:replicated:{", tag(first_key(&parcel.command)?), b"}"].concat();
+        Some(Self { key, asking: parcel.asking })
+    }
 }

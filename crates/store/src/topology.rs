@@ -1,7 +1,8 @@
 //! Which primary serves which key. One Redis is a cluster whose only node has every slot.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use rand::seq::SliceRandom;
@@ -11,6 +12,7 @@ use tokio::time::{sleep, timeout};
 use crate::dial::Address;
 use crate::line::Socket;
 
+const MAX_NEWCOMERS: usize = 8;
 const SLOTS: u16 = 16_384;
 /// A server that takes longer to tell the slots is passed over for another.
 const ASKING_LIMIT: Duration = Duration::from_secs(1);
@@ -27,6 +29,8 @@ pub(crate) struct Topology {
     /// `None` for one Redis.
     cluster: Option<RwLock<Map>>,
     asking: AtomicBool,
+    /// Nodes that redirections have led to, but that have no slot on the map yet.
+    newcomers: Mutex<VecDeque<Arc<Node>>>,
 }
 
 #[derive(Default)]
@@ -46,7 +50,12 @@ impl Node {
 impl Topology {
     pub(crate) async fn discover(seed: Address, in_cluster: bool) -> RedisResult<Arc<Self>> {
         let cluster = in_cluster.then(RwLock::default);
-        let topology = Self { seed: Node::at(seed), cluster, asking: false.into() };
+        let topology = Self {
+            seed: Node::at(seed),
+            cluster,
+            asking: false.into(),
+            newcomers: Mutex::default(),
+        };
         if in_cluster {
             topology.ask(&topology.seed.address).await?;
         }
@@ -72,7 +81,16 @@ impl Topology {
     /// The node that a `MOVED` or `ASK` from `from` points to.
     pub(crate) fn redirected(&self, from: &Node, error: &RedisError) -> Option<Arc<Node>> {
         let (host, port) = error.redirect_node()?.0.rsplit_once(':')?;
-        Some(self.node_at(from.address.sibling(host, port.parse().ok()?)))
+        let address = from.address.sibling(host, port.parse().ok()?);
+        let mut newcomers = self.newcomers.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self.map().and_then(|map| map.node_at(&address));
+        known.or_else(|| newcomers.iter().find(|node| node.address == address).cloned()).or_else(
+            || {
+                newcomers.truncate(MAX_NEWCOMERS - 1);
+                newcomers.push_front(Node::at(address));
+                newcomers.front().cloned()
+            },
+        )
     }
 
     /// Has the cluster asked again, in the background, which primary has which slots.

@@ -151,7 +151,7 @@ impl<'a> Table<'a> {
         let due = deadline + Duration::try_from(clock.lag_allowance.unwrap_or_default())?;
         let ended = eyes.seen.result.as_ref().and_then(|result| result.end_time);
         let ended = SystemTime::try_from(ended.context("a result had no time")?)?;
-        ensure!(ended >= deadline, "a game timed out before its deadline");
+        ensure!(ended >= due, "a game timed out before its deadline and lag allowance");
         user.record_always(LATENESS, now.duration_since(due).unwrap_or_default()).await;
         self.check_end(user, ResultKind::Time).await
     }

@@ -10,10 +10,12 @@ use hoshi_proto::v1::Reason;
 use http::Response;
 use http_body::Frame;
 use hyper::body::Bytes;
+use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 use tonic::body::Body;
 
 use super::{Limits, overloaded};
+use crate::listener::Origin;
 use crate::{Caller, Role};
 
 pub(crate) struct Streams {
@@ -46,6 +48,7 @@ enum Owner {
 pub(crate) struct Place {
     counts: Shared,
     owner: Owner,
+    _on_connection: Option<OwnedSemaphorePermit>,
 }
 
 impl Streams {
@@ -60,7 +63,10 @@ impl Streams {
         Self { limits: limits.clone(), counts }
     }
 
-    pub fn open(&self, caller: &Caller) -> Result<Place, Refusal> {
+    pub fn open(&self, caller: &Caller, origin: &Origin) -> Result<Place, Refusal> {
+        let on_connection = Arc::clone(&origin.watches).try_acquire_owned().map_err(|_| {
+            Refusal::new(Reason::TooManyStreams, "this connection is full of streams: open another")
+        })?;
         let most = self.limits.max_player_streams;
         let owner = match (caller.any_player(), caller.role()) {
             (Some(player), _) => Owner::Player(player.into()),
@@ -76,7 +82,7 @@ impl Streams {
             return Err(overloaded("the server has too many streams open"));
         }
         counts.total += 1;
-        Ok(self.place(&mut counts, owner))
+        Ok(self.place(&mut counts, owner, Some(on_connection)))
     }
 
     /// These are counted apart, so that those with no token cannot shut out players.
@@ -85,12 +91,17 @@ impl Streams {
         if counts.of(&Owner::Anonymous) >= self.limits.max_connections {
             return Err(overloaded("the server has too many streams of health and reflection"));
         }
-        Ok(self.place(&mut counts, Owner::Anonymous))
+        Ok(self.place(&mut counts, Owner::Anonymous, None))
     }
 
-    fn place(&self, counts: &mut Counts, owner: Owner) -> Place {
+    fn place(
+        &self,
+        counts: &mut Counts,
+        owner: Owner,
+        permit: Option<OwnedSemaphorePermit>,
+    ) -> Place {
         *counts.by_owner.entry(owner.clone()).or_default() += 1;
-        Place { counts: self.counts.clone(), owner }
+        Place { counts: self.counts.clone(), owner, _on_connection: permit }
     }
 }
 
