@@ -95,10 +95,6 @@ impl Run {
         Ok(Client::new(self.channel(service, user)?, &self.token)?)
     }
 
-    pub fn is_measuring(&self) -> bool {
-        self.opened.initialized() && !self.closed.initialized()
-    }
-
     pub fn measures(&self, moment: Instant) -> bool {
         self.opened.get().is_some_and(|&opened| opened <= moment) && !self.is_over_at(moment)
     }
