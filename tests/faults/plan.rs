@@ -98,7 +98,10 @@ impl Fault {
     }
 
     fn can_be_long(self) -> bool {
-        matches!(self, KillEveryMatch | RestartRedis | LagThenKillPrimary | MoveSlot)
+        matches!(
+            self,
+            KillEveryMatch | CutRedis | SilenceRedis | RestartRedis | LagThenKillPrimary | MoveSlot
+        )
     }
 }
 

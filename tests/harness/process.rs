@@ -62,6 +62,7 @@ impl Process {
     /// Runs the same command again, once the last run has ended.
     pub fn respawn(&mut self) {
         self.kill();
+        self.assert_no_panic();
         (self.child, self.output) = Self::launch(&mut self.command);
     }
 
@@ -93,6 +94,11 @@ impl Process {
         eventually(text, async || self.output().contains(text).then_some(())).await;
     }
 
+    fn assert_no_panic(&self) {
+        let output = self.output();
+        assert!(!output.contains("panicked at"), "a process panicked:\n{output}");
+    }
+
     fn launch(command: &mut Command) -> (Child, Arc<Mutex<String>>) {
         let mut child =
             command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
@@ -116,6 +122,8 @@ impl Drop for Process {
         self.kill();
         if thread::panicking() {
             eprintln!("--- {:?}\n{}", self.command.get_args().collect::<Vec<_>>(), self.output());
+        } else {
+            self.assert_no_panic();
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hoshi_proto::v1::Reason;
 
-use super::history::{Fact, History};
+use super::history::{Fact, History, News};
 use super::plan::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +55,8 @@ impl Findings {
 
 pub fn check(history: &History) -> Vec<Finding> {
     let mut findings = Findings::default();
-    let rules = [facts, clocks, answers, progress, streams::games, streams::feed, club::profiles];
+    let rules =
+        [facts, repeats, clocks, answers, progress, streams::games, streams::feed, club::profiles];
     for rule in rules {
         rule(history, &mut findings);
     }
@@ -92,6 +93,27 @@ fn facts(history: &History, findings: &mut Findings) {
     }
     for case in &history.end.cases {
         findings.require(case.verdicts.len() <= 1, Rule::Doubled("verdict"), || case.id.clone());
+    }
+}
+
+/// A repeat gets its first answer: it is not refused for what it did, and begins no second game.
+fn repeats(history: &History, findings: &mut Findings) {
+    let stored: BTreeSet<_> = history.end.facts().into_iter().collect();
+    let acknowledged: BTreeSet<_> = history.acknowledged().collect();
+    for fact in history.asked().filter(|fact| stored.contains(fact)) {
+        findings.require(acknowledged.contains(fact), Rule::OutOfStep("answer"), || {
+            format!("refused, yet stored: {fact:?}")
+        });
+    }
+    let id = |fact: &Fact| match fact {
+        Fact::Game { game, .. } => Some(game.clone()),
+        _ => None,
+    };
+    let answered: BTreeSet<_> = history.asked().filter_map(id).collect();
+    for told in &history.feed {
+        if let Some(News::Started { game, .. }) = &told.news {
+            findings.require(answered.contains(game), Rule::Doubled("game"), || game.clone());
+        }
     }
 }
 

@@ -135,6 +135,20 @@ fn nothing_may_be_there_twice() {
 }
 
 #[test]
+fn a_repeat_is_not_refused_for_what_it_did_and_begins_no_second_game() {
+    let chat = Fact::Chat { game: "g".into(), text: "Hello".into() };
+    let mut history = sound();
+    let said = history.calls.iter_mut().find(|call| call.fact.as_ref() == Some(&chat));
+    said.unwrap().answer = Err(Reason::GameOver);
+    let news = Some(News::Started { game: "twin".into(), player: "aka".into() });
+    history.feed.push(Told { player: "aka".into(), id: "9".into(), news });
+    let mut findings = Findings::default();
+    repeats(&history, &mut findings);
+    let broken: Vec<_> = findings.0.iter().map(|finding| finding.rule).collect();
+    assert_eq!(broken, [OutOfStep("answer"), Doubled("game")]);
+}
+
+#[test]
 fn a_game_has_one_result() {
     let again = Seen::Event { sequence: 6, change: Change::Finished("B+R".into()) };
     breaks(&[Doubled("result")], |history| seen(history).push(again));

@@ -132,6 +132,10 @@ impl Caller<'_> {
 
 /// The reason for a refusal, unless the API says to try again.
 fn lasting(status: &Status) -> Option<Reason> {
+    // A status with a source was made on this side, from a broken connection.
+    if status.code() == Code::Internal && std::error::Error::source(status).is_none() {
+        return Some(Reason::Internal);
+    }
     let reason = Refusal::from_status(status)?.reason;
     let is_busy = matches!(reason, Reason::Contended | Reason::Overloaded | Reason::RateLimited);
     (status.code() != Code::Unavailable && !is_busy).then_some(reason)
