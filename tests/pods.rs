@@ -126,3 +126,33 @@ async fn of_different_games_raced_under_one_request_id_exactly_one_is_made() {
         assert_eq!(join_all(race).await.iter().filter(|answer| answer.is_ok()).count(), 1);
     }
 }
+
+#[tokio::test]
+async fn a_pod_leaves_a_games_channel_with_its_last_watcher_and_keeps_its_connection() {
+    let club = Club::on(RedisSetup::default(), 1, &[]).await;
+    let table = club.table(game(9)).await;
+    let pattern = format!("*:{}", table.id);
+    let is_joined = async |wanted: bool| {
+        let channels: Vec<String> = club.redis.query(&["PUBSUB", "SHARDCHANNELS", &pattern]).await;
+        (channels.is_empty() != wanted).then_some(())
+    };
+    let subscriber = async || {
+        let client: String = club.redis.query(&["CLIENT", "LIST", "TYPE", "pubsub"]).await;
+        client.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let renewals = async || -> u32 {
+        let calls: String = club.redis.query(&["INFO", "commandstats"]).await;
+        let count = calls.split_once("cmdstat_ssubscribe:calls=").unwrap().1;
+        count.split(',').next().unwrap().parse().unwrap()
+    };
+
+    let watch = table.watch(&club.pod().player("aka"), "").await;
+    eventually("the pod to join", async || is_joined(true).await).await;
+    let first = subscriber().await;
+    drop(watch);
+    eventually("the pod to leave", async || is_joined(false).await).await;
+    // Three for each shard, which outlasts the wait for a reply that has gone astray.
+    let enough = renewals().await + 12;
+    eventually("renewals", async || (renewals().await >= enough).then_some(())).await;
+    assert_eq!(subscriber().await, first);
+}

@@ -111,21 +111,38 @@ impl Subscriber {
         }
         while Arc::ptr_eq(&line, &current_line().await?) {
             let (joined, left) = group.take_changes();
-            for name in &left {
-                // The client library takes the reply for a message that nobody asked for.
-                let mut command = redis::cmd("SUNSUBSCRIBE");
-                command.arg(self.shards.key(shard, name)).set_no_response(true);
-                line.connection().send_packed_command(&command).await?;
-            }
-            if !joined.is_empty() {
-                subscribe(&line, joined.iter().map(|name| self.shards.key(shard, name))).await?;
+            if !(joined.is_empty() && left.is_empty()) {
+                self.tell(&line, shard, &joined, &left).await?;
                 joined.iter().for_each(|name| deliver(name, Delivery::Subscribed));
-            } else if left.is_empty() && timeout(RENEW_EVERY, group.wake.notified()).await.is_err()
-            {
+            } else if timeout(RENEW_EVERY, group.wake.notified()).await.is_err() {
                 self.join(shard, PULSE);
             }
         }
         Ok(())
+    }
+
+    async fn tell(
+        &self,
+        line: &Line,
+        shard: Shard,
+        joined: &[String],
+        left: &[String],
+    ) -> RedisResult<()> {
+        let mut commands = redis::pipe();
+        for (verb, names) in [("SUNSUBSCRIBE", left), ("SSUBSCRIBE", joined)] {
+            for name in names {
+                commands.cmd(verb).arg(self.shards.key(shard, name));
+            }
+        }
+        // The client library passes on no reply to SUNSUBSCRIBE, so a PING shows that all is done.
+        commands.cmd("PING");
+        let replies = line.connection().send_packed_commands(&commands, 0, joined.len() + 1).await;
+        let told = replies.and_then(|replies| Value::Array(replies).extract_error());
+        // After any error, replies can no longer be matched to commands for sure.
+        if told.is_err() {
+            line.give_up();
+        }
+        told.map(drop)
     }
 
     fn change(&self, shard: Shard, name: &str, change: impl FnOnce(&mut HashSet<String>) -> bool) {
@@ -152,19 +169,6 @@ impl Group {
     fn lock(&self) -> MutexGuard<'_, Channels> {
         self.channels.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-async fn subscribe(line: &Line, channels: impl IntoIterator<Item = String>) -> RedisResult<()> {
-    let mut commands = redis::pipe();
-    for channel in channels {
-        commands.cmd("SSUBSCRIBE").arg(channel);
-    }
-    let subscribed = commands.exec_async(&mut line.connection()).await;
-    // After any error, replies can no longer be matched to commands for sure.
-    if subscribed.is_err() {
-        line.give_up();
-    }
-    subscribed
 }
 
 /// A connection holds this, and so must not keep its own owners alive.

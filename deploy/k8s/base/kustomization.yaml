@@ -23,4 +23,4 @@ configMapGenerator:
       - HOSHI_CACHED_GAMES=10000
       # With no CPU limit, a pod would size these for the whole node.
       - HOSHI_RULES_THREADS=2
-      - TOKIO_WORKER_THREADS=2
+      - HOSHI_THREADS=1

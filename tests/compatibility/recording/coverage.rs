@@ -19,7 +19,7 @@ const ENUMS: [&str; 9] = [
     "SanctionState",
 ];
 /// Documented names that are channels, or keys that last under a minute.
-const FLEETING: [&str; 4] = ["events", "news", "census", "done:ID"];
+const FLEETING: [&str; 4] = ["trace:ERRAND", "news", "census", "done:ID"];
 const ERRANDS: [&str; 6] = ["game", "compaction", "afterword", "removal", "challenge", "pairing"];
 
 pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) -> Vec<String> {

@@ -14,4 +14,4 @@ configMapGenerator:
     behavior: merge
     literals:
       - HOSHI_CACHED_GAMES=50000
-      - TOKIO_WORKER_THREADS=4
+      - HOSHI_THREADS=2
