@@ -138,7 +138,7 @@ async fn bad_games() {
         assert_eq!(refusal(answer), (InvalidArgument, reason), "{request:?}");
     }
     let mut keys: Vec<String> = club.redis.query(&["KEYS", "*"]).await;
-    // A pod writes these by itself.
-    keys.retain(|key| !key.ends_with(":census") && !key.starts_with("hoshi:replicated:"));
+    // A pod writes this by itself.
+    keys.retain(|key| !key.ends_with(":census"));
     assert_eq!(keys, ["hoshi:match:shards"]);
 }

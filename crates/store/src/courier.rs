@@ -18,7 +18,9 @@ use crate::topology::tag;
 const MAX_BATCH: usize = 256;
 const REPLICA_PATIENCE_MS: u32 = 1000;
 /// `WAIT` covers only its own connection's writes. After this one it covers everybody's so far.
-const MARK: &str = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '')";
+/// It leaves no key, which could come to be on both sides of a slot's move and stop it.
+const MARK: &str =
+    "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])";
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Manner {
