@@ -124,7 +124,14 @@ fn clocks(history: &History, findings: &mut Findings) {
         let has_left = history.acknowledged().any(|fact| {
             matches!(fact, Fact::Result { game, text } if game == id && Some(text) != stored.result.as_ref())
         });
-        findings.require(has_left, Rule::Flagged, || format!("{id}: {stored:?}"));
+        // Resigning aborts a game too, if a loss has taken it back to its start. Once a clock has
+        // ended a game, a resignation is refused.
+        let has_resigned = history.calls.iter().any(|call| {
+            call.rpc == "Resign"
+                && call.answer.is_ok()
+                && matches!(&call.fact, Some(Fact::Result { game, .. }) if game == id)
+        });
+        findings.require(has_left || has_resigned, Rule::Flagged, || format!("{id}: {stored:?}"));
     }
 }
 

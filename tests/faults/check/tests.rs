@@ -210,6 +210,17 @@ fn nobody_is_flagged_unless_they_left_a_game_whose_result_was_lost() {
 }
 
 #[test]
+fn a_game_that_a_resignation_aborted_is_no_flag() {
+    for (answer, rules) in [(Ok(()), &[][..]), (Err(Reason::GameOver), &[Flagged][..])] {
+        breaks(rules, |history| {
+            game(history).flagged = true;
+            let result = Fact::Result { game: "g".into(), text: "B+R".into() };
+            history.calls.push(Call { rpc: "Resign", ..call(result, answer) });
+        });
+    }
+}
+
+#[test]
 fn the_club_must_answer_recover_and_finish_its_work() {
     let answered = |reason| call(Fact::Complaint { text: "Another".into() }, Err(reason));
     breaks(&[ServerFault], |history| history.calls.push(answered(Reason::Internal)));
