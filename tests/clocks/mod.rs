@@ -51,23 +51,6 @@ async fn opened(club: &Club, limit: i64) -> Table {
     table
 }
 
-async fn pause(club: &Club) {
-    let admin = club.pod().client("root", Role::Admin);
-    retry(|| async { admin.operator().pause_clocks(PauseClocksRequest {}).await }).await.unwrap();
-}
-
-async fn resume(club: &Club) {
-    let admin = club.pod().client("root", Role::Admin);
-    retry(|| async { admin.operator().resume_clocks(ResumeClocksRequest {}).await }).await.unwrap();
-}
-
-/// A spectator's stream of the events from now on. Unlike `GetGame`, it fires no deadline.
-async fn spectate(club: &Club, table: &Table) -> Watch {
-    let mut watch = table.watch(&club.pod().player("aka"), "").await;
-    watch.snapshot().await;
-    watch
-}
-
 async fn next_event(watch: &mut Watch, wanted: impl Fn(&GameEvent) -> bool) -> GameEvent {
     watch.events_until(wanted).await.pop().unwrap()
 }

@@ -1,9 +1,10 @@
 use std::time::Duration;
 
-use hoshi_proto::v1::CreateGameRequest;
+use hoshi_client::retry;
+use hoshi_proto::v1::{CreateGameRequest, PauseClocksRequest, ResumeClocksRequest};
 use hoshi_server::{Claims, Key, Role};
 
-use super::{RedisServer, RedisSetup, Server, Table, serve};
+use super::{RedisServer, RedisSetup, Server, Table, Watch, serve};
 
 pub const SECRET: &str = "a secret that only these tests ever use";
 
@@ -75,4 +76,21 @@ impl Club {
             .unwrap();
         Table::new(&game, black, white)
     }
+}
+
+pub async fn pause(club: &Club) {
+    let admin = club.pod().client("root", Role::Admin);
+    retry(|| async { admin.operator().pause_clocks(PauseClocksRequest {}).await }).await.unwrap();
+}
+
+pub async fn resume(club: &Club) {
+    let admin = club.pod().client("root", Role::Admin);
+    retry(|| async { admin.operator().resume_clocks(ResumeClocksRequest {}).await }).await.unwrap();
+}
+
+/// A spectator's stream of the events from now on. Unlike `GetGame`, it fires no deadline.
+pub async fn spectate(club: &Club, table: &Table) -> Watch {
+    let mut watch = table.watch(&club.pod().player("aka"), "").await;
+    watch.snapshot().await;
+    watch
 }

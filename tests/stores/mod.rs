@@ -25,23 +25,6 @@ async fn opened(club: &Club, white: &str, limit: i64) -> Table {
     table
 }
 
-async fn pause(club: &Club) {
-    let admin = club.pod().client("root", Role::Admin);
-    retry(|| async { admin.operator().pause_clocks(PauseClocksRequest {}).await }).await.unwrap();
-}
-
-async fn resume(club: &Club) {
-    let admin = club.pod().client("root", Role::Admin);
-    retry(|| async { admin.operator().resume_clocks(ResumeClocksRequest {}).await }).await.unwrap();
-}
-
-/// A spectator's stream of the events from now on. Unlike `GetGame`, it fires no deadline.
-async fn spectate(club: &Club, table: &Table) -> Watch {
-    let mut watch = table.watch(&club.pod().player("aka"), "").await;
-    watch.snapshot().await;
-    watch
-}
-
 async fn the_result(watch: &mut Watch) -> String {
     match watch.events_to_the_end().await.pop().unwrap().kind {
         Some(game_event::Kind::Finished(result)) => result.text,

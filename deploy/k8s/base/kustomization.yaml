@@ -21,6 +21,7 @@ configMapGenerator:
       - HOSHI_MATCH_URL=http://hoshi-match-pods:50051
       # As many as fit the match pods' memory.
       - HOSHI_CACHED_GAMES=10000
-      # With no CPU limit, a pod would size these for the whole node.
+      # With no CPU limit, a pod would size this for the whole node.
       - HOSHI_RULES_THREADS=2
+      # The rules service would otherwise serve on every core of the node.
       - HOSHI_THREADS=1
