@@ -19,8 +19,7 @@ use crate::target::Target;
 const SHARDS: usize = 32;
 const POLL: Duration = Duration::from_millis(20);
 const START_LIMIT: Duration = Duration::from_secs(30);
-/// Enough for the errands of tens of thousands of games that began together.
-const DRAIN_LIMIT: Duration = Duration::from_secs(120);
+const DRAIN_LIMIT: Duration = Duration::from_secs(20);
 /// Linux's unit for CPU time in `/proc`.
 const TICKS_A_SECOND: f64 = 100.0;
 

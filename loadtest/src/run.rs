@@ -66,7 +66,7 @@ impl Run {
             target: target.clone(),
             tally: Tally::default(),
             name,
-            starting: Semaphore::new(STARTING_AT_ONCE),
+            starting: Semaphore::new(0),
             show: watch::Sender::new(None),
             joined: 0.into(),
             ready: 0.into(),
@@ -129,7 +129,10 @@ impl Run {
             Some(club) => club.usage_at_rest().await,
             None => Ok(None),
         };
-        let (idle, users) = (usage().await?, self.plan.users());
+        // No game begins until the idle club has been measured.
+        let idle = usage().await;
+        self.starting.add_permits(STARTING_AT_ONCE);
+        let (idle, users) = (idle?, self.plan.users());
         self.wait_until(|| self.ready.load(Relaxed) == users).await;
         let faults = self.tally.faults();
         if let Some(first) = faults.keys().next()

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
+use hoshi_store::Reading;
 use quick_cache::sync::Cache;
 use tokio::sync::mpsc;
 
-use super::domain::{Command, Event, Terms, decide};
+use super::domain::{Command, Event, Refused, Terms, decide};
 use super::proposals::Wanted;
-use super::store::{Change, Committed, GameStore, Log, Tail};
+use super::store::{Change, Commit, Committed, GameStore, Log, Tail};
 use super::{GameId, Record};
 use crate::metrics::Metrics;
 use crate::presence::Link;
@@ -43,7 +44,14 @@ pub struct Executed {
     /// What this call added to the log.
     pub events: Vec<Event>,
     /// The reading of the shard's clock that they were stamped with.
-    pub reading: hoshi_store::Reading,
+    pub reading: Reading,
+}
+
+/// What an order comes to, if the record is current.
+struct Plan {
+    events: Vec<Event>,
+    refused: Option<Refused>,
+    commit: Option<Commit>,
 }
 
 impl From<Command> for Order<'_> {
@@ -70,10 +78,10 @@ impl Games {
     ) -> Result<Arc<Record>, Refusal> {
         for _ in 0..MAX_ATTEMPTS {
             let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()));
-            match self.store.create(&log).await? {
+            match self.store.commit(self.store.creation(&log)?).await? {
                 Committed::Done(record) => {
                     self.metrics.game_started(terms);
-                    return Ok(self.remember(record.into()));
+                    return Ok(self.remember(record));
                 }
                 Committed::Behind => return self.current(id).await,
                 Committed::Stale | Committed::Renewed => {}
@@ -100,26 +108,11 @@ impl Games {
             None => self.refresh(id, None).await?,
         };
         for _ in 0..MAX_ATTEMPTS {
-            let mut order = order(&record)?;
-            if order.request.is_some_and(|request| record.requests.contains(&request)) {
-                order = Command::Tick.into();
-            }
             let reading = self.store.now(id.shard());
-            let decision = decide(&record.game, &order.command, record.stamp(reading).at);
-            let (events, refused) = (decision.events.clone(), decision.refused.clone());
-            let holds_lease =
-                |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
-            let writes = !events.is_empty()
-                || decision.renewed.is_some_and(holds_lease)
-                || order.lapsed.is_some()
-                || order.reschedule;
-
-            if writes {
-                let request = order.request.filter(|_| refused.is_none());
-                let change =
-                    Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
-                match self.store.commit(&record, change).await? {
-                    Committed::Done(after) => record = self.committed(after.into(), &events),
+            let Plan { events, refused, commit } = self.plan(&record, order(&record)?, reading);
+            if let Some(commit) = commit {
+                match self.store.commit(commit).await? {
+                    Committed::Done(after) => record = self.committed(after, &events),
                     Committed::Renewed => {
                         return Ok(Executed { record, events: Vec::new(), reading });
                     }
@@ -150,6 +143,24 @@ impl Games {
 
     pub async fn log(&self, id: GameId) -> Result<Log, Refusal> {
         Ok(self.store.log(id).await?.ok_or(Reason::GameNotFound)?)
+    }
+
+    fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading) -> Plan {
+        if order.request.is_some_and(|request| record.requests.contains(&request)) {
+            order = Command::Tick.into();
+        }
+        let decision = decide(&record.game, &order.command, record.stamp(reading).at);
+        let (events, refused) = (decision.events.clone(), decision.refused.clone());
+        let holds_lease =
+            |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
+        let writes = !events.is_empty()
+            || decision.renewed.is_some_and(holds_lease)
+            || order.lapsed.is_some()
+            || order.reschedule;
+
+        let request = order.request.filter(|_| refused.is_none());
+        let change = Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
+        Plan { events, refused, commit: writes.then(|| self.store.continuation(record, change)) }
     }
 
     async fn refresh(

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use hoshi_go::{ByColor, Color, Move, PointSet};
 
 use super::notes::MoveNote;
@@ -83,7 +85,8 @@ impl Game {
     ) -> Result<PointSet, Refused> {
         self.turn_mut()?;
         let color = self.position.to_move();
-        let captured = self.position.play(played).map_err(|_| Refused::Inconsistent)?;
+        let captured =
+            Arc::make_mut(&mut self.position).play(played).map_err(|_| Refused::Inconsistent)?;
         let (sequence, answered) = (self.sequence, self.position_id);
         self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
         let seat = &mut self.seats[color];
@@ -164,7 +167,7 @@ impl Game {
 
     fn undo(&mut self, move_count: usize) {
         self.stop_clock();
-        self.position = self.position.after(move_count);
+        self.position = Arc::new(self.position.after(move_count));
         self.notes.truncate(move_count);
         for color in Color::BOTH {
             let last = self.position.moves().iter().rposition(|&(mover, _)| mover == color);

@@ -21,10 +21,10 @@ pub struct Terms {
 
 /// Changed only by [`Game::apply`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Game {
     pub terms: Arc<Terms>,
-    pub position: Position,
+    /// Shared by the copies that events other than moves make.
+    pub position: Arc<Position>,
     /// One for each of the position's moves.
     pub notes: Notes,
     pub seats: ByColor<Seat>,
@@ -114,7 +114,7 @@ impl Game {
             messages: 0,
         };
         Self {
-            position: Position::start(&terms.settings),
+            position: Arc::new(Position::start(&terms.settings)),
             notes: Notes::default(),
             seats: ByColor::from_fn(seat),
             phase: Phase::Playing(Turn::new(Moment(0))),

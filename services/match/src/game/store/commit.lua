@@ -15,7 +15,7 @@ local MAX_LAG_MS, MAX_LEAD_MS = 1000, 10
 local clock = read_clock(clock_key)
 local head = redis.call('LINDEX', log, -1) or ''
 if head:sub(1, DIGEST_BYTES) ~= expected then
-  -- The client library can send a script twice.
+  -- A script is sent again when its connection drops.
   local repeated = last_element > 6 and head == ARGV[last_element]
   return { repeated and 'done' or 'behind', reading(clock) }
 end

@@ -1,10 +1,10 @@
 //! The one write: entries, and all that must change with them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use hoshi_go::Color;
 use hoshi_store::{Reading, StoreError};
-use redis::Script;
+use redis::{Script, ScriptInvocation};
 
 use super::due::{lease_member, stream_member};
 use super::{Element, GameStore, Log, script};
@@ -33,8 +33,14 @@ pub struct Change<'a> {
     pub lapsed: Option<Color>,
 }
 
+/// A write that is ready to send. Unlike a game it is small, so a call that awaits it is too.
+pub struct Commit {
+    after: Arc<Record>,
+    script: ScriptInvocation<'static>,
+}
+
 pub enum Committed {
-    Done(Box<Record>),
+    Done(Arc<Record>),
     /// The log no longer ends at the record's head.
     Behind,
     /// The reading was too far from the shard's clock.
@@ -65,23 +71,35 @@ impl Side {
 }
 
 impl GameStore {
-    /// `Behind` if the game exists.
-    pub async fn create(&self, log: &Log) -> Result<Committed, StoreError> {
-        let record = log.replay()?;
+    /// It is found to be `Behind` if the game exists.
+    pub fn creation(&self, log: &Log) -> Result<Commit, StoreError> {
+        let record = Arc::new(log.replay()?);
         let key = self.key(log.id, "players");
         let mut sides =
             Vec::from(Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0)));
         sides.extend(self.news_sides(log.id));
         sides.extend(self.public_side(&record, "add"));
         let reading = record.origin;
-        self.write(Head::default(), record, reading, &log.elements, &sides).await
+        Ok(self.assemble(Head::default(), record, reading, &log.elements, &sides))
     }
 
-    pub async fn commit(
-        &self,
-        before: &Record,
-        change: Change<'_>,
-    ) -> Result<Committed, StoreError> {
+    pub async fn commit(&self, commit: Commit) -> Result<Committed, StoreError> {
+        let remark: Option<(String, Reading)> = self.redis.run_in_batch(&commit.script).await?;
+        let Some((status, now)) = remark else { return Ok(Committed::Done(commit.after)) };
+        let uptime = &self.state(commit.after.id.shard()).uptime;
+        uptime.observe(now);
+        Ok(match status.as_str() {
+            "done" => Committed::Done(commit.after),
+            "behind" => Committed::Behind,
+            "renewed" => Committed::Renewed,
+            _ => {
+                uptime.reset(now);
+                Committed::Stale
+            }
+        })
+    }
+
+    pub fn continuation(&self, before: &Record, change: Change<'_>) -> Commit {
         let Change { decision, reading, .. } = change;
         let stamp = Stamp { at: decision.at, ..before.stamp(reading) };
         let mut after = Record {
@@ -123,7 +141,7 @@ impl GameStore {
             ));
             sides.extend(self.public_side(&after, "remove"));
         }
-        self.write(before.head, after, reading, &elements, &sides).await
+        self.assemble(before.head, Arc::new(after), reading, &elements, &sides)
     }
 
     fn news_sides(&self, id: GameId) -> impl Iterator<Item = Side> {
@@ -177,14 +195,14 @@ impl GameStore {
         sides
     }
 
-    async fn write(
+    fn assemble(
         &self,
         expected: Head,
-        after: Record,
+        after: Arc<Record>,
         reading: Reading,
         elements: &[Element],
         sides: &[Side],
-    ) -> Result<Committed, StoreError> {
+    ) -> Commit {
         let state = self.state(after.id.shard());
         let deadline = after.game.next_deadline().map(|deadline| after.uptime_ms(deadline));
         let retry = after.game.wanted_proposal().map(|_| reading.uptime_ms() + PROPOSAL_RETRY.0);
@@ -204,19 +222,7 @@ impl GameStore {
         for side in sides {
             script.key(&side.key).arg(side.verb).arg(&side.member).arg(side.score);
         }
-
-        let remark: Option<(String, Reading)> = self.redis.run_in_batch(&script).await?;
-        let Some((status, now)) = remark else { return Ok(Committed::Done(Box::new(after))) };
-        state.uptime.observe(now);
-        Ok(match status.as_str() {
-            "done" => Committed::Done(Box::new(after)),
-            "behind" => Committed::Behind,
-            "renewed" => Committed::Renewed,
-            _ => {
-                state.uptime.reset(now);
-                Committed::Stale
-            }
-        })
+        Commit { after, script }
     }
 }
 

@@ -15,6 +15,8 @@ use crate::presence::PodId;
 
 static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.lua")));
 
+/// Chores of each kind that are claimed at once.
+const BATCH: usize = 64;
 /// How long a chore that cannot be done is kept out of the others' way.
 const SET_ASIDE: Millis = Millis::hours(1);
 /// The same for a member that names no chore. It is kept, since a newer version may know it.
@@ -47,7 +49,16 @@ pub struct Due {
     /// The time until the next deadline, if it can fire.
     pub next_in: Option<Millis>,
     /// Absences come first, since they can put deadlines off.
-    pub chores: Vec<Chore>,
+    pub timers: Vec<Chore>,
+    pub errands: Vec<Chore>,
+}
+
+/// The chores that a beat takes a batch of. Of the others it only shows the first of each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Nothing,
+    Timers,
+    Errands,
 }
 
 /// One of a shard's sorted sets of chores.
@@ -62,9 +73,8 @@ enum Set {
 type Scored = Vec<(Vec<u8>, f64)>;
 
 impl GameStore {
-    /// Beats the shard and takes up to `limit` chores of each kind. With a limit of 0 it takes none,
-    /// and shows the first of each kind.
-    pub async fn tick(&self, shard: Shard, limit: usize) -> Result<Due, StoreError> {
+    pub async fn tick(&self, shard: Shard, claim: Claim) -> Result<Due, StoreError> {
+        let limits = [Claim::Timers, Claim::Errands].map(|it| if it == claim { BATCH } else { 0 });
         let state = self.state(shard);
         let mut tick = TICK.prepare_invoke();
         tick.key(&state.clock).key(&state.deadlines).key(&state.leases);
@@ -79,7 +89,7 @@ impl GameStore {
             Scored,
             Scored,
             Scored,
-        ) = self.redis.run(tick.arg(self.pod.0).arg(limit)).await?;
+        ) = self.redis.run(tick.arg(self.pod.0).arg(&limits)).await?;
         state.uptime.observe(reading);
 
         let (mut chores, mut strangers) = (Vec::new(), Vec::new());
@@ -101,7 +111,8 @@ impl GameStore {
             .map(|due| Millis(time_ms(due) - reading.uptime_ms()));
         // A stranger may have hidden work that is due.
         let next_in = if strangers.is_empty() { next_in } else { Some(Millis::ZERO) };
-        Ok(Due { reading, next_in, chores })
+        let (errands, timers) = chores.into_iter().partition(|it| matches!(it, Chore::Errand(_)));
+        Ok(Due { reading, next_in, timers, errands })
     }
 
     /// Forgets a chore that is done, or whose game is gone.

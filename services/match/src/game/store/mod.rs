@@ -13,8 +13,8 @@ use hoshi_go::ByColor;
 use hoshi_store::{Reading, Redis, Shard, Shards, StoreError, UPTIME_LUA, Uptime};
 use redis::Script;
 
-pub use commit::{Change, Committed, Published};
-pub use due::{Chore, Due};
+pub use commit::{Change, Commit, Committed, Published};
+pub use due::{Chore, Claim, Due};
 pub use events::{decode_outcome, encode_outcome};
 pub use log::{Element, Log};
 pub use terms::{decode_terms, encode_terms};

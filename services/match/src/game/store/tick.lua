@@ -1,9 +1,8 @@
--- Beats a shard for one pod, and hands it up to `limit` of each kind of work that is due. With a
--- limit of 0 it shows the first of each kind, and claims nothing.
+-- Beats a shard for one pod, and hands it a limited number of each kind of work that is due. With a
+-- limit of 0 it shows the first of that kind, and claims nothing.
 
 local clock_key, deadlines, leases, pods, streams, outbox = unpack(KEYS)
-local me, limit = ARGV[1], tonumber(ARGV[2])
-local shown = math.max(limit, 1)
+local me, timers, errands = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 
 -- Work is claimed by putting it off, so that another pod takes it up if this one dies.
 local CLAIM_MS = 2000
@@ -16,12 +15,13 @@ local GIVE_UP_MS = 10000
 
 local clock = read_clock(clock_key)
 
-local function due(key, until_ms)
-  return redis.call('ZRANGE', key, '-inf', until_ms, 'BYSCORE', 'LIMIT', 0, shown, 'WITHSCORES')
+local function due(key, until_ms, limit)
+  return redis.call('ZRANGE', key, '-inf', until_ms, 'BYSCORE', 'LIMIT', 0, math.max(limit, 1),
+    'WITHSCORES')
 end
 
-local function claim(key, until_ms, now)
-  local items = due(key, until_ms)
+local function claim(key, until_ms, now, limit)
+  local items = due(key, until_ms, limit)
   for index = 1, math.min(#items, 2 * limit), 2 do
     redis.call('ZADD', key, now + CLAIM_MS, items[index])
   end
@@ -44,7 +44,7 @@ for index = 1, #beats, 2 do
   if pod == me or clock.wall - tonumber(wall) > SUSPECT_MS then
     local dead = pod ~= me and silence > DEAD_MS
     local held = redis.call('ZRANGE', streams, '[' .. pod .. ' ', '(' .. pod .. '!', 'BYLEX',
-      'LIMIT', 0, dead and shown or 1)
+      'LIMIT', 0, dead and math.max(timers, 1) or 1)
     if #held == 0 then
       redis.call('HDEL', pods, pod)
     elseif pod == me then
@@ -63,7 +63,7 @@ for index = 1, #beats, 2 do
   end
 end
 
-local games = claim(deadlines, horizon, clock.now)
+local games = claim(deadlines, horizon, clock.now, timers)
 local first = redis.call('ZRANGE', deadlines, 0, 0, 'WITHSCORES')[2]
 if first or clock.pausing == 1 then
   beat(clock_key, clock)
@@ -73,4 +73,11 @@ elseif clock.beat then
 end
 
 local upcoming = horizon == clock.now and first or false
-return { reading(clock), upcoming, games, due(leases, clock.now), orphans, claim(outbox, clock.wall, clock.wall) }
+return {
+  reading(clock),
+  upcoming,
+  games,
+  due(leases, clock.now, timers),
+  orphans,
+  claim(outbox, clock.wall, clock.wall, errands),
+}
