@@ -34,9 +34,8 @@ pub struct Args {
         default_value = "127.0.0.1:9464"
     )]
     admin_listen: SocketAddr,
-    /// What to log, such as "warn" or "info,hoshi_store=debug". The Redis client is off by
-    /// default because it logs every failed attempt, and Hoshi reports each outage once
-    #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info,redis=off")]
+    /// What to log, such as "warn" or "info,hoshi_store=debug"
+    #[arg(long, env = "HOSHI_LOG", value_name = "FILTER", default_value = "info")]
     log: String,
     /// Threads that serve calls; 0 is one for each core. One is the cheapest, since threads spend
     /// CPU on waking each other

@@ -9,13 +9,15 @@ mod secret;
 mod security;
 mod serve;
 mod sgf;
+mod start;
+mod terminal;
 mod token;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// A move allocates many small things on one thread and frees them on another.
+/// A move allocates many small things.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

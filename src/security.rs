@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::builder::NonEmptyStringValueParser;
-use hoshi_server::{Authorities, Identity, Jwks, Limits, Trust};
+use hoshi_server::{Authorities, Identity, Jwks, Trust, time_setting};
 
 const TLS: &str = "TLS";
 const TOKENS: &str = "Tokens that others issue";
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, env = "HOSHI_JWKS_URL", value_name = "URL", conflicts_with = "jwks_file", help_heading = TOKENS)]
     jwks_url: Option<String>,
     /// How often that set is read again. A token that names an unknown key has it read at once
-    #[arg(long, env = "HOSHI_JWKS_REFRESH", value_name = "TIME", default_value = "1m", value_parser = Limits::time, help_heading = TOKENS)]
+    #[arg(long, env = "HOSHI_JWKS_REFRESH", value_name = "TIME", default_value = "1m", value_parser = time_setting, help_heading = TOKENS)]
     jwks_refresh: Duration,
     /// The "iss" that a token must have, unless Hoshi made it
     #[arg(long, env = "HOSHI_TOKEN_ISSUER", value_name = "ISSUER", value_parser = NonEmptyStringValueParser::new(), help_heading = TOKENS)]

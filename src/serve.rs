@@ -4,19 +4,16 @@ use std::future::ready;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use hoshi_client::Peers;
 use hoshi_match::Match;
-use hoshi_moderation::{Moderation, Webhook};
+use hoshi_moderation::Moderation;
 use hoshi_rules::Rules;
 use hoshi_server::{Key, Started};
-use hoshi_store::{Redis, StoreError};
 use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 
-use crate::host::{self, Offer};
+use crate::host::{self, Host, Offer};
+use crate::start::{self, Starter};
 
-const RETRY_REDIS_AFTER: Duration = Duration::from_secs(1);
 /// A service with no presence to judge only wants dead connections gone.
 const SILENCE_LIMIT: Duration = Duration::from_secs(60);
 
@@ -50,7 +47,7 @@ pub enum Service {
         )]
         rules_url: String,
         #[command(flatten)]
-        redis: hoshi_store::Options,
+        start: start::Args,
         #[command(flatten)]
         config: Box<hoshi_match::Config>,
     },
@@ -70,7 +67,7 @@ pub enum Service {
         #[arg(long, env = "HOSHI_MATCH_URL", value_name = "URL")]
         match_url: String,
         #[command(flatten)]
-        redis: hoshi_store::Options,
+        start: start::Args,
         #[command(flatten)]
         config: Box<hoshi_moderation::Config>,
     },
@@ -91,12 +88,12 @@ pub fn run(service: Service) -> Result<()> {
                 host.open(&key, offer, ready(Some(started)))?.await
             })
         }
-        Service::Match { host, redis_url, rules_url, redis, config } => {
+        Service::Match { host, redis_url, rules_url, start, config } => {
             let key = required_key(&host)?;
             host.run("hoshi-match", async |host| {
                 let rules = host.peers(&rules_url).context("cannot use --rules-url")?;
-                let (stopping, redis) = (host.stopping.clone(), (&*redis_url, &redis));
-                let starting = start_match(&stopping, &config, redis, rules, &key, None);
+                let starter = patient(&host, &start, &redis_url, &key);
+                let starting = starter.matches(&config, rules);
                 let serving = host.serve_from_start(&key, Offer::of(&config), starting, started);
                 if let Some(matches) = serving.await? {
                     matches.close().await;
@@ -104,14 +101,13 @@ pub fn run(service: Service) -> Result<()> {
                 Ok(())
             })
         }
-        Service::Moderation { host, redis_url, match_url, redis, config } => {
+        Service::Moderation { host, redis_url, match_url, start, config } => {
             let key = required_key(&host)?;
             let webhook = config.check()?;
             host.run("hoshi-moderation", async |host| {
                 let matches = host.peers(&match_url).context("cannot use --match-url")?;
-                let (stopping, redis) = (host.stopping.clone(), (&*redis_url, &redis));
-                let starting =
-                    start_moderation(&stopping, &config, webhook, redis, matches, &key, None);
+                let starter = patient(&host, &start, &redis_url, &key);
+                let starting = starter.moderation(&config, webhook, matches);
                 let offer = Offer {
                     services: Moderation::SERVICES.to_vec(),
                     assets: hoshi_moderation::page(),
@@ -127,61 +123,6 @@ pub fn run(service: Service) -> Result<()> {
     }
 }
 
-pub async fn start_match(
-    stopping: &CancellationToken,
-    config: &hoshi_match::Config,
-    redis: (&str, &hoshi_store::Options),
-    rules: Peers,
-    key: &Key,
-    patience: Option<Duration>,
-) -> Result<Option<Match>> {
-    on_redis(stopping, redis, patience, async |redis| {
-        Match::start(config, redis, rules.clone(), key.clone(), stopping.clone()).await
-    })
-    .await
-}
-
-pub async fn start_moderation(
-    stopping: &CancellationToken,
-    config: &hoshi_moderation::Config,
-    webhook: Option<Webhook>,
-    redis: (&str, &hoshi_store::Options),
-    matches: Peers,
-    key: &Key,
-    patience: Option<Duration>,
-) -> Result<Option<Moderation>> {
-    on_redis(stopping, redis, patience, async |redis| {
-        let (webhook, draining) = (webhook.clone(), stopping.clone());
-        Moderation::start(config, webhook, redis, matches.clone(), key.clone(), draining).await
-    })
-    .await
-}
-
-/// Waits for Redis, for ever if there is no `patience`. `None` if told to stop meanwhile.
-async fn on_redis<T>(
-    stopping: &CancellationToken,
-    (url, options): (&str, &hoshi_store::Options),
-    patience: Option<Duration>,
-    start: impl AsyncFn(Redis) -> Result<T, StoreError>,
-) -> Result<Option<T>> {
-    let began = std::time::Instant::now();
-    let starting = async {
-        loop {
-            let attempt = async { start(Redis::connect(url, options).await?).await };
-            match attempt.await {
-                Err(error @ StoreError::Unavailable(_))
-                    if patience.is_none_or(|patience| began.elapsed() < patience) =>
-                {
-                    tracing::warn!(%error, "waiting for Redis");
-                    tokio::time::sleep(RETRY_REDIS_AFTER).await;
-                }
-                started => return started.context("cannot use the Redis at --redis-url"),
-            }
-        }
-    };
-    stopping.run_until_cancelled(starting).await.transpose()
-}
-
 pub fn started(matches: &Match) -> Started {
     Started { routes: matches.add_to(Routes::default()), ready: matches.ready() }
 }
@@ -194,6 +135,15 @@ impl Offer {
             silence_limit: config.presence_lease(),
         }
     }
+}
+
+fn patient<'a>(
+    host: &Host<'_>,
+    args: &'a start::Args,
+    redis_url: &'a str,
+    key: &'a Key,
+) -> Starter<'a> {
+    Starter { args, redis_url, key, stopping: host.stopping.clone(), patience: None }
 }
 
 fn required_key(host: &host::Args) -> Result<Key> {

@@ -140,5 +140,6 @@ async fn bad_games() {
     let mut keys: Vec<String> = club.redis.query(&["KEYS", "*"]).await;
     // A pod writes this by itself.
     keys.retain(|key| !key.ends_with(":census"));
-    assert_eq!(keys, ["hoshi:match:shards"]);
+    keys.sort();
+    assert_eq!(keys, ["hoshi:match:layout", "hoshi:match:shards"]);
 }

@@ -48,7 +48,7 @@ async fn a_finished_game_leaves_both_lobbies_whether_or_not_they_are_read() {
 
 #[tokio::test]
 async fn a_player_with_too_many_games_gets_no_more_until_one_ends() {
-    let club = Club::with(1, &["--max-open-games", "1"]).await;
+    let club = Club::with(1, &["--max-player-games", "1"]).await;
     let table = club.table(game(9)).await;
     let another = CreateGameRequest { black: "aka".into(), ..game(9) };
 

@@ -69,7 +69,8 @@ fn check_prints_a_line_of_json_for_each_file_and_does_them_all() {
     assert!(lines[1]["error"].as_str().unwrap().contains("No such file"));
     assert!(lines[2]["error"].as_str().unwrap().contains("folder"));
     let good = json!({
-        "file": "good.sgf", "width": 3, "height": 2, "komi": 6.5, "black_player": "黒", "moves": 3,
+        "file": "good.sgf", "width": 3, "height": 2, "komi": 6.5, "black_player": "黒",
+        "white_player": null, "moves": 3,
         "board": ".X.X..", "black_captures": 1, "white_captures": 0, "illegal": null,
     });
     assert_eq!(lines[3], good);

@@ -1,7 +1,5 @@
 //! What the benchmarks share.
 
-pub mod club;
-
 use std::path::PathBuf;
 
 use anyhow::Context;

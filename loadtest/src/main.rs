@@ -5,6 +5,7 @@ mod baseline;
 mod bench;
 mod club;
 mod plan;
+mod process;
 mod report;
 mod roles;
 mod run;
@@ -49,7 +50,7 @@ struct RunArgs {
     #[command(flatten)]
     target: target::Args,
     /// Start a club and a Redis for this run, and report their CPU and memory too
-    #[arg(long, conflicts_with_all = ["address", "rules_address", "moderation_address"])]
+    #[arg(long, conflicts_with_all = ["server", "rules_server", "moderation_server"])]
     own_club: bool,
     #[command(flatten)]
     thresholds: report::Thresholds,

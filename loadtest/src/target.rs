@@ -15,13 +15,13 @@ const TOKEN_SECONDS: u64 = 48 * 60 * 60;
 pub struct Args {
     /// The match service, or a whole club
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:50051")]
-    address: String,
+    server: String,
     /// The rules service, if it is elsewhere
     #[arg(long, value_name = "HOST:PORT")]
-    rules_address: Option<String>,
+    rules_server: Option<String>,
     /// The moderation service, if it is elsewhere
     #[arg(long, value_name = "HOST:PORT")]
-    moderation_address: Option<String>,
+    moderation_server: Option<String>,
     /// A file with the secret that signs the club's tokens. HOSHI_TOKEN_SECRET comes before it
     #[arg(
         long,
@@ -50,9 +50,9 @@ impl Args {
             })?,
         };
         Ok(Target {
-            rules: self.rules_address.unwrap_or_else(|| self.address.clone()),
-            moderation: self.moderation_address.unwrap_or_else(|| self.address.clone()),
-            matches: self.address,
+            rules: self.rules_server.unwrap_or_else(|| self.server.clone()),
+            moderation: self.moderation_server.unwrap_or_else(|| self.server.clone()),
+            matches: self.server,
             secret: secret.trim_ascii().to_vec(),
         })
     }

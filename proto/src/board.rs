@@ -48,6 +48,14 @@ impl v1::Point {
     }
 }
 
+/// Unset for a pass.
+pub fn point_of(played: Move) -> Option<v1::Point> {
+    match played {
+        Move::Play(point) => Some(point.into()),
+        Move::Pass => None,
+    }
+}
+
 /// The points of a set, row by row.
 pub fn points(set: &PointSet) -> Vec<v1::Point> {
     set.iter().map(v1::Point::from).collect()

@@ -70,3 +70,11 @@ pub fn page_size(asked: i32) -> Result<usize, Refusal> {
         Err(_) => Err(invalid("page_size", "is negative")),
     }
 }
+
+/// `None` asks for the first page.
+pub fn page_token<T>(token: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>, Refusal> {
+    if token.is_empty() {
+        return Ok(None);
+    }
+    parse(token).map(Some).ok_or_else(|| invalid("page_token", "is not from this list"))
+}

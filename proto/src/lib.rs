@@ -8,8 +8,9 @@ mod reasons;
 mod refusal;
 mod score;
 mod settings;
+pub mod time;
 
-pub use board::{point_set, points};
+pub use board::{point_of, point_set, points};
 pub use refusal::{Language, REASON_HEADER, Refusal};
 pub use score::ownership;
 

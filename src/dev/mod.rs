@@ -15,6 +15,7 @@ use hoshi_server::Key;
 
 use self::redis::PrivateRedis;
 use crate::host::{self, Host, Offer};
+use crate::start::{self, Starter};
 use crate::{secret, serve};
 
 const REDIS_PATIENCE: Duration = Duration::from_secs(3);
@@ -41,7 +42,7 @@ pub struct Args {
     )]
     redis_server: PathBuf,
     #[command(flatten)]
-    redis: hoshi_store::Options,
+    start: start::Args,
     #[command(flatten)]
     rules: hoshi_rules::Config,
     #[command(flatten)]
@@ -84,21 +85,14 @@ async fn serve_club(
 ) -> Result<()> {
     let (address, admin_address) = (host.address, host.admin_address);
     let (stopping, has_tls) = (host.stopping.clone(), host.has_tls());
-    let redis = (redis_url, &args.redis);
     let (itself, patience) = (host.itself().await?, Some(REDIS_PATIENCE));
-    let starting =
-        serve::start_match(&stopping, &args.matches, redis, itself.clone(), &key, patience);
-    let Some(matches) = starting.await? else { return Ok(()) };
-    let starting = serve::start_moderation(
-        &stopping,
-        &args.moderation,
-        webhook,
-        redis,
-        itself,
-        &key,
-        patience,
-    );
-    let Some(moderation) = starting.await? else { return Ok(()) };
+    let starter = Starter { args: &args.start, redis_url, key: &key, stopping, patience };
+    let Some(matches) = starter.matches(&args.matches, itself.clone()).await? else {
+        return Ok(());
+    };
+    let Some(moderation) = starter.moderation(&args.moderation, webhook, itself).await? else {
+        return Ok(());
+    };
     let (mut offer, mut started) = (Offer::of(&args.matches), serve::started(&matches));
     started.routes = Rules::new(&args.rules).add_to(started.routes);
     offer.services.extend(Rules::SERVICES);

@@ -154,7 +154,7 @@ async fn afterword(seat: &Seat, game_id: String, words: String) -> Outcome {
     if words.is_empty() {
         let list: Vec<_> = (1..)
             .zip(&phrases)
-            .map(|(number, phrase)| format!("{number}: {}", phrase.english))
+            .map(|(number, phrase)| format!("{number}: {}", phrase.text))
             .collect();
         return Ok(Reply::Notes(vec![
             list.join(" "),

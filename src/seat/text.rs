@@ -8,8 +8,7 @@ use tonic_types::StatusExt;
 pub fn harmless(text: &str) -> String {
     let replace = |character: char| match character {
         '\n' | '\t' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if crate::terminal::is_unsafe(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
     text.chars().map(replace).collect()

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use hoshi_go::{Illegal, Move, Preset, Repetition, Rules};
-use hoshi_sgf::{MAX_BYTES, Record, Replay, Step};
+use hoshi_sgf::{Limit, Record, Replay, Step};
 
 use super::diagram;
 
@@ -28,7 +28,7 @@ impl<'a> GameFile<'a> {
         let mut bytes = Vec::new();
         // One byte over is enough for the reader to refuse a file, however large it is.
         File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(Limit::Bytes.most() as u64 + 1).read_to_end(&mut bytes))
             .context("cannot read it")?;
         let mut record = Record::read(&bytes)?;
         let preset = chosen.or(record.preset);

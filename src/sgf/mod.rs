@@ -63,7 +63,7 @@ pub fn run(command: &Command) -> ExitCode {
         Ok(false) => ExitCode::FAILURE,
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::from(BROKEN_PIPE),
         Err(error) => {
-            output::complain(&format!("cannot print: {error}"));
+            output::print_error(&format!("cannot print: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -92,8 +92,6 @@ fn each_file<R: Report>(
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
-    PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name())).try_map(|name| {
-        let named = Preset::ALL.iter().find(|preset| preset.name().eq_ignore_ascii_case(&name));
-        named.copied().ok_or("no such preset")
-    })
+    PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name()))
+        .try_map(|name| Preset::from_name(&name.to_ascii_lowercase()).ok_or("no such preset"))
 }

@@ -46,12 +46,12 @@ impl<'a> Output<'a> {
         if self.json {
             return self.json_line(serde_json::json!({ "error": format!("{error:#}") }));
         }
-        complain(&format!("{}: {error:#}", self.file));
+        print_error(&format!("{}: {error:#}", self.file));
         Ok(())
     }
 
     pub fn warning(&self, warning: &str) {
-        complain(&format!("{}: warning: {warning}", self.file));
+        print_error(&format!("{}: warning: {warning}", self.file));
     }
 
     fn json_line(&self, fields: impl Serialize) -> io::Result<()> {
@@ -60,7 +60,7 @@ impl<'a> Output<'a> {
     }
 }
 
-pub fn complain(text: &str) {
+pub fn print_error(text: &str) {
     // With standard error closed, there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "hoshi: {}", harmless(text));
 }
@@ -70,9 +70,7 @@ pub fn complain(text: &str) {
 fn harmless(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control()
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        {
+        if crate::terminal::is_unsafe(character) {
             safe.push_str(&format!("\\u{:04x}", u32::from(character)));
         } else {
             safe.push(character);

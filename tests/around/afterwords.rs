@@ -87,8 +87,9 @@ async fn a_stock_phrase_is_shown_in_the_callers_language() {
     let club = Club::start().await;
     let table = lost_by(&club, game(9), White).await;
     let mut players = table.clients.black.players();
-    let phrase =
-        players.list_phrases(ListPhrasesRequest {}).await.unwrap().into_inner().phrases.remove(0);
+    let mut listing = Request::new(ListPhrasesRequest {});
+    listing.metadata_mut().insert("accept-language", "ru".parse().unwrap());
+    let phrase = players.list_phrases(listing).await.unwrap().into_inner().phrases.remove(0);
     let with = |id: &str| SendAfterwordRequest {
         game_id: table.id.clone(),
         phrase_id: id.into(),
@@ -100,8 +101,9 @@ async fn a_stock_phrase_is_shown_in_the_callers_language() {
     request.metadata_mut().insert("accept-language", "ru".parse().unwrap());
     assert_eq!(
         players.send_afterword(request).await.unwrap().into_inner().afterword.unwrap().phrase,
-        phrase.russian
+        phrase.text
     );
+    assert_eq!(phrase.text, "Спасибо за партию!");
 }
 
 #[tokio::test]

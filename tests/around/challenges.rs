@@ -104,7 +104,7 @@ async fn accepts_racing_on_two_processes_make_exactly_one_game() {
 #[tokio::test]
 async fn a_declined_cancelled_or_expired_challenge_makes_no_game_and_both_hear_of_it() {
     use ChallengeState::*;
-    let club = Club::with(1, &["--max-challenges", "1"]).await;
+    let club = Club::with(1, &["--max-player-challenges", "1"]).await;
     let [kuro, shiro] = ["kuro", "shiro"].map(|name| club.pod().player(name));
 
     let declined = offer(&kuro, to("shiro")).await.unwrap().id;
@@ -171,7 +171,7 @@ async fn a_rematch_begins_once_both_have_asked_with_colours_changed() {
 #[tokio::test]
 async fn one_player_cannot_fill_anothers_inbox_or_keep_it_ringing() {
     let club =
-        Club::with(1, &["--max-challenges-per-pair", "1", "--max-challenges-per-hour", "2"]).await;
+        Club::with(1, &["--max-pair-challenges", "1", "--max-pair-challenges-per-hour", "2"]).await;
     let pest = club.pod().player("pest");
     for _ in 0..2 {
         let challenge_id = offer(&pest, to("shiro")).await.unwrap().id;

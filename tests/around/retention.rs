@@ -22,3 +22,20 @@ async fn a_retention_that_is_set_later_erases_finished_games_and_nothing_else() 
     assert_eq!(profile(&club, "shiro").await, before);
     assert_eq!(running.get().await.phase(), Phase::Playing);
 }
+
+#[tokio::test]
+async fn its_challenge_does_not_bring_an_erased_game_back() {
+    let club = Club::with(1, &["--compact-after", "0s", "--keep-games", "1s"]).await;
+    let (kuro, shiro) = (club.pod().player("kuro"), club.pod().player("shiro"));
+    let id = challenges::offer(&kuro, challenges::to("shiro")).await.unwrap().id;
+    challenges::accept(&shiro, &id).await.unwrap();
+    kuro.matches()
+        .resign(ResignRequest { game_id: id.clone(), ..Default::default() })
+        .await
+        .unwrap();
+
+    let read = async || kuro.matches().get_game(GetGameRequest { game_id: id.clone() }).await;
+    eventually("the game to go", async || read().await.err()).await;
+    assert_eq!(reason(challenges::accept(&shiro, &id).await), Reason::ChallengeNotFound);
+    assert_eq!(reason(read().await), Reason::GameNotFound);
+}

@@ -25,12 +25,15 @@ const LAPSES: &[(&str, &str)] = &[
     ("SANCTION_STATE_ACTIVE", "SANCTION_STATE_SERVED"),
 ];
 
-/// The calls whose answers gain items as errands are done and deadlines pass.
+/// The calls whose answers gain items as errands are done, deadlines pass and versions come.
 const GROWING: &[(&str, &str)] = &[
     ("WatchFeed", "event"),
     ("ListAuditEvents", "events"),
     ("ListCases", "moderation_cases"),
     ("ListPublicGames", "games"),
+    ("ListPhrases", "phrases"),
+    ("ListStockAnswers", "stock_answers"),
+    ("ListRulesets", "rulesets"),
 ];
 
 /// As text, a line for the call and one for each part of its answer.
@@ -84,7 +87,11 @@ impl Exchange {
             let mut rest = today.iter();
             let mut recorded = self.answer.iter();
             let lost = recorded.find(|then| !rest.any(|now| difference("", then, now).is_none()));
-            lost.map(|item| format!("lacks {item}"))
+            // Starting again from the top would lose nothing either.
+            let resumes = ["cursor", "page_token"].iter().any(|it| self.request[it].is_string());
+            let firsts = self.answer.first().zip(today.first()).filter(|_| resumes);
+            let restart = firsts.and_then(|(then, now)| difference("", then, now));
+            lost.map(|item| format!("lacks {item}")).or(restart)
         } else {
             difference("", &json!(self.answer), &json!(today))
         };

@@ -15,6 +15,7 @@ use crate::harness::*;
 
 pub struct Api {
     pub pool: DescriptorPool,
+    pub rules: Option<Channel>,
     matches: Channel,
     moderation: Channel,
 }
@@ -22,7 +23,7 @@ pub struct Api {
 impl Api {
     pub fn new(descriptors: &[u8], matches: &Server, moderation: &Server) -> Self {
         let pool = DescriptorPool::decode(descriptors).unwrap();
-        Self { pool, matches: matches.channel(), moderation: moderation.channel() }
+        Self { pool, rules: None, matches: matches.channel(), moderation: moderation.channel() }
     }
 
     /// The answer to a call that must succeed. `rpc` is a method's name alone.
@@ -60,6 +61,7 @@ impl Api {
         let service = method.parent_service();
         let channel = match service.name() {
             "ComplaintService" | "ModerationService" | "SanctionService" => &self.moderation,
+            "RulesService" => self.rules.as_ref().unwrap(),
             _ => &self.matches,
         };
         let client = Client::new(channel.clone(), &token(caller, role(caller))).unwrap();

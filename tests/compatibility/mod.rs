@@ -43,7 +43,9 @@ async fn open(release: &Path, descriptors: &[u8]) {
     let webhook = Webhook::start().await;
     let flags = ["--webhook-url", &webhook.url, "--webhook-secret", SECRET];
     let moderation = club.moderation(&flags).await;
-    let api = Api::new(descriptors, club.pod(), &moderation);
+    let validator = Server::start(serve("rules")).await;
+    let mut api = Api::new(descriptors, club.pod(), &moderation);
+    api.rules = Some(validator.channel());
 
     let exchanges = Exchange::parse_all(&read(release, "answers.txt"));
     let mut differences = Vec::new();
@@ -54,6 +56,7 @@ async fn open(release: &Path, descriptors: &[u8]) {
 
     sequel::errands_are_done(&api, &club.redis, &stored, &webhook).await;
     sequel::what_lapses_is_listed_by_its_state(&api, &exchanges).await;
+    sequel::partitions_keep_their_players(&api, &exchanges).await;
     club.rules.restart().await;
     sequel::games_go_on(&api).await;
     sequel::an_old_game_can_be_annulled(&api).await;

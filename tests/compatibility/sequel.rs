@@ -1,5 +1,7 @@
 //! What must still work on a release's data. The players are those of `recording`.
 
+use std::collections::HashSet;
+
 use serde_json::{Value as Json, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
@@ -85,6 +87,21 @@ pub async fn what_lapses_is_listed_by_its_state(api: &Api, exchanges: &[Exchange
         };
         let what = format!("the lists to agree with {rpc} {request}");
         eventually(&what, async || agrees().await.then_some(())).await;
+    }
+}
+
+pub async fn partitions_keep_their_players(api: &Api, exchanges: &[Exchange]) {
+    let partitions = || exchanges.iter().filter(|one| one.request["partition_count"] == 4);
+    let players = |answer: &[Json]| -> HashSet<String> {
+        let named = answer.iter().filter_map(|part| part["event"]["player_id"].as_str());
+        named.map(str::to_owned).collect()
+    };
+    for one in partitions() {
+        let today = players(&api.ask(&one.caller, &one.rpc, &one.request).await);
+        assert!(!today.is_empty(), "{}", one.request);
+        for other in partitions().filter(|it| it.request["partition"] != one.request["partition"]) {
+            assert!(today.is_disjoint(&players(&other.answer)), "{}", one.request);
+        }
     }
 }
 

@@ -20,10 +20,10 @@ const MATCH_FLAGS: &[[&str; 2]] = &[
     ["--heartbeat", "2s"],
 ];
 const MODERATION_FLAGS: &[[&str; 2]] = &[
-    ["--daily-complaints", "10000"],
+    ["--max-daily-complaints", "10000"],
     ["--claim-lease", "5s"],
     ["--delivery-timeout", "2s"],
-    ["--delivery-backoff", "1s"],
+    ["--max-delivery-backoff", "1s"],
 ];
 
 #[derive(Default)]

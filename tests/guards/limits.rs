@@ -69,7 +69,7 @@ async fn a_player_who_calls_too_often_is_told_when_to_return_and_holds_up_nobody
 
 #[tokio::test]
 async fn one_players_slow_calls_cannot_fill_the_process() {
-    let flags = ["--max-player-rate", "1", "--max-calls", "40", "--request-timeout", "1h"];
+    let flags = ["--max-player-rate", "1", "--max-calls", "40", "--request-read-timeout", "1h"];
     let server = Server::start(rules(&flags)).await;
     let mut calls = JoinSet::new();
     let (channel, kuro) = (server.channel(), [bearer(&token("kuro", Role::Player))]);
@@ -86,7 +86,7 @@ async fn one_players_slow_calls_cannot_fill_the_process() {
 
 #[tokio::test]
 async fn under_overload_new_games_are_refused_first_and_moves_last() {
-    let club = Club::with(1, &["--max-calls", "4", "--request-timeout", "1h"]).await;
+    let club = Club::with(1, &["--max-calls", "4", "--request-read-timeout", "1h"]).await;
     let (pod, mut table) = (club.pod(), club.table(game(9)).await);
     let (kuro, mut calls) = (pod.player("kuro"), JoinSet::new());
     let mut occupy = || occupy(&mut calls, pod, "hoshi.v1.MatchService/PlayMove", "aka", &[0]);
@@ -123,7 +123,7 @@ async fn under_overload_new_games_are_refused_first_and_moves_last() {
 
 #[tokio::test]
 async fn a_long_message_takes_the_room_of_many_calls() {
-    let server = Server::start(rules(&["--max-calls", "16", "--request-timeout", "1h"])).await;
+    let server = Server::start(rules(&["--max-calls", "16", "--request-read-timeout", "1h"])).await;
     let mut calls = JoinSet::new();
     occupy(&mut calls, &server, "hoshi.v1.RulesService/ReadSgf", "aka", &[0, 0, 0x10, 0, 0]);
     let kuro = server.player("kuro");

@@ -21,7 +21,7 @@ fn padding(bytes: usize) -> Vec<u8> {
 #[tokio::test]
 async fn a_message_may_fill_its_limit_and_a_longer_one_is_refused_before_it_is_sent() {
     let folder = TempDir::new().unwrap();
-    let server = whole_club(&folder, &["--request-timeout", "1h"]).await;
+    let server = whole_club(&folder, &["--request-read-timeout", "1h"]).await;
     let (channel, kuro) = (server.channel(), [bearer(&token("kuro", Role::Player))]);
     for (rpc, most) in [
         ("hoshi.v1.LobbyService/ListGames", 64 << 10),
@@ -67,7 +67,8 @@ async fn a_body_that_is_not_one_readable_message_is_the_callers_fault() {
 
 #[tokio::test]
 async fn a_body_that_never_arrives_gives_up_its_slot() {
-    let server = Server::start(rules(&["--request-timeout", "200ms", "--max-calls", "4"])).await;
+    let server =
+        Server::start(rules(&["--request-read-timeout", "200ms", "--max-calls", "4"])).await;
     let (channel, kuro) = (server.channel(), [bearer(&token("kuro", Role::Player))]);
     for rpc in [VALIDATE; 5].into_iter().chain(["grpc.health.v1.Health/Check"]) {
         let status = raw::call(&channel, rpc, &kuro, stalled(vec![0])).await.unwrap_err();
@@ -77,7 +78,7 @@ async fn a_body_that_never_arrives_gives_up_its_slot() {
 
 #[tokio::test]
 async fn the_server_keeps_a_callers_deadline_and_lets_a_browser_read_the_reason() {
-    let server = Server::start(rules(&["--request-timeout", "1h"])).await;
+    let server = Server::start(rules(&["--request-read-timeout", "1h"])).await;
     let call = async |headers: &str, length| {
         let request = format!(
             "POST /{VALIDATE} HTTP/1.1\r\nhost: club\r\nconnection: close\r\n\

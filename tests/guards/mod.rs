@@ -47,10 +47,3 @@ async fn health(channel: Channel, service: &str) -> Result<ServingStatus, Status
     let request = HealthCheckRequest { service: service.into() };
     Ok(HealthClient::new(channel).check(request).await?.get_ref().status())
 }
-
-async fn refuses_to_start(mut command: Command, words: &str) {
-    command.args(["--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]);
-    let mut process = Process::spawn(command);
-    process.says(words).await;
-    assert!(!process.exit().await.success());
-}

@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 
-use super::tls::Authority;
+use crate::harness::Authority;
 
 pub struct Signer {
     pub header: Header,
@@ -69,7 +69,7 @@ pub struct Provider {
 
 impl Provider {
     pub async fn start(document: String) -> Self {
-        let (authority, state) = (Authority::new(), Arc::new(Mutex::new((document, 0))));
+        let (authority, state) = (Authority::of("localhost"), Arc::new(Mutex::new((document, 0))));
         let chain = vec![CertificateDer::from_pem_file(authority.file("cert")).unwrap()];
         let key = PrivateKeyDer::from_pem_file(authority.file("key")).unwrap();
         let crypto = Arc::new(rustls::crypto::aws_lc_rs::default_provider());

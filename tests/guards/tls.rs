@@ -4,41 +4,13 @@ use std::fs;
 
 use hoshi_proto::v1::*;
 use hoshi_server::Role;
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tokio::net::TcpStream;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 
 use super::*;
 use crate::play::ENDING;
 
-/// A private authority, and one certificate for `localhost` that it has signed.
-pub struct Authority {
-    folder: TempDir,
-}
-
 impl Authority {
-    pub fn new() -> Self {
-        let mut terms = CertificateParams::default();
-        terms.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        terms.distinguished_name.push(DnType::CommonName, "a test's authority");
-        let issuer = CertifiedIssuer::self_signed(terms, KeyPair::generate().unwrap()).unwrap();
-        let key = KeyPair::generate().unwrap();
-        let terms = CertificateParams::new(["localhost".to_owned()]).unwrap();
-        let certificate = terms.signed_by(&key, &issuer).unwrap();
-
-        let authority = Self { folder: TempDir::new().unwrap() };
-        for (name, pem) in
-            [("ca", issuer.pem()), ("cert", certificate.pem()), ("key", key.serialize_pem())]
-        {
-            fs::write(authority.file(name), pem).unwrap();
-        }
-        authority
-    }
-
-    pub fn file(&self, name: &str) -> String {
-        self.folder.path().join(name).to_str().unwrap().to_owned()
-    }
-
     fn serving(&self, mut command: Command) -> Command {
         command.args(["--tls-cert-file", &self.file("cert"), "--tls-key-file", &self.file("key")]);
         command
@@ -84,7 +56,8 @@ fn without_roots(mut command: Command) -> Command {
 
 #[tokio::test]
 async fn services_and_clients_speak_tls_and_check_whom_they_reach() {
-    let (authority, redis) = (Authority::new(), RedisServer::with(RedisSetup::default()).await);
+    let (authority, redis) =
+        (Authority::of("localhost"), RedisServer::with(RedisSetup::default()).await);
     let ca = authority.file("ca");
     let start = async |service, flags: &[&str]| {
         let mut command = without_roots(authority.serving(serve(service)));
@@ -95,7 +68,8 @@ async fn services_and_clients_speak_tls_and_check_whom_they_reach() {
     let matches = start("match", &["--rules-url", &url(&rules), "--ca-file", &ca]).await;
     let table = authority.count_a_game(&matches).await;
 
-    let (stranger, by_address) = (Authority::new(), format!("https://{}", matches.address));
+    let (stranger, by_address) =
+        (Authority::of("localhost"), format!("https://{}", matches.address));
     for (url, ca, expected) in [
         (&url(&matches), &stranger.file("ca"), Some(Reason::EvidenceUnavailable)),
         (&by_address, &ca, Some(Reason::EvidenceUnavailable)),
@@ -122,7 +96,7 @@ async fn services_and_clients_speak_tls_and_check_whom_they_reach() {
 
 #[tokio::test]
 async fn a_whole_club_serves_tls_to_the_terminal_client() {
-    let (authority, folder) = (Authority::new(), TempDir::new().unwrap());
+    let (authority, folder) = (Authority::of("localhost"), TempDir::new().unwrap());
     let (certificate, key) = (authority.file("cert"), authority.file("key"));
     let server =
         whole_club(&folder, &["--tls-cert-file", &certificate, "--tls-key-file", &key]).await;
@@ -137,7 +111,7 @@ async fn a_whole_club_serves_tls_to_the_terminal_client() {
 
 #[tokio::test]
 async fn a_renewed_certificate_is_taken_up_once_its_key_has_come_too() {
-    let (old, new) = (Authority::new(), Authority::new());
+    let (old, new) = (Authority::of("localhost"), Authority::of("localhost"));
     let mut server = Server::start(old.serving(rules(&[]))).await;
     let _mute = TcpStream::connect(&server.address).await.unwrap();
     let early = old.client(&server, "kuro", Role::Player);
@@ -156,7 +130,8 @@ async fn a_renewed_certificate_is_taken_up_once_its_key_has_come_too() {
 
 #[tokio::test]
 async fn a_handshake_that_never_comes_is_given_up_and_plain_calls_need_no_certificates() {
-    let (authority, redis) = (Authority::new(), RedisServer::with(RedisSetup::default()).await);
+    let (authority, redis) =
+        (Authority::of("localhost"), RedisServer::with(RedisSetup::default()).await);
     let mut command = without_roots(authority.serving(serve("match")));
     command.args(["--redis-url", &redis.url, "--presence-lease", "2s"]);
     command.args(["--rules-url", &format!("http://127.0.0.1:{}", free_port())]);
@@ -166,7 +141,7 @@ async fn a_handshake_that_never_comes_is_given_up_and_plain_calls_need_no_certif
 
 #[tokio::test]
 async fn bad_certificates_stop_the_start() {
-    let (one, other) = (Authority::new(), Authority::new());
+    let (one, other) = (Authority::of("localhost"), Authority::of("localhost"));
     let (certificate, key) = (one.file("cert"), one.file("key"));
     let pair = |certificate: &str, key: &str| {
         rules(&["--tls-cert-file", certificate, "--tls-key-file", key])

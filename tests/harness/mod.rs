@@ -1,5 +1,6 @@
 //! Starts clubs, and plays in them.
 
+mod authority;
 mod club;
 mod process;
 mod proxy;
@@ -16,6 +17,7 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use tonic::{Code, Status};
 
+pub use self::authority::*;
 pub use self::club::*;
 pub use self::process::*;
 pub use self::proxy::*;

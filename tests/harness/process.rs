@@ -178,3 +178,14 @@ pub async fn http(address: &str, request: &[u8]) -> String {
     stream.read_to_end(&mut answer).await.unwrap();
     String::from_utf8_lossy(&answer).into_owned()
 }
+
+/// All that it printed.
+pub async fn refuses_to_start(mut command: Command, saying: &str) -> String {
+    for flag in ["--listen", "--admin-listen"] {
+        command.args([flag, &format!("127.0.0.1:{}", free_port())]);
+    }
+    let mut process = Process::spawn(command);
+    assert!(!process.exit().await.success());
+    process.says(saying).await;
+    process.output()
+}

@@ -46,7 +46,7 @@ async fn a_complaint_is_asked_about_added_to_and_answered_in_the_reporters_langu
 
 #[tokio::test]
 async fn only_a_player_of_the_game_complains_once_and_within_the_daily_limit() {
-    let office = Office::start(&["--daily-complaints", "2"]).await;
+    let office = Office::start(&["--max-daily-complaints", "2"]).await;
     let (kuro, aka) = (office.server.player("kuro"), office.server.player("aka"));
     let public = office.finished_game("kuro", "shiro").await;
     let visibility = Visibility::Private.into();

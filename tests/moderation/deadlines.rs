@@ -15,7 +15,8 @@ use crate::harness::*;
 #[tokio::test]
 async fn each_alarm_is_recorded_streamed_and_posted_once_by_two_pods() {
     let webhook = Webhook::start(0).await;
-    let flags = [&webhook.flags()[..], &["--answer-time", "2s", "--queue-pulse", "100ms"]].concat();
+    let hasty = ["--answer-time", "2s", "--heartbeat", "100ms", "--gauge-interval", "100ms"];
+    let flags = [&webhook.flags()[..], &hasty].concat();
     let office = Office::start(&flags).await;
     let patient = office.club.moderation(&webhook.flags()).await;
     let ann = patient.client("ann", Role::Moderator);

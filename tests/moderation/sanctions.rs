@@ -15,7 +15,7 @@ async fn authority(office: &Office) -> i32 {
 
 #[tokio::test]
 async fn sanctions_decided_while_the_match_service_is_down_are_enforced_on_its_return() {
-    let mut office = Office::start(&["--delivery-backoff", "200ms"]).await;
+    let mut office = Office::start(&["--max-delivery-backoff", "200ms"]).await;
     let running = office.club.table(game(9)).await;
     let table = office.finished_game("kuro", "shiro").await;
     afterword(&table, White, "Too easy").await;

@@ -24,7 +24,7 @@ impl Fleet {
         let start = |service, flags: &[&str]| {
             let mut command = serve(service);
             command.args(flags).envs(variables.iter().copied());
-            command.env("HOSHI_GAUGE_INTERVAL", "200ms").env("HOSHI_QUEUE_PULSE", "200ms");
+            command.env("HOSHI_GAUGE_INTERVAL", "200ms");
             Server::start(command)
         };
         let (redis, rules) = tokio::join!(RedisServer::start(), start("rules", &[]));

@@ -15,17 +15,6 @@ fn service(name: &str, redis_url: &str) -> Command {
     command
 }
 
-/// All that it printed.
-async fn refuses_to_start(mut command: Command, saying: &str) -> String {
-    for flag in ["--listen", "--admin-listen"] {
-        command.args([flag, &format!("127.0.0.1:{}", free_port())]);
-    }
-    let mut process = Process::spawn(command);
-    assert!(!process.exit().await.success());
-    process.says(saying).await;
-    process.output()
-}
-
 async fn redis_with(args: &'static [&'static str]) -> RedisServer {
     RedisServer::with(RedisSetup { args, ..RedisSetup::default() }).await
 }
@@ -117,4 +106,14 @@ async fn no_append_only_file_or_no_way_to_check_is_a_warning_and_games_begin() {
         warnings.retain(|warning| pod.process.output().contains(warning));
         assert_eq!(warnings, expected);
     }
+}
+
+#[tokio::test]
+async fn keys_that_a_newer_version_laid_out_are_left_alone() {
+    let redis = redis_with(&[]).await;
+    for name in ["match", "moderation"] {
+        redis.query::<()>(&["SET", &format!("hoshi:{name}:layout"), "2"]).await;
+        refuses_to_start(service(name, &redis.url), "only a newer Hoshi knows").await;
+    }
+    assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 2);
 }

@@ -100,11 +100,6 @@ impl Position {
         self.chains.board()
     }
 
-    /// The stones before the first move.
-    pub fn starting_board(&self) -> &Board {
-        self.history.start()
-    }
-
     /// Whose turn it is.
     #[inline]
     pub fn to_move(&self) -> Color {

@@ -102,6 +102,11 @@ impl Preset {
         Self::TrompTaylor,
     ];
 
+    /// The preset with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|preset| preset.name() == name)
+    }
+
     /// A name in lower case, such as `new_zealand`.
     pub const fn name(self) -> &'static str {
         match self {

@@ -39,6 +39,7 @@ pub enum SettingsError {
         "a {size} board has star points for {most} handicap stones, not {stones}: \
          use free placement, or komi"
     )]
+    #[non_exhaustive]
     NoFixedLayout {
         /// The board.
         size: Size,

@@ -44,7 +44,7 @@ pub(crate) struct Gate {
     load: Load,
     rates: Rates,
     streams: Streams,
-    request_timeout: Duration,
+    request_read_timeout: Duration,
     outcomes: Outcomes,
 }
 
@@ -67,7 +67,7 @@ impl Gate {
             load: Load::new(limits),
             rates: Rates::new(limits),
             streams: Streams::new(limits),
-            request_timeout: limits.request_timeout,
+            request_read_timeout: limits.request_read_timeout,
             outcomes: Outcomes::new(),
         }
     }
@@ -184,9 +184,10 @@ impl Gate {
         make_room: impl FnMut(usize) -> Result<(), Refusal>,
     ) -> Result<Request<Full<Bytes>>, Refusal> {
         // The timer is set only if the message has not arrived with its headers.
-        let reading = timeout(self.request_timeout, request::message(body, most_bytes, make_room));
+        let reading =
+            timeout(self.request_read_timeout, request::message(body, most_bytes, make_room));
         let message = reading.await.map_err(|_| {
-            let limit = humantime::format_duration(self.request_timeout);
+            let limit = humantime::format_duration(self.request_read_timeout);
             request::malformed(&format!("the request did not arrive whole within {limit}"))
         })??;
         // The message is not compressed, whatever this says that the client might do.

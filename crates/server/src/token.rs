@@ -220,6 +220,14 @@ mod tests {
     }
 
     #[test]
+    fn claims_keep_the_names_that_issuers_write() {
+        let written =
+            json!({"sub": "app", "exp": FUTURE, "role": "backend", "player_prefix": "a-"});
+        let claims = verify(&written, SECRET).unwrap();
+        assert_eq!((claims.role, claims.player_prefix.as_str()), (Role::Backend, "a-"));
+    }
+
+    #[test]
     fn a_remembered_token_still_expires() {
         let key = Key::from_secret(SECRET).unwrap();
         let claims = Claims { exp: 1, ..Claims::new("kuro", Role::Player, Duration::ZERO) };

@@ -6,6 +6,7 @@ use crate::Limit;
 
 /// A place in a file's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Place {
     /// The line, from 1. LF, CR and CR LF each end one.
     pub line: usize,

@@ -56,7 +56,7 @@ mod tree;
 mod write;
 
 pub use error::{Cause, Defect, Place, ReadError, Warning};
-pub use limits::{Limit, MAX_BYTES};
+pub use limits::Limit;
 pub use point::{parse_point, point_text};
 pub use record::{Player, Record, Setup, Step, Turn};
 pub use replay::{IllegalMove, Replay, ReplayError};

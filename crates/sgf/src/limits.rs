@@ -1,8 +1,5 @@
 //! Bounds on the time and memory that one file can cost.
 
-/// The largest file that is read: 8 MiB.
-pub const MAX_BYTES: usize = 8 << 20;
-
 /// Something of which a file may have only so many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,7 +20,7 @@ impl Limit {
     /// How many are allowed.
     pub const fn most(self) -> usize {
         match self {
-            Self::Bytes => MAX_BYTES,
+            Self::Bytes => 8 << 20,
             Self::Nodes => 500_000,
             Self::Depth | Self::Values => 100_000,
             Self::Steps => 20_000,

@@ -6,9 +6,7 @@ use crate::komi::{self, Writer};
 use crate::source::Source;
 use crate::text::{excerpt, integer, unescape};
 use crate::tree::{self, Value};
-use crate::{
-    Cause, Defect, Limit, MAX_BYTES, Place, ReadError, Record, Step, encoding, rules, steps, time,
-};
+use crate::{Cause, Defect, Limit, Place, ReadError, Record, Step, encoding, rules, steps, time};
 
 impl Record {
     /// Reads the main line (always the first variation) of a file's first game.
@@ -16,7 +14,7 @@ impl Record {
     /// A defect with one reading is listed in [`Record::warnings`]; any other is an error. Moves
     /// are not judged here: see [`Record::replay`].
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        if bytes.len() > MAX_BYTES {
+        if bytes.len() > Limit::Bytes.most() {
             let cause = Cause::Limit { limit: Limit::Bytes };
             return Err(ReadError { place: Place::START, cause });
         }

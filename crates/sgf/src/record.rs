@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use hoshi_go::{
-    ByColor, Color, HalfPoints, Move, Placement, PointSet, Preset, Rules, Settings, SettingsError,
-    Size,
+    Board, ByColor, Color, HalfPoints, Move, Placement, PointSet, Preset, Rules, Settings,
+    SettingsError, Size,
 };
 
 use crate::{Warning, rules};
@@ -78,6 +78,16 @@ pub struct Setup {
     pub cleared: PointSet,
     /// `PL`: who moves next.
     pub to_move: Option<Color>,
+}
+
+impl Setup {
+    /// Makes this edit. Nothing is captured by it.
+    pub fn apply(&self, board: &mut Board) {
+        *board = board.without(&self.cleared);
+        for color in Color::BOTH {
+            self.stones[color].iter().for_each(|point| board.set(point, Some(color)));
+        }
+    }
 }
 
 /// A move, and its player's clock after it.

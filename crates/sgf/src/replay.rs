@@ -1,6 +1,6 @@
 use hoshi_go::{Board, ByColor, Color, Illegal, Move, Position, Rules, SetupError};
 
-use crate::{Record, Setup, Step};
+use crate::{Record, Step};
 
 /// A record played to its end, or to just before its first illegal move.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Record {
         for step in &self.steps {
             let turn = match step {
                 Step::Setup(setup) => {
-                    edit(&mut board, setup);
+                    setup.apply(&mut board);
                     to_move = setup.to_move.or(to_move);
                     continue;
                 }
@@ -86,14 +86,5 @@ impl Record {
             position = start(board, to_move, moves)?;
         }
         Ok(Replay { position, captures, illegal: None })
-    }
-}
-
-fn edit(board: &mut Board, setup: &Setup) {
-    *board = board.without(&setup.cleared);
-    for color in Color::BOTH {
-        for point in setup.stones[color].iter() {
-            board.set(point, Some(color));
-        }
     }
 }

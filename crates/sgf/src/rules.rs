@@ -84,7 +84,7 @@ pub(crate) fn from_private<'a>(
     mut values: impl Iterator<Item = &'a str>,
 ) -> Option<(Preset, Rules)> {
     let name = values.next()?;
-    let preset = *Preset::ALL.iter().find(|preset| preset.name() == name)?;
+    let preset = Preset::from_name(name)?;
     let mut rules = preset.rules();
     for value in values {
         let (_, choose) = CHOICES.iter().find(|&&(name, _)| name == value)?;

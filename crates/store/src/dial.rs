@@ -33,9 +33,7 @@ pub struct Options {
     /// stand still
     #[arg(long, env = "HOSHI_WAIT_FOR_REPLICA", value_parser = clap::builder::BoolishValueParser::new())]
     wait_for_replica: bool,
-    /// How long a busy process may hold a move back, to send it to Redis with others. That saves
-    /// CPU. 0s turns it off
-    #[arg(long, env = "HOSHI_BATCH_WAIT", value_name = "TIME", default_value = "5ms", value_parser = batch_wait)]
+    #[arg(skip)]
     batch_wait: Duration,
 }
 
@@ -51,6 +49,14 @@ pub(crate) struct Greeting {
     pub version: String,
     pub in_cluster: bool,
     pub is_primary: bool,
+}
+
+impl Options {
+    /// Lets [`crate::Redis::run_in_batch`] wait this long.
+    #[must_use]
+    pub fn batching(&self, batch_wait: Duration) -> Self {
+        Self { batch_wait, ..self.clone() }
+    }
 }
 
 impl Address {
@@ -147,11 +153,4 @@ impl PartialEq for Address {
     fn eq(&self, other: &Self) -> bool {
         self.info.addr() == other.info.addr()
     }
-}
-
-/// A commit that is a second old is refused, so the wait must stay well below that.
-fn batch_wait(text: &str) -> Result<Duration, String> {
-    let wait = humantime::parse_duration(text).map_err(|error| error.to_string())?;
-    let most = Duration::from_millis(100);
-    if wait <= most { Ok(wait) } else { Err(format!("the most is {most:?}")) }
 }

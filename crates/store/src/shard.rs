@@ -4,6 +4,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Redis, StoreError};
 
+/// The version of the keys' names and types, and of the values that state none of their own.
+const LAYOUT: u16 = 1;
+
 /// A group of keys that share a cluster slot, so that one script can use them together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard(pub u16);
@@ -25,13 +28,12 @@ impl Shards {
         service: &'static str,
         wanted: u16,
     ) -> Result<Self, StoreError> {
-        let key = format!("hoshi:{service}:shards");
-        let mut stored: Option<String> = redis.query(redis::cmd("GET").arg(&key)).await?;
-        if stored.is_none() {
-            stored =
-                redis.query(redis::cmd("SET").arg(&key).arg(wanted).arg("NX").arg("GET")).await?;
+        match first_stored(redis, &format!("hoshi:{service}:layout"), LAYOUT).await? {
+            Some(LAYOUT) => {}
+            Some(layout) if layout > LAYOUT => return Err(StoreError::TooNew("a layout of keys")),
+            _ => return Err(StoreError::Damaged("the version of the layout")),
         }
-        let count = stored.map_or(Some(wanted), |text| text.parse().ok());
+        let count = first_stored(redis, &format!("hoshi:{service}:shards"), wanted).await?;
         let count = count.filter(|count| (1..=Self::MAX).contains(count));
         Ok(Self { service, count: count.ok_or(StoreError::Damaged("the shard count"))? })
     }
@@ -63,4 +65,14 @@ impl Shards {
         let (shard, name) = key.split_once("{s")?.1.split_once("}:")?;
         Some((Shard(shard.parse().ok()?), name))
     }
+}
+
+/// The number at a key, which is `wanted` if there was none. It reads first, since a full Redis
+/// refuses every `SET`.
+async fn first_stored(redis: &Redis, key: &str, wanted: u16) -> Result<Option<u16>, StoreError> {
+    let mut stored: Option<String> = redis.query(redis::cmd("GET").arg(key)).await?;
+    if stored.is_none() {
+        stored = redis.query(redis::cmd("SET").arg(key).arg(wanted).arg("NX").arg("GET")).await?;
+    }
+    Ok(stored.map_or(Some(wanted), |text| text.parse().ok()))
 }

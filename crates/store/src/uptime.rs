@@ -1,4 +1,4 @@
-//! A pod's view of a shard's uptime, kept from the readings that every script returns.
+//! A pod's view of a shard's uptime, kept from the readings that scripts return.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};

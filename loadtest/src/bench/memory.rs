@@ -59,7 +59,7 @@ async fn waves() -> Result<Vec<u64>> {
 
 /// `MEMORY USAGE` of every key, summed by the kind of key.
 async fn bytes_a_game(club: &Club) -> Result<Value> {
-    let mut redis = club.connection.clone();
+    let mut redis = club.redis.connection.clone();
     let keys: Vec<String> = redis.keys("hoshi:match:{*").await?;
     let mut kinds = BTreeMap::<String, u64>::new();
     for key in &keys {

@@ -1,6 +1,8 @@
 //! Benchmarks. Each run has a fresh server and a fresh Redis, and fails on any fault.
 
+mod claim;
 mod latency;
+mod lists;
 mod memory;
 mod ratios;
 
@@ -27,6 +29,10 @@ enum Name {
     Memory,
     /// Latency against load
     Latency,
+    /// A page of each list and feed, in a club and in one ten times as large
+    Lists,
+    /// Claiming a case with 10,000 open and with 100,000
+    Claim,
 }
 
 #[derive(clap::Args)]
@@ -35,6 +41,9 @@ pub struct Args {
     /// For `move` and `scale`: how many interleaved runs of each kind to take the median of
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=25))]
     rounds: u32,
+    /// For `lists`: the games in the smaller club
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1000..=100_000))]
+    games: u32,
     /// For `latency`: write the plot here
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -46,6 +55,8 @@ pub async fn run(args: &Args) -> Result<()> {
         Name::Scale => ratios::against_itself(args.rounds).await?,
         Name::Memory => memory::measure().await?,
         Name::Latency => latency::measure(args.plot.as_deref()).await?,
+        Name::Lists => lists::measure(args.games as usize).await?,
+        Name::Claim => claim::measure().await?,
     };
     println!("{figures}");
     Ok(())

@@ -131,10 +131,7 @@ impl<'a> Seen<'a> {
                 self.sequence = event.sequence;
                 match event.kind {
                     Some(Kind::Moved(moved)) => {
-                        let point = match self.script.next(self.moves) {
-                            hoshi_go::Move::Play(point) => Some(point.into()),
-                            hoshi_go::Move::Pass => None,
-                        };
+                        let point = hoshi_proto::point_of(self.script.next(self.moves));
                         self.moves += 1;
                         let expected = (self.moves as i32, point);
                         ensure!((moved.move_number, moved.point) == expected, "a move differs");

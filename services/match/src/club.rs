@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hoshi_server::Intervals;
 use hoshi_store::{Redis, Shard};
 
 use crate::Config;
@@ -16,6 +17,7 @@ pub const MAX_ATTEMPTS: usize = 16;
 
 pub struct Club {
     pub config: Config,
+    pub intervals: Intervals,
     pub games: Arc<Games>,
     pub rooms: Arc<Rooms>,
     pub listeners: Listeners,

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use clap::value_parser;
 use hoshi_store::Shards;
 
@@ -15,14 +17,12 @@ pub struct Config {
     #[arg(long, env = "HOSHI_CACHED_GAMES", value_name = "N", default_value_t = 50_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     pub cached_games: u32,
     /// Unfinished games that one player may have
-    #[arg(long, env = "HOSHI_MAX_OPEN_GAMES", value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
-    pub max_open_games: u32,
-    /// How often an idle stream is sent a heartbeat
-    #[arg(long, env = "HOSHI_HEARTBEAT", value_name = "TIME", default_value = "15s", value_parser = Millis::at_least(100))]
-    pub heartbeat: Millis,
-    /// How often the club's gauges are measured
-    #[arg(long, env = "HOSHI_GAUGE_INTERVAL", value_name = "TIME", default_value = "15s", value_parser = Millis::at_least(100))]
-    pub gauge_interval: Millis,
+    #[arg(long, env = "HOSHI_MAX_PLAYER_GAMES", value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
+    pub max_player_games: u32,
+    /// How long a busy process may hold a move back, to send it to Redis with others. That saves
+    /// CPU. 0s turns it off
+    #[arg(long, env = "HOSHI_BATCH_WAIT", value_name = "TIME", default_value = "5ms", value_parser = batch_wait)]
+    pub batch_wait: Duration,
     /// The time for a move in a game that sets no time control
     #[arg(long, env = "HOSHI_DEFAULT_MOVE_TIME", value_name = "TIME", default_value = "30s", value_parser = Millis::at_least(1000))]
     pub default_move_time: Millis,
@@ -30,14 +30,19 @@ pub struct Config {
     #[arg(long, env = "HOSHI_CORRESPONDENCE_MOVE_TIME", value_name = "TIME", default_value = "24h", value_parser = Millis::at_least(1000))]
     pub correspondence_move_time: Millis,
     /// Pending challenges that one player may have sent, and may have received
-    #[arg(long, env = "HOSHI_MAX_CHALLENGES", value_name = "N", default_value_t = 100)]
-    pub max_challenges: u32,
+    #[arg(long, env = "HOSHI_MAX_PLAYER_CHALLENGES", value_name = "N", default_value_t = 100)]
+    pub max_player_challenges: u32,
     /// Pending challenges that one player may have sent to one other
-    #[arg(long, env = "HOSHI_MAX_CHALLENGES_PER_PAIR", value_name = "N", default_value_t = 5)]
-    pub max_challenges_per_pair: u32,
+    #[arg(long, env = "HOSHI_MAX_PAIR_CHALLENGES", value_name = "N", default_value_t = 5)]
+    pub max_pair_challenges: u32,
     /// Challenges that one player may send to one other in an hour
-    #[arg(long, env = "HOSHI_MAX_CHALLENGES_PER_HOUR", value_name = "N", default_value_t = 30)]
-    pub max_challenges_per_hour: u32,
+    #[arg(
+        long,
+        env = "HOSHI_MAX_PAIR_CHALLENGES_PER_HOUR",
+        value_name = "N",
+        default_value_t = 30
+    )]
+    pub max_pair_challenges_per_hour: u32,
     /// How long a challenge to a live game lasts, unless it says
     #[arg(long, env = "HOSHI_LIVE_CHALLENGE_TTL", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(1000))]
     pub live_challenge_ttl: Millis,
@@ -53,6 +58,9 @@ pub struct Config {
     /// How long after a game its players may send afterwords
     #[arg(long, env = "HOSHI_AFTERWORD_WINDOW", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
     pub afterword_window: Millis,
+    /// Characters of free text in an afterword
+    #[arg(long, env = "HOSHI_MAX_AFTERWORD_LENGTH", value_name = "N", default_value_t = 280, value_parser = value_parser!(u16).range(1..=2000))]
+    pub max_afterword_length: u16,
     /// How often a player can earn Authority with the same partner
     #[arg(long, env = "HOSHI_AUTHORITY_INTERVAL", value_name = "TIME", default_value = "24h", value_parser = Millis::at_least(0))]
     pub authority_interval: Millis,
@@ -74,7 +82,14 @@ pub struct Config {
 
 impl Config {
     /// How long a connection may leave pings unanswered.
-    pub fn presence_lease(&self) -> std::time::Duration {
+    pub fn presence_lease(&self) -> Duration {
         self.policy.presence_lease.into()
     }
+}
+
+/// A commit that is a second old is refused, so the wait must stay well below that.
+fn batch_wait(text: &str) -> Result<Duration, String> {
+    let wait = humantime::parse_duration(text).map_err(|error| error.to_string())?;
+    let most = Duration::from_millis(100);
+    if wait <= most { Ok(wait) } else { Err(format!("the most is {most:?}")) }
 }

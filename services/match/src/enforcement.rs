@@ -2,7 +2,7 @@
 
 use hoshi_proto::v1::enforcement_service_server::EnforcementService;
 use hoshi_proto::v1::*;
-use hoshi_proto::{Language, Refusal, field};
+use hoshi_proto::{Language, Refusal, field, time};
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
@@ -36,9 +36,7 @@ impl EnforcementService for Handle {
             restriction => restriction == Restriction::Suspension,
         };
         let end = field::required(request.end_time, "end_time")?;
-        let end_ms =
-            end.seconds.saturating_mul(1000).saturating_add((end.nanos / 1_000_000).into());
-        let end_ms = (!request.lifted).then_some(end_ms);
+        let end_ms = (!request.lifted).then_some(time::timestamp_ms(end));
         self.set_restriction(player, sanction, suspension, end_ms).await.map_err(Refusal::from)?;
         Ok(Response::new(RestrictResponse {}))
     }

@@ -29,7 +29,7 @@ struct Figures {
 type Followed = HashMap<Shard, (Vec<u8>, Instant)>;
 
 pub async fn report(club: Arc<Club>) {
-    let (shards, interval) = (club.games.store.shards, club.config.gauge_interval.into());
+    let (shards, interval) = (club.games.store.shards, club.intervals.gauge_interval);
     let census = Census::<Figures>::new(club.redis().clone(), shards, "match", interval);
     census.gauge(("hoshi.games.running", ""), "Unfinished games", |it| it.games.into());
     census.gauge(("hoshi.timers.overdue", ""), "Unfired after a second", |it| it.overdue.into());

@@ -1,7 +1,6 @@
 //! Lists that are read a page at a time, newest first.
 //!
-//! A list is one or more sorted sets whose members all have the score 0 and begin with a time.
-//! A page is then a range by text, whose cost does not grow with the list.
+//! A list is one or more sorted sets whose members begin with a time.
 
 use std::fmt;
 
@@ -9,7 +8,7 @@ use futures_util::future::try_join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hoshi_proto::v1::Reason;
 use hoshi_proto::{Refusal, field};
-use hoshi_store::Redis;
+use hoshi_store::{Order, Redis};
 
 use crate::game::GameId;
 
@@ -48,17 +47,12 @@ impl Page {
         token: &str,
     ) -> Result<Self, Refusal> {
         let size = field::page_size(page_size)?;
-        let from = match token {
-            "" => "+".to_owned(),
-            _ => format!("({}", Listed::parse(token).ok_or_else(foreign_token)?),
-        };
-        let ranges = try_join_all(keys.iter().map(async |key| {
-            let mut range = redis::cmd("ZRANGE");
-            range.arg(key).arg(&from).arg(&["-", "BYLEX", "REV", "LIMIT", "0"]).arg(size + 1);
-            redis.query::<Vec<String>>(&range).await
-        }));
+        let after = field::page_token(token, Listed::parse)?.map(|listed| listed.to_string());
+        let after = after.as_ref().map(String::as_bytes);
+        let pages = keys.iter().map(|key| redis.page(key, Order::Falling, after, size + 1));
+        let parse = |member: &Vec<u8>| Listed::parse(str::from_utf8(member).ok()?);
         let mut listed: Vec<_> =
-            ranges.await?.iter().flatten().filter_map(|member| Listed::parse(member)).collect();
+            try_join_all(pages).await?.iter().flatten().filter_map(parse).collect();
         listed.sort_unstable_by(|one, other| other.cmp(one));
         let more = listed.len() > size;
         listed.truncate(size);
@@ -67,10 +61,6 @@ impl Page {
             listed,
         })
     }
-}
-
-pub fn foreign_token() -> Refusal {
-    field::invalid("page_token", "is not from this list")
 }
 
 /// Reads what each member stands for, in order. One damaged record does not hide the others.

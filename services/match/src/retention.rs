@@ -65,7 +65,9 @@ impl Club {
                 }
             }
         }
+        // The challenge that began the game would begin it again.
+        let challenge = self.challenge_key(game.id);
         let keys = ["log", "players", "chat", "notes"].map(key);
-        self.redis().query(redis::cmd("DEL").arg(&keys)).await
+        self.redis().query(redis::cmd("DEL").arg(&keys).arg(challenge)).await
     }
 }

@@ -12,7 +12,7 @@ use hoshi_proto::v1::match_service_server::{self, MatchServiceServer};
 use hoshi_proto::v1::operator_service_server::{self, OperatorServiceServer};
 use hoshi_proto::v1::pairing_service_server::{self, PairingServiceServer};
 use hoshi_proto::v1::player_service_server::{self, PlayerServiceServer};
-use hoshi_server::Key;
+use hoshi_server::{Intervals, Key};
 use hoshi_store::{Redis, Shards, StoreError, Subscriber};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
@@ -54,6 +54,7 @@ impl Match {
     /// Starts the timers and the subscription. Streams end once `draining` is cancelled.
     pub async fn start(
         config: &Config,
+        intervals: Intervals,
         redis: Redis,
         rules: Peers,
         key: Key,
@@ -71,14 +72,11 @@ impl Match {
         let store = GameStore::open(redis.clone(), shards).await?;
         let games = Arc::new(Games::new(store, config.cached_games as usize, wanting_proposal));
         let subscriber = Subscriber::new(redis, shards);
-        let rooms = Rooms::new(
-            Arc::clone(&games),
-            Arc::clone(&subscriber),
-            config.heartbeat.into(),
-            draining,
-        );
+        let rooms =
+            Rooms::new(Arc::clone(&games), Arc::clone(&subscriber), intervals.heartbeat, draining);
         let club = Arc::new(Club {
             config: config.clone(),
+            intervals,
             rooms: Arc::new(rooms),
             games: Arc::clone(&games),
             listeners: Listeners::new(shards),

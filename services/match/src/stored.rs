@@ -14,15 +14,11 @@ pub use generated::*;
 const FORMAT: u8 = 1;
 
 pub fn pack(message: &impl Message) -> Vec<u8> {
-    [&[FORMAT][..], &message.encode_to_vec()].concat()
+    hoshi_store::pack(FORMAT, message)
 }
 
 pub fn unpack<M: Message + Default>(bytes: &[u8]) -> Result<M, StoreError> {
-    match bytes.split_first() {
-        Some((&FORMAT, body)) => M::decode(body).map_err(|_| StoreError::Damaged("a value")),
-        Some((&format, _)) if format > FORMAT => Err(StoreError::TooNew("a format")),
-        _ => Err(StoreError::Damaged("a value")),
-    }
+    hoshi_store::unpack(FORMAT, bytes)
 }
 
 /// A choice is stored as its place in a list, which therefore only ever grows at the end.

@@ -28,14 +28,11 @@ pub struct Config {
     #[arg(long = "delivery-timeout", env = "HOSHI_DELIVERY_TIMEOUT", value_name = "TIME", default_value = "5s", value_parser = time::setting)]
     pub(crate) delivery_timeout_ms: i64,
     /// The longest pause before a failed delivery is tried again
-    #[arg(long = "delivery-backoff", env = "HOSHI_DELIVERY_BACKOFF", value_name = "TIME", default_value = "30s", value_parser = time::setting)]
-    pub(crate) delivery_backoff_ms: i64,
+    #[arg(long = "max-delivery-backoff", env = "HOSHI_MAX_DELIVERY_BACKOFF", value_name = "TIME", default_value = "30s", value_parser = time::setting)]
+    pub(crate) max_delivery_backoff_ms: i64,
     /// How often the evidence of an undecided case is topped up, besides when it is read
     #[arg(long = "evidence-refresh", env = "HOSHI_EVIDENCE_REFRESH", value_name = "TIME", default_value = "15m", value_parser = time::setting)]
     pub(crate) evidence_refresh_ms: i64,
-    /// How often the queue's gauges are measured, and its idle streams sent a heartbeat
-    #[arg(long = "queue-pulse", env = "HOSHI_QUEUE_PULSE", value_name = "TIME", default_value = "15s", value_parser = time::setting)]
-    pub(crate) queue_pulse_ms: i64,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,7 +45,7 @@ pub enum ConfigError {
     #[error("--webhook-secret needs at least 32 bytes")]
     WebhookSecret,
     #[error("an https webhook needs the system's certificates, or SSL_CERT_FILE")]
-    Certificates(#[source] std::io::Error),
+    Certificates,
 }
 
 impl Config {

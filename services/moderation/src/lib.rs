@@ -5,6 +5,7 @@ mod background;
 mod config;
 mod desk;
 mod domain;
+mod evidence;
 mod id;
 mod matches;
 mod metrics;

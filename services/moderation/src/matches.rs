@@ -3,22 +3,19 @@
 use std::time::Duration;
 
 use hoshi_client::{Client, Peers};
-use hoshi_go::{Color, Move, Point, Position};
+use hoshi_proto::Refusal;
 use hoshi_proto::v1::enforcement_service_client::EnforcementServiceClient;
 use hoshi_proto::v1::{self, GetEvidenceResponse, Reason};
-use hoshi_proto::{Refusal, field};
 use hoshi_server::{Claims, Key, Role};
 use tonic::{Request, Status};
 
 use crate::stored::job::Task;
-use crate::stored::{self, Case, Evidence, Remark};
-use crate::time;
+use crate::stored::{self, Case, Evidence};
+use crate::{evidence, time};
 
 const TOKEN_LIFE: Duration = Duration::from_secs(60);
 /// How long a moderator waits for fresher evidence than what is kept.
 const TOP_UP_LIMIT: Duration = Duration::from_secs(1);
-/// The stored form of a point is `y * LINES + x`.
-pub const LINES: u32 = 25;
 
 pub struct Matches {
     pub peers: Peers,
@@ -44,7 +41,7 @@ impl Matches {
     /// A fresh copy of a case's game, if one can be had at once.
     pub async fn later_evidence(&self, case: &Case) -> Option<Evidence> {
         let found = tokio::time::timeout(TOP_UP_LIMIT, self.game(&case.game_id)).await;
-        evidence(&found.ok()?.ok()?, &case.accused).ok()
+        evidence::copy(&found.ok()?.ok()?, &case.accused).ok()
     }
 
     /// The error is fit for a log.
@@ -102,60 +99,6 @@ impl Matches {
         let client = token.ok().and_then(|token| Client::new(self.peers.clone(), &token).ok());
         client.ok_or_else(|| Status::internal("cannot sign a token"))
     }
-}
-
-/// A copy of a game that names no game, no player and no time of day.
-pub fn evidence(found: &GetEvidenceResponse, accused: &str) -> Result<Evidence, Refusal> {
-    let game = field::required(found.game.as_ref(), "game")?;
-    let settings = game.settings.unwrap_or_default();
-    let mut position = Position::start(&settings.resolve()?);
-    let rows = position.board().rows();
-    let mut moves = Vec::new();
-    for played in &game.moves {
-        let point = played.point.map(|point| point.to_point("point")).transpose()?;
-        let color = played.color().to_color().unwrap_or(position.to_move());
-        let captured = position.play_as(color, point.map_or(Move::Pass, Move::Play));
-        moves.push(stored::Move {
-            white: color == Color::White,
-            point: point.map(number),
-            captured: captured.map_err(Reason::from)?.iter().map(number).collect(),
-        });
-    }
-
-    let accused_is_white = game.white == accused;
-    let since_start = |at: Option<prost_types::Timestamp>| {
-        let [start_ms, at_ms] = [game.create_time, at].map(|at| at.map_or(0, time::of_timestamp));
-        (at_ms - start_ms).max(0)
-    };
-    let chat = found.chat_messages.iter().map(|said| Remark {
-        by_accused: (said.color() == v1::Color::White) == accused_is_white,
-        number: said.number,
-        text: said.text.clone(),
-        elapsed_ms: since_start(said.create_time),
-    });
-    let afterwords = found.afterwords.iter().filter(|said| !said.removed).map(|said| Remark {
-        by_accused: said.author == accused,
-        number: 0,
-        text: [said.phrase.as_str(), &said.text].join("\n").trim().to_owned(),
-        elapsed_ms: since_start(said.create_time),
-    });
-    let score = game.result.as_ref().and_then(|result| result.score.as_ref());
-    let dead = score.iter().flat_map(|score| &score.dead);
-    Ok(Evidence {
-        rows,
-        moves,
-        accused_is_white,
-        result: game.result.as_ref().map(|result| result.text.clone()).unwrap_or_default(),
-        dead: dead.filter_map(|point| point.to_point("dead").ok()).map(number).collect(),
-        komi: settings.komi.unwrap_or_default(),
-        rated: game.rated,
-        remarks: chat.chain(afterwords).collect(),
-        sequence: game.sequence,
-    })
-}
-
-fn number(point: Point) -> u32 {
-    u32::from(point.y) * LINES + u32::from(point.x)
 }
 
 fn traced<T>(message: T) -> Request<T> {

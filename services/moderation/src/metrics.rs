@@ -64,7 +64,12 @@ impl Metrics {
 }
 
 fn delivery_labels(outbox: Schedule, outcome: &'static str) -> [KeyValue; 2] {
-    [KeyValue::new("outbox", outbox.name()), KeyValue::new("outcome", outcome)]
+    [KeyValue::new("receiver", receiver(outbox)), KeyValue::new("outcome", outcome)]
+}
+
+/// Whom an outbox's jobs are for.
+pub fn receiver(outbox: Schedule) -> &'static str {
+    if outbox == Schedule::Webhooks { "webhook" } else { "match" }
 }
 
 /// "breached" for `CASE_EVENT_KIND_BREACHED`.

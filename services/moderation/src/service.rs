@@ -6,7 +6,7 @@ use hoshi_client::Peers;
 use hoshi_proto::v1::complaint_service_server::{self, ComplaintServiceServer};
 use hoshi_proto::v1::moderation_service_server::{self, ModerationServiceServer};
 use hoshi_proto::v1::sanction_service_server::{self, SanctionServiceServer};
-use hoshi_server::Key;
+use hoshi_server::{Intervals, Key};
 use hoshi_store::{Redis, StoreError};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -37,6 +37,7 @@ impl Moderation {
     /// Starts the timers and the outboxes. Streams end once `draining` is cancelled.
     pub async fn start(
         config: &Config,
+        intervals: Intervals,
         webhook: Option<Webhook>,
         redis: Redis,
         matches: Peers,
@@ -53,11 +54,12 @@ impl Moderation {
             matches: Arc::clone(&matches),
             webhook,
             config: config.clone(),
+            gauge_interval: intervals.gauge_interval,
             ready: report_ready,
             latest_event: report_event,
         };
-        let pulse = time::std(config.queue_pulse_ms);
-        let api = Arc::new(Api { desk, matches, latest_event, pulse, draining });
+        let heartbeat = intervals.heartbeat;
+        let api = Arc::new(Api { desk, matches, latest_event, heartbeat, draining });
         Ok(Self { api, ready, _background: background.spawn() })
     }
 

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
+use hoshi_proto::time::timestamp_ms;
+pub use hoshi_proto::time::{duration, duration_ms, timestamp};
 use prost_types::Timestamp;
 
 pub const SECOND_MS: i64 = 1000;
@@ -12,9 +14,7 @@ pub const LAST_MS: i64 = 9_999_999_999_999;
 
 /// Parses a setting.
 pub fn setting(text: &str) -> Result<i64, &'static str> {
-    let ms = humantime::parse_duration(text).ok().and_then(|time| time.as_millis().try_into().ok());
-    ms.filter(|ms| (100..=365 * DAY_MS).contains(ms))
-        .ok_or("expected a time from 100ms to 365 days, such as 20m or 4h")
+    hoshi_server::time_setting(text).map(|time| time.as_millis() as i64)
 }
 
 pub fn std(ms: i64) -> Duration {
@@ -25,22 +25,6 @@ pub fn rfc3339(ms: i64) -> String {
     humantime::format_rfc3339_millis(UNIX_EPOCH + std(ms.min(LAST_MS))).to_string()
 }
 
-pub fn timestamp(ms: i64) -> Timestamp {
-    Timestamp { seconds: ms.div_euclid(1000), nanos: ms.rem_euclid(1000) as i32 * 1_000_000 }
-}
-
-pub fn duration(ms: i64) -> prost_types::Duration {
-    prost_types::Duration { seconds: ms / 1000, nanos: (ms % 1000) as i32 * 1_000_000 }
-}
-
 pub fn of_timestamp(time: Timestamp) -> i64 {
-    of_parts(time.seconds, time.nanos).clamp(0, LAST_MS)
-}
-
-pub fn of_duration(time: prost_types::Duration) -> i64 {
-    of_parts(time.seconds, time.nanos)
-}
-
-fn of_parts(seconds: i64, nanos: i32) -> i64 {
-    seconds.saturating_mul(1000).saturating_add(i64::from(nanos / 1_000_000))
+    timestamp_ms(time).clamp(0, LAST_MS)
 }

@@ -16,7 +16,7 @@ const QUICK_MOVES: usize = 400;
 
 /// `hoshi.v1.RulesService`. Each kind of heavy work has a pool, so that none waits for another.
 pub struct Rules {
-    /// Dead stones, on which games wait.
+    /// Dead stones for any other caller.
     judging: Pool,
     /// Dead stones for real games, which no other caller can crowd out.
     refereeing: Pool,

@@ -4,7 +4,7 @@ use hoshi_go::{Board, ByColor, Color, Ending, Position, Settings};
 use hoshi_proto::v1::{self, Reason};
 use hoshi_proto::{Refusal, field};
 
-/// Twice the longest game that the match service allows on the largest board.
+/// The highest move cap that the match service can be set to.
 pub(crate) const MAX_MOVES: usize = 5000;
 const MAX_CAPTURES: u32 = 100_000;
 

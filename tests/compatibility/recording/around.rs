@@ -48,10 +48,9 @@ impl Story {
             self.ask(player, "WatchFeed", json!({}));
         }
         for caller in ["shiro", "aka"] {
-            let mut page = json!({"player_id": "shiro", "page_size": 3});
-            let first = self.call_and_ask(caller, "ListFinishedGames", page.clone()).await;
-            page["page_token"] = first["next_page_token"].clone();
-            self.ask(caller, "ListFinishedGames", page);
+            let page = json!({"player_id": "shiro", "page_size": 3});
+            self.ask(caller, "ListFinishedGames", page.clone());
+            self.ask_for_a_second_page(caller, "ListFinishedGames", page).await;
         }
         self.ask("aka", "ListPublicGames", json!({}));
 
@@ -60,6 +59,11 @@ impl Story {
         for partition in 0..4 {
             self.ask("app", "WatchFeed", json!({"partition_count": 4, "partition": partition}));
         }
+        let mut partition = json!({"partition_count": 4, "partition": 0});
+        let feed = self.api.ask("app", "WatchFeed", &partition).await;
+        partition["cursor"] = feed[feed.len() / 2]["cursor"].clone();
+        self.ask("app", "WatchFeed", partition);
+        self.ask("aka", "ListPhrases", json!({}));
     }
 }
 

@@ -40,9 +40,10 @@ impl Story {
         let handover = json!({"to_admin": true, "note": "Too hard for me"});
         self.decide("ann", "ReleaseCase", &reopened, handover).await;
 
-        let question = json!({"question": {"stock_id": "say-more", "text": "When?"}});
+        let question = json!({"question": {"stock_id": "say_more", "text": "When?"}});
         self.decide("ann", "AskReporter", &self.complain("ao", "OTHER").await, question).await;
         self.ask("aka", "ListComplaints", json!({}));
+        self.ask_for_a_second_page("aka", "ListComplaints", json!({"page_size": 2})).await;
 
         // No sanction lasts long enough to be in force whenever this is read.
         let mut restriction = json!({"sanction_id": "lasting", "player_id": "gin"});
@@ -73,7 +74,7 @@ impl Story {
         let queue = self.api.call("bob", "ListCases", json!({"state": "CASE_STATE_OPEN"})).await;
         for open in items(&queue["moderation_cases"]) {
             if open["appealed_sanction_id"] == *sanction("ANNULMENT") {
-                let answer = json!({"stock_id": "appeal-dismissed"});
+                let answer = json!({"stock_id": "appeal_dismissed"});
                 let dismissal = json!({"verdict": "VERDICT_DISMISSED", "answer": answer});
                 self.decide("bob", "ResolveCase", &open["id"], dismissal).await;
             }
@@ -82,14 +83,19 @@ impl Story {
             }
         }
         self.ask("midori", "ListSanctions", json!({}));
+        self.ask_for_a_second_page("midori", "ListSanctions", json!({"page_size": 2})).await;
         self.ask("root", "ListAuditEvents", json!({"case_id": case}));
     }
 
-    pub fn ask_about_the_queue(&self) {
+    pub async fn ask_about_the_queue(&self) {
         for state in ["CASE_STATE_OPEN", "CASE_STATE_RESOLVED"] {
             self.ask("root", "ListCases", json!({"state": state}));
         }
         self.ask("root", "ListAuditEvents", json!({"page_size": 200}));
+        self.ask_for_a_second_page("root", "ListAuditEvents", json!({"page_size": 5})).await;
+        let resolved = json!({"state": "CASE_STATE_RESOLVED", "page_size": 1});
+        self.ask_for_a_second_page("root", "ListCases", resolved).await;
+        self.ask("root", "ListStockAnswers", json!({}));
         let (now, hour) = (SystemTime::now(), Duration::from_secs(3600));
         let [start, end] = [now - hour, now + hour].map(|time| Timestamp::from(time).to_string());
         self.ask("root", "GetSlaReport", json!({"start_time": start, "end_time": end}));

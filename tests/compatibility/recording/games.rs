@@ -139,7 +139,10 @@ impl Story {
         }
         let message = json!({"game_id": table.id, "text": "Спасибо \"谢谢\"", "request_id": "1"});
         self.call_and_ask("kuro", "SendChatMessage", message).await;
+        self.act(&table, "shiro", "SendChatMessage", json!({"text": "Good luck"})).await;
         self.ask("shiro", "ListChatMessages", json!({"game_id": table.id}));
+        let page = json!({"game_id": table.id, "page_size": 1});
+        self.ask_for_a_second_page("shiro", "ListChatMessages", page).await;
         self.ask("aka", "GetGame", json!({"game_id": table.id}));
     }
 

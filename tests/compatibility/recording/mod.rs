@@ -5,6 +5,7 @@ mod cases;
 mod coverage;
 mod errands;
 mod games;
+mod rules;
 
 use std::cell::RefCell;
 
@@ -56,7 +57,9 @@ pub async fn record() -> (String, String) {
     let mut exchanges = story.answers().await;
     story.club.pods.clear();
     story.leave_jobs(&last_case).await;
-    story.ask_about_the_queue();
+    story.ask_about_the_queue().await;
+    let validator = Server::start(serve("rules")).await;
+    story.ask_about_the_rules(&validator);
     exchanges.extend(story.answers().await);
     drop((moderation, stream));
 
@@ -75,6 +78,14 @@ impl Story {
     async fn call_and_ask(&self, caller: &str, rpc: &'static str, request: Json) -> Json {
         self.ask(caller, rpc, request.clone());
         self.api.call(caller, rpc, request).await
+    }
+
+    /// So that a page token of this version is tried on later ones.
+    async fn ask_for_a_second_page(&self, caller: &str, rpc: &'static str, mut request: Json) {
+        let token = self.api.call(caller, rpc, request.clone()).await["next_page_token"].take();
+        assert!(token.is_string(), "{caller} {rpc} {request} has one page");
+        request["page_token"] = token;
+        self.ask(caller, rpc, request);
     }
 
     async fn answers(&self) -> Vec<Exchange> {
@@ -108,7 +119,7 @@ impl Story {
         let url = format!("http://{}/", webhook.address);
         let mut flags = words(flags);
         flags.extend(["--webhook-url", &url, "--webhook-secret", SECRET]);
-        flags.extend(["--delivery-backoff", "1s", "--delivery-timeout", "2s"]);
+        flags.extend(["--max-delivery-backoff", "1s", "--delivery-timeout", "2s"]);
         let server = self.club.moderation(&flags).await;
         self.api = Api::new(DESCRIPTORS, self.club.pod(), &server);
         (server, webhook)

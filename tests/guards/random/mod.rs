@@ -35,7 +35,7 @@ async fn random_requests_cause_no_panic_no_internal_error_and_no_swelling() {
     println!("HOSHI_SEED={seed}");
     let (mut dice, folder) = (StdRng::seed_from_u64(seed), TempDir::new().unwrap());
     // A feed that resumes at its end says nothing until its heartbeat.
-    let server = whole_club(&folder, &["--heartbeat", "100ms", "--queue-pulse", "100ms"]).await;
+    let server = whole_club(&folder, &["--heartbeat", "100ms"]).await;
     let channel = server.channel();
     let mut methods = raw::reflected(&channel).await;
     methods.retain(|method| method.full_name().starts_with("hoshi."));

@@ -43,12 +43,7 @@ impl Game {
         let mut to_move = first;
         for step in &record.steps {
             match step {
-                Step::Setup(setup) if game.moves.is_empty() => {
-                    game.board = game.board.without(&setup.cleared);
-                    for color in Color::BOTH {
-                        setup.stones[color].iter().for_each(|at| game.board.set(at, Some(color)));
-                    }
-                }
+                Step::Setup(setup) if game.moves.is_empty() => setup.apply(&mut game.board),
                 Step::Turn(turn) if turn.color == to_move && !game.ends_with(turn.played) => {
                     game.moves.push(turn.played);
                     to_move = to_move.opponent();

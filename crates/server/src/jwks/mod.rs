@@ -16,7 +16,7 @@ use tokio::time::{sleep, timeout};
 
 use self::set::KeySet;
 use self::source::Source;
-use crate::{Authorities, TlsError};
+use crate::{Authorities, HttpError};
 
 /// However many unknown keys are shown, the provider is left in peace for this long.
 const PAUSE: Duration = Duration::from_secs(2);
@@ -27,10 +27,8 @@ const MOST_WAITING: usize = 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JwksError {
-    #[error("expected an http or https URL with no user or password")]
-    Url,
     #[error(transparent)]
-    Tls(#[from] TlsError),
+    Address(#[from] HttpError),
     #[error("it cannot be read: {0}")]
     Read(String),
     #[error("it is not a JWKS: {0}")]

@@ -13,6 +13,7 @@ use hoshi_proto::v1::Reason;
 pub(crate) use self::load::{Load, Priority, Slot};
 pub(crate) use self::rates::Rates;
 pub(crate) use self::streams::Streams;
+use crate::time_setting;
 
 const HEADING: &str = "Limits of each process";
 const RETRY_OVERLOAD_AFTER: Duration = Duration::from_millis(250);
@@ -39,20 +40,11 @@ pub struct Limits {
     pub max_connections: u32,
     /// When a client is asked to reconnect, give or take a tenth, so that new processes get their
     /// share. Its open streams go on
-    #[arg(long, env = "HOSHI_MAX_CONNECTION_AGE", value_name = "TIME", default_value = "10m", value_parser = Self::time, help_heading = HEADING)]
+    #[arg(long, env = "HOSHI_MAX_CONNECTION_AGE", value_name = "TIME", default_value = "10m", value_parser = time_setting, help_heading = HEADING)]
     pub max_connection_age: Duration,
     /// How long a request's message may take to arrive
-    #[arg(long, env = "HOSHI_REQUEST_TIMEOUT", value_name = "TIME", default_value = "20s", value_parser = Self::time, help_heading = HEADING)]
-    pub request_timeout: Duration,
-}
-
-impl Limits {
-    /// Reads a setting that a timer waits for.
-    pub fn time(text: &str) -> Result<Duration, String> {
-        let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
-        let range = Duration::from_millis(100)..=Duration::from_secs(365 * 24 * 60 * 60);
-        range.contains(&time).then_some(time).ok_or("expected from 100ms to 365 days".to_owned())
-    }
+    #[arg(long, env = "HOSHI_REQUEST_READ_TIMEOUT", value_name = "TIME", default_value = "20s", value_parser = time_setting, help_heading = HEADING)]
+    pub request_read_timeout: Duration,
 }
 
 fn count() -> clap::builder::RangedI64ValueParser<u32> {

@@ -1,6 +1,6 @@
 //! Files with no reading or with several, and files beyond the limits.
 
-use hoshi_sgf::{Cause, Defect, MAX_BYTES, Record};
+use hoshi_sgf::{Cause, Defect, Limit, Record};
 
 use crate::{assert_fault, defects, read};
 
@@ -124,7 +124,7 @@ fn each_limit_is_exact() {
             format!("the file has more than {most} {of}")
         );
     };
-    check(MAX_BYTES, "bytes", &|n| format!("(;C[{}])", "x".repeat(n - 6)));
+    check(Limit::Bytes.most(), "bytes", &|n| format!("(;C[{}])", "x".repeat(n - 6)));
     check(500_000, "nodes", &|n| format!("({})", ";".repeat(n)));
     check(100_000, "levels of nesting", &|n| "(;C[]".repeat(n) + &")".repeat(n));
     check(100_000, "values on its main line", &|n| format!("(;AB{})", "[]".repeat(n)));

@@ -26,9 +26,9 @@ spec:
           args:
             - run
             - club-day
-            - --address=hoshi-match:50051
-            - --rules-address=hoshi-rules:50051
-            - --moderation-address=hoshi-moderation:50051
+            - --server=hoshi-match:50051
+            - --rules-server=hoshi-rules:50051
+            - --moderation-server=hoshi-moderation:50051
             - --users=100
             - --time=3m
             - --retry

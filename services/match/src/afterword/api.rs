@@ -1,17 +1,15 @@
 use hoshi_go::Color;
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::{self, Reason, SendAfterwordRequest};
 use hoshi_proto::{Language, Refusal, field};
 use hoshi_server::Caller;
 
 use super::Phrase;
-use crate::clock::api::timestamp;
 use crate::club::Club;
 use crate::game::Record;
 use crate::game::api::seat;
 use crate::game::domain::Outcome;
 use crate::stored::Afterword;
-
-const MAX_CHARACTERS: usize = 280;
 
 impl Club {
     pub async fn leave_afterword(
@@ -21,7 +19,7 @@ impl Club {
     ) -> Result<Option<v1::Afterword>, Refusal> {
         let SendAfterwordRequest { game_id, text, phrase_id } = request;
         if phrase_id.is_empty() || !text.is_empty() {
-            field::text(&text, MAX_CHARACTERS, "text")?;
+            field::text(&text, self.config.max_afterword_length.into(), "text")?;
         }
         if !phrase_id.is_empty() && Phrase::find(&phrase_id).is_none() {
             return Err(field::invalid("phrase_id", "is not one that ListPhrases gives"));
@@ -79,10 +77,7 @@ impl Club {
         language: Language,
     ) -> Result<Option<v1::Afterword>, Refusal> {
         let Some(afterword) = self.afterword(record.id, author).await? else { return Ok(None) };
-        let phrase = Phrase::find(&afterword.phrase_id).map_or("", |phrase| match language {
-            Language::English => phrase.english,
-            Language::Russian => phrase.russian,
-        });
+        let phrase = Phrase::find(&afterword.phrase_id).map_or("", |phrase| phrase.text(language));
         Ok(Some(v1::Afterword {
             game_id: record.id.to_string(),
             author: record.players[author].clone(),

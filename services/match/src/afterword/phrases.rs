@@ -1,8 +1,10 @@
+use hoshi_proto::Language;
+
 /// Afterwords store its id, so a phrase is never removed.
 pub struct Phrase {
     pub id: &'static str,
-    pub english: &'static str,
-    pub russian: &'static str,
+    english: &'static str,
+    russian: &'static str,
 }
 
 pub const PHRASES: &[Phrase] = &[
@@ -31,5 +33,12 @@ pub const PHRASES: &[Phrase] = &[
 impl Phrase {
     pub fn find(id: &str) -> Option<&'static Self> {
         PHRASES.iter().find(|phrase| phrase.id == id)
+    }
+
+    pub fn text(&self, language: Language) -> &'static str {
+        match language {
+            Language::English => self.english,
+            Language::Russian => self.russian,
+        }
     }
 }

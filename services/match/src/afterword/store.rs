@@ -1,16 +1,12 @@
-use futures_util::future::try_join_all;
 use hoshi_go::Color;
 use hoshi_proto::Refusal;
-use hoshi_store::{Shard, StoreError, Swap};
+use hoshi_store::{StoreError, Swap};
 
 use crate::club::Club;
 use crate::feed::{Item, Kind};
 use crate::game::{GameId, Record};
 use crate::outbox::Errand;
 use crate::stored::{self, Afterword};
-
-/// Old games that one finished game clears out of the mood's sets.
-const TRIM_BATCH: usize = 16;
 
 impl Club {
     pub(super) async fn afterword(
@@ -38,7 +34,11 @@ impl Club {
         let swap = Swap::default()
             .check("HGET", &notes, field(author), "")
             .write("HSET", &notes, (field(author), stored::pack(afterword)))
-            .write("ZADD", &self.key(id.shard(), "thanked"), (ended_ms, seat(id, author)));
+            .write(
+                "ZADD",
+                &self.key(id.shard(), "thanked"),
+                (ended_ms, thanked_member(id, author)),
+            );
         self.enqueue(swap, Errand::Afterword(id, author), 0).run(self.redis()).await.map(drop)
     }
 
@@ -53,7 +53,7 @@ impl Club {
                 &self.games.store.key(id, "notes"),
                 (field(author), stored::pack(&erased)),
             )
-            .write("ZREM", &self.key(id.shard(), "thanked"), seat(id, author));
+            .write("ZREM", &self.key(id.shard(), "thanked"), thanked_member(id, author));
         self.enqueue(swap, Errand::Removal(id, author), 0).run(self.redis()).await?;
         Ok(self.revoke_authority(record, author).await?)
     }
@@ -73,52 +73,12 @@ impl Club {
             .tell(&record.players[author.opponent()], &format!("afterword:{}", record.id), &[item])
             .await?)
     }
-
-    /// The games that finished within the mood's window, and their afterwords.
-    pub async fn recent_games_and_afterwords(&self) -> Result<(i64, i64), StoreError> {
-        let count = async |name| {
-            let counts = try_join_all(self.games.store.shards.all().map(async |shard| {
-                let mut count = redis::cmd("ZCOUNT");
-                self.redis()
-                    .query::<i64>(
-                        count
-                            .arg(self.key(shard, name))
-                            .arg(self.mood_begins_ms(shard))
-                            .arg("+inf"),
-                    )
-                    .await
-            }));
-            Ok::<i64, StoreError>(counts.await?.iter().sum())
-        };
-        Ok((count("ended").await?, count("thanked").await?))
-    }
-
-    pub async fn trim_mood(&self, shard: Shard) -> Result<(), StoreError> {
-        for key in ["ended", "thanked"].map(|name| self.key(shard, name)) {
-            let mut range = redis::cmd("ZRANGE");
-            range
-                .arg(&key)
-                .arg("-inf")
-                .arg(self.mood_begins_ms(shard) - 1)
-                .arg(&["BYSCORE", "LIMIT", "0"])
-                .arg(TRIM_BATCH);
-            let old: Vec<String> = self.redis().query(&range).await?;
-            if !old.is_empty() {
-                self.redis().query::<()>(redis::cmd("ZREM").arg(key).arg(old)).await?;
-            }
-        }
-        Ok(())
-    }
-
-    fn mood_begins_ms(&self, shard: Shard) -> i64 {
-        self.now_ms(shard) - self.config.mood_window.0
-    }
 }
 
 fn field(author: Color) -> String {
     format!("afterword {}", author.initial())
 }
 
-fn seat(id: GameId, author: Color) -> String {
+fn thanked_member(id: GameId, author: Color) -> String {
     format!("{id} {}", author.initial())
 }

@@ -19,7 +19,11 @@ impl Club {
         let config = &self.config;
         for list in self.lists_of(new) {
             let pending = self.pending_in(&list).await?;
-            below(pending.len(), config.max_challenges, "pending challenges sent, or received")?;
+            below(
+                pending.len(),
+                config.max_player_challenges,
+                "pending challenges sent, or received",
+            )?;
             let same_pair = |other: &&Challenge| {
                 !new.to_anyone
                     && other.challenger == new.challenger
@@ -27,7 +31,7 @@ impl Club {
             };
             below(
                 pending.iter().filter(same_pair).count(),
-                config.max_challenges_per_pair,
+                config.max_pair_challenges,
                 "pending challenges to one player",
             )?;
         }
@@ -39,7 +43,7 @@ impl Club {
         let sent: Option<usize> = self.redis().query(redis::cmd("GET").arg(&key)).await?;
         below(
             sent.unwrap_or(0),
-            config.max_challenges_per_hour,
+            config.max_pair_challenges_per_hour,
             "challenges to one player in an hour",
         )?;
         Swap::default()

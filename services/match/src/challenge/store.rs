@@ -129,7 +129,7 @@ impl Club {
         [self.player_key(SENT, &challenge.challenger)].into_iter().chain(received).collect()
     }
 
-    fn challenge_key(&self, id: GameId) -> String {
+    pub fn challenge_key(&self, id: GameId) -> String {
         self.key(id.shard(), format_args!("challenge:{id}"))
     }
 }

@@ -1,12 +1,12 @@
 //! Challenges as the API shows them.
 
 use hoshi_proto::Refusal;
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::{self, ChallengeState, Reason};
 use hoshi_store::StoreError;
 
 use super::domain::{Challenge, Refused, State};
 use super::store::STATES;
-use crate::clock::api::timestamp;
 use crate::game::GameId;
 use crate::game::api::view::{pace, visibility};
 use crate::stored::{self, FeedItem};

@@ -2,28 +2,22 @@
 
 use hoshi_proto::v1::time_control::{Absolute, ByoYomi, Canadian, Fischer, PerMove, System};
 use hoshi_proto::v1::{self, Reason};
-use hoshi_proto::{Refusal, field};
-use prost_types::{Duration, Timestamp};
+use hoshi_proto::{Refusal, field, time};
+use prost_types::Duration;
 
 use super::{Millis, TimeControl};
 
 const SHORTEST: Millis = Millis::seconds(1);
 const MAX_COUNT: u32 = 100;
-const NANOS_PER_MILLI: i32 = 1_000_000;
 
 pub fn duration(Millis(millis): Millis) -> Duration {
-    Duration { seconds: millis / 1000, nanos: (millis % 1000) as i32 * NANOS_PER_MILLI }
-}
-
-pub fn timestamp(unix_ms: i64) -> Timestamp {
-    let nanos = unix_ms.rem_euclid(1000) as i32 * NANOS_PER_MILLI;
-    Timestamp { seconds: unix_ms.div_euclid(1000), nanos }
+    time::duration(millis)
 }
 
 /// Rounds down. `None` for a negative or malformed duration.
-pub fn millis(Duration { seconds, nanos }: Duration) -> Option<Millis> {
-    let whole = Millis(seconds.saturating_mul(1000)) + Millis((nanos / NANOS_PER_MILLI).into());
-    (seconds >= 0 && (0..1_000_000_000).contains(&nanos)).then_some(whole)
+pub fn millis(duration: Duration) -> Option<Millis> {
+    let is_sound = duration.seconds >= 0 && (0..1_000_000_000).contains(&duration.nanos);
+    is_sound.then(|| Millis(time::duration_ms(duration)))
 }
 
 pub fn resolve(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::feed_event::Kind as Shown;
 use hoshi_proto::v1::feed_service_server::FeedService;
 use hoshi_proto::v1::{self, NoticeKind, Reason, WatchFeedRequest, WatchFeedResponse};
@@ -15,7 +16,6 @@ use super::item::KINDS;
 use super::reader::{Reader, Scope};
 use super::store::Told;
 use crate::challenge;
-use crate::clock::api::timestamp;
 use crate::club::{Club, Handle};
 use crate::game::api::view::result_summary;
 use crate::game::store::decode_outcome;

@@ -139,12 +139,9 @@ impl Reader {
             } else if !self.read_more().await? {
                 let Some(due) = self.next_heartbeat else {
                     // Soon enough that an open stream's cursor never expires.
-                    let pause = self
-                        .club
-                        .config
-                        .heartbeat
-                        .min(Millis(self.club.config.feed_retention.0 / 3));
-                    self.next_heartbeat = Some(Instant::now() + pause.into());
+                    let soon = Millis(self.club.config.feed_retention.0 / 3);
+                    let pause = self.club.intervals.heartbeat.min(soon.into());
+                    self.next_heartbeat = Some(Instant::now() + pause);
                     return Ok(WatchFeedResponse { caught_up: true, ..self.message() });
                 };
                 self.wait(due).await;

@@ -25,10 +25,7 @@ impl LobbyService for Handle {
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Answer<ListGamesResponse> {
         let (caller, request) = Caller::of(request)?;
         let (player, page_size) = (caller.player()?, field::page_size(request.page_size)?);
-        let after = match request.page_token.as_str() {
-            "" => None,
-            token => Some(Place::parse(token).ok_or_else(listing::foreign_token)?),
-        };
+        let after = field::page_token(&request.page_token, Place::parse)?;
 
         let records = self.unfinished_games(player).await?;
         let views = records.iter().map(|record| View::now(record, &self.games));

@@ -18,7 +18,7 @@ impl Club {
     /// that begin at the same moment can all pass, so the bound is not exact.
     pub async fn check_may_seat(&self, players: &ByColor<String>) -> Result<(), Refusal> {
         self.headroom.check()?;
-        let limit = self.config.max_open_games as usize;
+        let limit = self.config.max_player_games as usize;
         for color in Color::BOTH {
             let player = &players[color];
             self.check_may_start(player).await?;

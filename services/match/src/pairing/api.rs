@@ -1,5 +1,6 @@
 //! `hoshi.v1.PairingService`.
 
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::pairing_service_server::PairingService;
 use hoshi_proto::v1::{self, *};
 use hoshi_proto::{Refusal, field};
@@ -7,7 +8,6 @@ use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
 use super::seek::{Pool, Seek};
-use crate::clock::api::timestamp;
 use crate::club::{Club, Handle};
 use crate::request;
 

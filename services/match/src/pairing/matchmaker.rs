@@ -127,7 +127,7 @@ impl Club {
 
     async fn is_free(&self, player: &str) -> Result<bool, Refusal> {
         let games = self.unfinished_games(player).await?;
-        Ok(games.len() < self.config.max_open_games as usize
+        Ok(games.len() < self.config.max_player_games as usize
             && !games.iter().any(|record| record.game.terms.is_live())
             && !self.is_suspended(player).await?)
     }

@@ -84,8 +84,7 @@ impl PlayerService for Handle {
     async fn list_phrases(&self, _: Request<ListPhrasesRequest>) -> Answer<ListPhrasesResponse> {
         let phrase = |phrase: &crate::afterword::Phrase| Phrase {
             id: phrase.id.to_owned(),
-            english: phrase.english.to_owned(),
-            russian: phrase.russian.to_owned(),
+            text: phrase.text(Language::current()).to_owned(),
         };
         Ok(Response::new(ListPhrasesResponse { phrases: PHRASES.iter().map(phrase).collect() }))
     }

@@ -1,7 +1,9 @@
 //! Players: their ratings, their Authority and what they are restricted from.
 
 mod api;
+mod authority;
 mod handicap;
+mod ledger;
 mod rating;
 mod restriction;
 mod store;

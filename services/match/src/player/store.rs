@@ -1,22 +1,17 @@
-//! Profiles, and the ledger that lets each game change one exactly once.
+//! Profiles, and the rating changes that games make to them.
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
-use hoshi_proto::v1::Reason;
 use hoshi_store::{StoreError, Swap};
 use tokio::sync::{Mutex, MutexGuard};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::ledger::Entry;
 use super::rating::{self, Change, Rating};
-use crate::club::{Club, MAX_ATTEMPTS};
+use crate::club::Club;
 use crate::game::domain::Outcome;
 use crate::game::{GameId, Record};
 use crate::stored::{self, RatingChanges};
-
-// What a ledger says of a game's effect. It only ever moves towards `UNDONE`.
-const APPLIED: &str = "1";
-const WITHHELD: &str = "2";
-const UNDONE: &str = "3";
 
 const LOCKS: usize = 256;
 
@@ -124,114 +119,6 @@ impl Club {
             }
         }
         Ok((!annulled).then_some(changes))
-    }
-
-    /// Gives an afterword's author one Authority, unless they have had one with this partner
-    /// within the interval.
-    pub async fn grant_authority(
-        &self,
-        record: &Record,
-        author: Color,
-        sent_ms: i64,
-    ) -> Result<(), Refusal> {
-        let entry = authority_entry(record, author);
-        let ledger = self.player_key("ledger", entry.player);
-        let partner = format!("p{}", record.players[author.opponent()]);
-        for _ in 0..MAX_ATTEMPTS {
-            let [state, last]: [Option<String>; 2] = self
-                .redis()
-                .query(redis::cmd("HMGET").arg(&ledger).arg(&entry.name).arg(&partner))
-                .await?;
-            if state.is_some() {
-                return Ok(());
-            }
-            let last_ms = last.as_deref().and_then(|last| last.parse::<i64>().ok());
-            if last_ms
-                .is_some_and(|last_ms| (sent_ms - last_ms).abs() < self.config.authority_interval.0)
-            {
-                return Ok(self
-                    .redis()
-                    .query(redis::cmd("HSETNX").arg(&ledger).arg(&entry.name).arg(WITHHELD))
-                    .await?);
-            }
-            let unchanged =
-                Swap::default().check("HGET", &ledger, &partner, last.unwrap_or_default());
-            let noted = unchanged.write(
-                "HSET",
-                &ledger,
-                (&partner, last_ms.map_or(sent_ms, |last| last.max(sent_ms))),
-            );
-            if self.apply(&entry, noted).await? {
-                return Ok(());
-            }
-        }
-        Err(Reason::Contended.into())
-    }
-
-    pub async fn revoke_authority(&self, record: &Record, author: Color) -> Result<(), StoreError> {
-        self.undo(&authority_entry(record, author)).await
-    }
-
-    pub async fn has_authority_from(
-        &self,
-        record: &Record,
-        author: Color,
-    ) -> Result<bool, StoreError> {
-        let entry = authority_entry(record, author);
-        let mut read = redis::cmd("HGET");
-        let state: Option<String> = self
-            .redis()
-            .query(read.arg(self.player_key("ledger", entry.player)).arg(entry.name))
-            .await?;
-        Ok(state.as_deref() == Some(APPLIED))
-    }
-
-    /// Makes `also` and the entry's change, unless the ledger knows the entry.
-    async fn apply(&self, entry: &Entry<'_>, also: Swap) -> Result<bool, StoreError> {
-        self.transfer(entry, also, ("", APPLIED), 1).await
-    }
-
-    /// Takes the entry's change back, and keeps it from being made later.
-    async fn undo(&self, entry: &Entry<'_>) -> Result<(), StoreError> {
-        if !self.transfer(entry, Swap::default(), ("", UNDONE), 0).await? {
-            self.transfer(entry, Swap::default(), (APPLIED, UNDONE), -1).await?;
-        }
-        Ok(())
-    }
-
-    async fn transfer(
-        &self,
-        entry: &Entry<'_>,
-        also: Swap,
-        (from, to): (&str, &str),
-        times: i64,
-    ) -> Result<bool, StoreError> {
-        let (ledger, profile) =
-            (self.player_key("ledger", entry.player), self.player_key("player", entry.player));
-        let noted = also.check("HGET", &ledger, &entry.name, from).write(
-            "HSET",
-            &ledger,
-            (&entry.name, to),
-        );
-        let add = |swap: Swap, &(field, amount): &(&str, i64)| {
-            swap.write("HINCRBY", &profile, (field, amount * times))
-        };
-        entry.amounts.iter().fold(noted, add).run(self.redis()).await
-    }
-}
-
-/// One game's effect on one profile.
-struct Entry<'a> {
-    player: &'a str,
-    name: String,
-    amounts: &'a [(&'a str, i64)],
-}
-
-fn authority_entry(record: &Record, author: Color) -> Entry<'_> {
-    Entry {
-        player: &record.players[author],
-        name: format!("a{}", record.id),
-        amounts: &[("authority", 1)],
     }
 }
 

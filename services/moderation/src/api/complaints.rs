@@ -7,7 +7,7 @@ use super::{Api, Reply, request, view};
 use crate::domain::{Docket, Filing};
 use crate::store::{Index, Place};
 use crate::stored::Case;
-use crate::{matches, time};
+use crate::{evidence, time};
 
 const MISSING: Reason = Reason::ComplaintNotFound;
 
@@ -92,7 +92,7 @@ impl Api {
             }
             _ => return Err(Reason::NotAPlayer.into()),
         };
-        let evidence = matches::evidence(&found, accused)
+        let evidence = evidence::copy(&found, accused)
             .map_err(|_| Refusal::new(Reason::Internal, "the game cannot be replayed"))?;
         let filing = Filing {
             reporter,

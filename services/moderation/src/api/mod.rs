@@ -24,6 +24,6 @@ pub struct Api {
     pub matches: Arc<Matches>,
     pub latest_event: tokio::sync::watch::Receiver<EventId>,
     /// The time between an idle stream's heartbeats.
-    pub pulse: Duration,
+    pub heartbeat: Duration,
     pub draining: CancellationToken,
 }

@@ -59,15 +59,8 @@ pub fn receipt(
     }))
 }
 
-pub fn page_token<T>(token: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>, Refusal> {
-    if token.is_empty() {
-        return Ok(None);
-    }
-    parse(token).map(Some).ok_or_else(|| field::invalid("page_token", "is not from this list"))
-}
-
 pub fn page(size: i32, token: &str) -> Result<(usize, Option<Place>), Refusal> {
-    Ok((field::page_size(size)?, page_token(token, Place::from_token)?))
+    Ok((field::page_size(size)?, field::page_token(token, Place::from_token)?))
 }
 
 pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer, Refusal> {
@@ -99,7 +92,7 @@ pub fn ruling(request: &v1::ResolveCaseRequest) -> Result<Ruling, Refusal> {
 fn order(asked: &v1::SanctionOrder) -> Result<Order, Refusal> {
     const DURATION: &str = "sanctions.duration";
     let kind = chosen(asked.kind, "sanctions.kind")?;
-    let duration_ms = asked.duration.map(time::of_duration);
+    let duration_ms = asked.duration.map(time::duration_ms);
     match (matches!(kind, SanctionKind::Mute | SanctionKind::Suspension), duration_ms) {
         (true, None) => Err(field::missing(DURATION)),
         (true, Some(ms)) if !(SECOND_MS..=LONGEST_SANCTION_MS).contains(&ms) => {

@@ -23,7 +23,7 @@ struct Watcher {
     store: Store,
     by: Moderator,
     latest: watch::Receiver<EventId>,
-    pulse: Duration,
+    heartbeat: Duration,
     heartbeat_at: Instant,
     pending: VecDeque<(EventId, Event)>,
     read: EventId,
@@ -46,7 +46,7 @@ impl Api {
             store: self.desk.store.clone(),
             by,
             latest: self.latest_event.clone(),
-            pulse: self.pulse,
+            heartbeat: self.heartbeat,
             heartbeat_at: Instant::now(),
             pending: VecDeque::new(),
             read: start,
@@ -69,7 +69,7 @@ impl Api {
 impl Watcher {
     async fn next(&mut self) -> Result<WatchQueueResponse, Refusal> {
         let event = self.next_event().await?;
-        self.heartbeat_at = Instant::now() + self.pulse;
+        self.heartbeat_at = Instant::now() + self.heartbeat;
         self.shown = event.as_ref().map_or(self.shown, |(id, _)| *id);
         Ok(WatchQueueResponse {
             cursor: self.shown.to_string(),

@@ -5,6 +5,7 @@ use hoshi_store::StoreError;
 use tracing::Instrument;
 
 use super::Background;
+use crate::metrics::receiver;
 use crate::store::{Schedule, decode};
 use crate::stored::Job;
 use crate::stored::job::Task;
@@ -20,7 +21,8 @@ impl Background {
         now: i64,
     ) -> Result<(), Refusal> {
         let job: Job = decode(member)?;
-        let span = tracing::info_span!("deliver", otel.kind = "consumer", outbox = outbox.name());
+        let span =
+            tracing::info_span!("deliver", otel.kind = "consumer", receiver = receiver(outbox));
         hoshi_server::continue_trace(&span, &job.traceparent);
         self.attempt(outbox, member, job, now).instrument(span).await
     }
@@ -47,9 +49,13 @@ impl Background {
                 ("dropped", None)
             }
             Err(cause) => {
-                tracing::warn!(cause, outbox = outbox.name(), "a delivery will be tried again");
+                tracing::warn!(
+                    cause,
+                    receiver = receiver(outbox),
+                    "a delivery will be tried again"
+                );
                 // Waiting as long again as the job is old doubles the pauses, with no count kept.
-                let pause_ms = age_ms.max(FIRST_PAUSE_MS).min(self.config.delivery_backoff_ms);
+                let pause_ms = age_ms.max(FIRST_PAUSE_MS).min(self.config.max_delivery_backoff_ms);
                 ("failed", Some(now + pause_ms))
             }
         };
@@ -59,9 +65,7 @@ impl Background {
 
     async fn send(&self, job: &Job, task: Task, now: i64) -> Result<(), String> {
         match (task, &self.webhook) {
-            (Task::Alert(alert), Some(webhook)) => {
-                webhook.post(job, &alert, now).await.map_err(|error| error.to_string())
-            }
+            (Task::Alert(alert), Some(webhook)) => webhook.post(job, &alert, now).await,
             (task, _) => self.matches.enforce(&job.id, task).await,
         }
     }

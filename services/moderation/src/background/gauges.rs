@@ -7,9 +7,9 @@ use opentelemetry::KeyValue;
 
 use super::Background;
 use crate::domain::sla::Backlog;
-use crate::metrics::seconds;
+use crate::metrics::{receiver, seconds};
 use crate::store::Schedule;
-use crate::time::{self, DAY_MS};
+use crate::time::DAY_MS;
 
 struct Figures {
     backlog: Backlog,
@@ -22,7 +22,7 @@ struct Figures {
 
 impl Background {
     pub(super) async fn report_gauges(self: Arc<Self>) {
-        let census = self.desk.store.census::<Figures>(time::std(self.config.queue_pulse_ms));
+        let census = self.desk.store.census::<Figures>(self.gauge_interval);
         let count = |name, what, read| census.gauge((name, ""), what, read);
         let time = |name, what, read| census.gauge((name, "s"), what, read);
         count("hoshi.moderation.open", "Cases that are owed an answer", |it| {
@@ -49,7 +49,7 @@ impl Background {
         time("hoshi.moderation.day.p95", "95th percentile of those times", |it| seconds(it.p95_ms));
         census.series(("hoshi.moderation.undelivered", ""), "Jobs in an outbox", |it, gauge| {
             for &(outbox, jobs) in &it.undelivered {
-                gauge.observe(jobs.into(), &[KeyValue::new("outbox", outbox.name())]);
+                gauge.observe(jobs.into(), &[KeyValue::new("receiver", receiver(outbox))]);
             }
         });
         census.run(|| async { self.measure().await.ok() }).await;

@@ -29,6 +29,7 @@ pub struct Background {
     pub matches: Arc<Matches>,
     pub webhook: Option<Webhook>,
     pub config: Config,
+    pub gauge_interval: Duration,
     /// Whether Redis answers.
     pub ready: watch::Sender<bool>,
     /// The end of the audit log, which wakes the moderators' streams.

@@ -51,7 +51,9 @@ impl Docket {
         let said = self.case.messages.iter().filter(|message| !message.is_answer()).count();
         let state = self.case.state();
         // A question can always be answered. Questions have a bound of their own.
-        if said > self.policy.complaint_additions as usize && state != CaseState::AwaitingReporter {
+        if said > self.policy.max_complaint_additions as usize
+            && state != CaseState::AwaitingReporter
+        {
             return Err(Reason::CaseFull.into());
         }
         let answered_ms = self.case.latest_answer().map_or(self.now, |answer| answer.at_ms);
@@ -83,9 +85,10 @@ impl Filings {
     /// Counts one more filing against the daily limit.
     pub fn count(&mut self, policy: &Policy, now: i64) -> Result<(), Refusal> {
         self.at_ms.retain(|&at_ms| now < at_ms + DAY_MS);
-        if let Some(over) = self.at_ms.len().checked_sub(policy.daily_complaints as usize) {
+        if let Some(over) = self.at_ms.len().checked_sub(policy.max_daily_complaints as usize) {
             let retry_ms = self.at_ms.get(over).unwrap_or(&now) + DAY_MS;
-            let refusal = Refusal::from(Reason::TooManyComplaints);
+            let refusal =
+                Refusal::from(Reason::TooManyComplaints).retry_after(time::std(retry_ms - now));
             return Err(refusal.with("retry_time", time::rfc3339(retry_ms)));
         }
         self.at_ms.push(now);

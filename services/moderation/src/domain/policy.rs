@@ -25,11 +25,11 @@ pub struct Policy {
     #[arg(long = "reporter-wait", env = "HOSHI_REPORTER_WAIT", value_name = "TIME", default_value = "3d", value_parser = time::setting)]
     pub reporter_wait_ms: i64,
     /// Complaints that one player may file in any 24 hours
-    #[arg(long, env = "HOSHI_DAILY_COMPLAINTS", value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=10_000))]
-    pub daily_complaints: u32,
+    #[arg(long, env = "HOSHI_MAX_DAILY_COMPLAINTS", value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=10_000))]
+    pub max_daily_complaints: u32,
     /// Additions that one complaint takes, and likewise questions
-    #[arg(long, env = "HOSHI_COMPLAINT_ADDITIONS", value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100))]
-    pub complaint_additions: u32,
+    #[arg(long, env = "HOSHI_MAX_COMPLAINT_ADDITIONS", value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100))]
+    pub max_complaint_additions: u32,
 }
 
 impl Policy {

@@ -30,7 +30,7 @@ impl Docket {
         }
         let is_question = |said: &&Message| said.is_answer() && said.verdict == 0;
         let asked = self.case.messages.iter().filter(is_question).count();
-        if asked >= self.policy.complaint_additions as usize {
+        if asked >= self.policy.max_complaint_additions as usize {
             return Err(Reason::CaseFull.into());
         }
         self.answer(by, question, Verdict::Unspecified, "question.stock_id")?;

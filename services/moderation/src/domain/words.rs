@@ -15,12 +15,12 @@ pub struct Stock {
 pub const STOCK: &[Stock] = &[
     Stock { id: "upheld", verdict: Verdict::Upheld, for_appeal: false, words: ["Thank you for telling us. You were right, and we have acted.", "Спасибо, что сообщили. Вы правы, и мы приняли меры."] },
     Stock { id: "noted", verdict: Verdict::Upheld, for_appeal: false, words: ["We are sorry that this happened. It is on record, and will count if it happens again.", "Нам жаль, что так вышло. Мы это отметили и учтём, если повторится."] },
-    Stock { id: "within-rules", verdict: Verdict::Dismissed, for_appeal: false, words: ["We have looked at the game and found nothing against the club's rules.", "Мы посмотрели партию и не нашли нарушений правил клуба."] },
+    Stock { id: "within_rules", verdict: Verdict::Dismissed, for_appeal: false, words: ["We have looked at the game and found nothing against the club's rules.", "Мы посмотрели партию и не нашли нарушений правил клуба."] },
     Stock { id: "unproven", verdict: Verdict::Dismissed, for_appeal: false, words: ["The game does not show enough for us to act. Please tell us if it happens again.", "По партии недостаточно оснований для мер. Напишите нам, если это повторится."] },
-    Stock { id: "say-more", verdict: Verdict::Unspecified, for_appeal: false, words: ["Could you tell us a little more about what happened?", "Расскажите, пожалуйста, подробнее, что произошло."] },
-    Stock { id: "which-moves", verdict: Verdict::Unspecified, for_appeal: false, words: ["Which moves or messages do you mean?", "О каких ходах или сообщениях идёт речь?"] },
-    Stock { id: "appeal-upheld", verdict: Verdict::Upheld, for_appeal: true, words: ["We have looked again, and lifted the sanction.", "Мы пересмотрели решение и сняли взыскание."] },
-    Stock { id: "appeal-dismissed", verdict: Verdict::Dismissed, for_appeal: true, words: ["We have looked again, and the sanction stands.", "Мы пересмотрели решение: взыскание остаётся в силе."] },
+    Stock { id: "say_more", verdict: Verdict::Unspecified, for_appeal: false, words: ["Could you tell us a little more about what happened?", "Расскажите, пожалуйста, подробнее, что произошло."] },
+    Stock { id: "which_moves", verdict: Verdict::Unspecified, for_appeal: false, words: ["Which moves or messages do you mean?", "О каких ходах или сообщениях идёт речь?"] },
+    Stock { id: "appeal_upheld", verdict: Verdict::Upheld, for_appeal: true, words: ["We have looked again, and lifted the sanction.", "Мы пересмотрели решение и сняли взыскание."] },
+    Stock { id: "appeal_dismissed", verdict: Verdict::Dismissed, for_appeal: true, words: ["We have looked again, and the sanction stands.", "Мы пересмотрели решение: взыскание остаётся в силе."] },
 ];
 
 pub fn stock(id: &str) -> Option<&'static Stock> {

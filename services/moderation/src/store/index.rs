@@ -1,12 +1,11 @@
-//! Sorted lists that follow from the cases. A member is a time in 13 digits and then an id, and
-//! every score is 0, so that a page can begin exactly after the last one.
+//! Sorted lists that follow from the cases. A member is a time in 13 digits, and then an id.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
 use hoshi_proto::v1::CaseState;
-use hoshi_store::StoreError;
+use hoshi_store::{Order, StoreError};
 
 use super::record::encode;
 use super::{Record, Schedule, Store, Transaction, decode};
@@ -93,16 +92,15 @@ impl Store {
         after: Option<&Place>,
         most: usize,
     ) -> Result<Vec<Place>, StoreError> {
-        let (verb, first, last) = match index {
+        let order = match index {
             Index::Resolved
             | Index::ComplaintsBy(_)
             | Index::UpheldAgainst(_)
-            | Index::SanctionsOn(_) => ("ZREVRANGEBYLEX", "+", "-"),
-            _ => ("ZRANGEBYLEX", "-", "+"),
+            | Index::SanctionsOn(_) => Order::Falling,
+            _ => Order::Rising,
         };
-        let mut command = redis::cmd(verb);
-        command.arg(self.key(index)).arg(after.map_or(first.into(), Place::exclusive)).arg(last);
-        let members: Vec<Vec<u8>> = self.redis.query(command.arg("LIMIT").arg(0).arg(most)).await?;
+        let after = after.map(|place| &place.0[..]);
+        let members = self.redis.page(&self.key(index), order, after, most).await?;
         Ok(members.into_iter().map(Place).collect())
     }
 

@@ -43,13 +43,9 @@ impl fmt::Display for Record<'_> {
 }
 
 pub fn encode(message: &impl Message) -> Vec<u8> {
-    [vec![FORMAT], message.encode_to_vec()].concat()
+    hoshi_store::pack(FORMAT, message)
 }
 
 pub fn decode<T: Message + Default>(bytes: &[u8]) -> Result<T, StoreError> {
-    match bytes.split_first() {
-        Some((&FORMAT, rest)) => T::decode(rest).map_err(|_| StoreError::Damaged("its content")),
-        Some((&format, _)) if format > FORMAT => Err(StoreError::TooNew("a format")),
-        _ => Err(StoreError::Damaged("its format")),
-    }
+    hoshi_store::unpack(FORMAT, bytes)
 }

@@ -11,7 +11,7 @@ use crate::stored::job::Task;
 pub enum Schedule {
     /// Cases' ids, by when they next change by themselves.
     Deadlines,
-    /// Complaints' ids, by when their evidence is next topped up.
+    /// Cases' ids, by when their evidence is next topped up.
     TopUps,
     /// Jobs for the match service.
     Outbox,

@@ -2,7 +2,7 @@
 
 use hoshi_go::{Board, ByColor, Color, Move, Settings};
 use hoshi_proto::v1::{self, Reason, recorded_move};
-use hoshi_proto::{Refusal, points};
+use hoshi_proto::{Refusal, point_of, points};
 use hoshi_sgf::{IllegalMove, Record, Replay, Setup, Step, Turn};
 
 use super::{check_edits, check_moves, invalid};
@@ -16,10 +16,7 @@ pub(super) fn game(record: &Record, settings: &Settings) -> Result<v1::GameRecor
         match step {
             Step::Turn(turn) => moves.push(recorded_move(turn)),
             Step::Setup(setup) if moves.is_empty() => {
-                board = board.without(&setup.cleared);
-                for color in Color::BOTH {
-                    setup.stones[color].iter().for_each(|point| board.set(point, Some(color)));
-                }
+                setup.apply(&mut board);
                 to_move = setup.to_move.or(to_move);
             }
             Step::Setup(setup) => {
@@ -75,10 +72,7 @@ fn illegal_move(illegal: IllegalMove) -> v1::IllegalMove {
     v1::IllegalMove {
         move_number: illegal.number as i32,
         color: v1::Color::number(illegal.color),
-        point: match illegal.played {
-            Move::Play(point) => Some(point.into()),
-            Move::Pass => None,
-        },
+        point: point_of(illegal.played),
         reason: Reason::from(illegal.reason).into(),
     }
 }

@@ -29,16 +29,16 @@ tests:
               runbook: docs/observability.md#hoshicomplaintoverdue
   - interval: 1m
     input_series:
-      - series: hoshi_moderation_undelivered{outbox="webhooks"}
+      - series: hoshi_moderation_undelivered{receiver="webhook"}
         values: 3x30
-      - series: hoshi_moderation_deliveries_total{outbox="webhooks", outcome="failed"}
+      - series: hoshi_moderation_deliveries_total{receiver="webhook", outcome="failed"}
         values: 0x10 2+2x20
     alert_rule_test:
       - {eval_time: 10m, alertname: HoshiModerationUndelivered}
       - eval_time: 25m
         alertname: HoshiModerationUndelivered
         exp_alerts:
-          - exp_labels: {severity: warning, outbox: webhooks}
+          - exp_labels: {severity: warning, receiver: webhook}
             exp_annotations:
               summary: Sanctions, notices or webhook posts are not being delivered.
               runbook: docs/observability.md#hoshimoderationundelivered

@@ -17,8 +17,8 @@ groups:
           runbook: docs/observability.md#hoshicomplaintoverdue
       - alert: HoshiModerationUndelivered
         expr: |
-          max by (outbox) (max_over_time(hoshi_moderation_undelivered[2m])) > 0
-          and sum by (outbox) (rate(hoshi_moderation_deliveries_total{outcome="failed"}[2m])) > 0
+          max by (receiver) (max_over_time(hoshi_moderation_undelivered[2m])) > 0
+          and sum by (receiver) (rate(hoshi_moderation_deliveries_total{outcome="failed"}[2m])) > 0
         for: 10m
         labels: {severity: warning}
         annotations:

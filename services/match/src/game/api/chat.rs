@@ -9,7 +9,6 @@ use super::view::View;
 use crate::club::Club;
 use crate::game::Record;
 use crate::game::domain::{Action, Event};
-use crate::listing;
 
 const MAX_CHARACTERS: usize = 500;
 
@@ -34,10 +33,8 @@ impl Club {
         request: &ListChatMessagesRequest,
     ) -> Result<ListChatMessagesResponse, Refusal> {
         let page_size = field::page_size(request.page_size)?;
-        let skipped: usize = match request.page_token.as_str() {
-            "" => 0,
-            token => token.parse().map_err(|_| listing::foreign_token())?,
-        };
+        let skipped: usize =
+            field::page_token(&request.page_token, |token| token.parse().ok())?.unwrap_or(0);
         let all = self.chat_messages(&*self.read_game(caller, &request.game_id).await?).await?;
         let next = Some(skipped.saturating_add(page_size)).filter(|&next| next < all.len());
         Ok(ListChatMessagesResponse {

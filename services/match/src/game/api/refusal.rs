@@ -47,6 +47,7 @@ impl From<Refused> for Refusal {
             Refused::NoUndoRequest => Reason::NoUndoRequest.into(),
             Refused::LimitReached { what, limit } => {
                 Self::new(Reason::GameLimitReached, format!("a player has at most {limit} {what}"))
+                    .with("limit", limit)
             }
             Refused::Inconsistent => {
                 tracing::error!("a command's events did not fit their game");

@@ -18,7 +18,7 @@ pub struct Policy {
     /// How long, in all, drops can hold a player's clock
     #[arg(long, env = "HOSHI_HOLD_BUDGET", value_name = "TIME", default_value_t = Self::CLUB.hold_budget)]
     pub hold_budget: Millis,
-    /// How long a sign of life keeps a player present
+    /// How long a sign of life keeps a player present, or their seek open
     #[arg(long, env = "HOSHI_PRESENCE_LEASE", value_name = "TIME", default_value_t = Self::CLUB.presence_lease, value_parser = Millis::at_least(500))]
     pub presence_lease: Millis,
     /// The lag quota at the start

@@ -86,8 +86,7 @@ fn encode_settings(settings: &Settings) -> stored::Settings {
 }
 
 fn decode_settings(stored: &stored::Settings) -> Result<Settings, StoreError> {
-    let preset = Preset::ALL.iter().find(|preset| preset.name() == stored.preset);
-    let preset = *preset.ok_or(StoreError::TooNew("a preset"))?;
+    let preset = Preset::from_name(&stored.preset).ok_or(StoreError::TooNew("a preset"))?;
     let mut rules = preset.rules();
     rules.counting = choice(COUNTINGS, stored.counting)?;
     rules.repetition = choice(REPETITIONS, stored.repetition)?;

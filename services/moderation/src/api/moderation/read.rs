@@ -93,7 +93,7 @@ impl Api {
         asked: &v1::ListAuditEventsRequest,
     ) -> Result<v1::ListAuditEventsResponse, Refusal> {
         let size = field::page_size(asked.page_size)?;
-        let mut before = request::page_token(&asked.page_token, EventId::parse)?;
+        let mut before = field::page_token(&asked.page_token, EventId::parse)?;
         let case_id = Some(asked.case_id.as_str()).filter(|id| !id.is_empty());
         if let Some(id) = case_id {
             self.visible(id, by).await?;

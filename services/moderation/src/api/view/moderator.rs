@@ -3,7 +3,7 @@ use hoshi_proto::v1::{self, Color};
 use super::player::{message, sanction};
 use crate::domain::sla::{Backlog, Report, Tally};
 use crate::domain::{Docket, Mask};
-use crate::matches::LINES;
+use crate::evidence::point;
 use crate::store::EventId;
 use crate::stored::{Case, Event, Evidence};
 use crate::time::{duration, timestamp};
@@ -101,10 +101,6 @@ fn messages(case: &Case) -> Vec<v1::CaseMessage> {
 
 fn evidence(kept: &Evidence, mask: &Mask<'_>) -> v1::Evidence {
     let color = |white| if white { Color::White } else { Color::Black }.into();
-    let point = |&number: &u32| v1::Point {
-        x: Some((number % LINES) as i32),
-        y: Some((number / LINES) as i32),
-    };
     let moves = kept.moves.iter().map(|played| v1::EvidenceMove {
         color: color(played.white),
         point: played.point.as_ref().map(point),
@@ -123,6 +119,8 @@ fn evidence(kept: &Evidence, mask: &Mask<'_>) -> v1::Evidence {
         result: kept.result.clone(),
         dead: kept.dead.iter().map(point).collect(),
         komi: kept.komi,
+        handicap: kept.handicap,
+        preset: kept.preset,
         rated: kept.rated,
         remarks: remarks.collect(),
     }

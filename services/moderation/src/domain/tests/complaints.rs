@@ -55,8 +55,8 @@ fn a_stock_answer_must_suit_the_verdict() {
         let answer = Answer { stock_id: stock_id.into(), text: String::new() };
         filed().ruled("ann", &Ruling { answer, ..ruling(Verdict::Dismissed, &[]) })
     };
-    assert!(with("within-rules").is_ok());
-    for unfit in ["upheld", "say-more", "appeal-dismissed", "nonsense"] {
+    assert!(with("within_rules").is_ok());
+    for unfit in ["upheld", "say_more", "appeal_dismissed", "nonsense"] {
         assert_eq!(reason(with(unfit)), Reason::InvalidField, "{unfit}");
     }
 }

@@ -4,7 +4,7 @@ use hoshi_proto::v1::game_event::{self, Kind};
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, WatchGameResponse};
 
-use super::{View, point, proposal, undo_request};
+use super::{View, proposal, undo_request};
 use crate::game::domain::Event;
 use crate::game::{Entry, Record};
 
@@ -29,7 +29,7 @@ impl View<'_> {
         game_event::Moved {
             move_number: position.moves().len() as i32,
             color: v1::Color::number(last.map(|&(color, _)| color)),
-            point: last.and_then(|&(_, played)| point(played)),
+            point: last.and_then(|&(_, played)| hoshi_proto::point_of(played)),
             captured: points(captured),
             ko: position.ko().map(v1::Point::from),
             captures: Some(position.captures().into()),

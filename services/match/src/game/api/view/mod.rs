@@ -5,13 +5,13 @@ mod event;
 
 use hoshi_go::{Color, Move};
 use hoshi_proto::points;
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, RatingState, ResultKind, WatchGameResponse};
 use prost_types::Timestamp;
 
 pub use self::event::event_message;
 use crate::clock::Moment;
-use crate::clock::api::timestamp;
 use crate::game::domain::{Forfeit, Loss, Outcome, Phase, Proposal, Terms, UndoRequest};
 use crate::game::{Games, Record, Stamp};
 
@@ -29,7 +29,7 @@ impl<'a> View<'a> {
     pub fn game(&self) -> v1::Game {
         let played = |&(color, played): &(Color, Move)| v1::PlayedMove {
             color: v1::Color::number(color),
-            point: point(played),
+            point: hoshi_proto::point_of(played),
         };
         v1::Game {
             moves: self.record.game.position.moves().iter().map(played).collect(),
@@ -186,13 +186,6 @@ fn rating_state(terms: &Terms, outcome: &Outcome) -> RatingState {
         Outcome::Count(_) | Outcome::Forfeit(_) => RatingState::Pending,
         Outcome::Abort(_) | Outcome::NoResult => RatingState::Void,
         Outcome::Annulment => RatingState::Annulled,
-    }
-}
-
-fn point(played: Move) -> Option<v1::Point> {
-    match played {
-        Move::Play(point) => Some(point.into()),
-        Move::Pass => None,
     }
 }
 

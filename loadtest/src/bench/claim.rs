@@ -2,8 +2,6 @@
 //! own. It drives the moderation service's own code, less gRPC and the evidence, whose cost does
 //! not depend on the queue and would only flatter the ratio.
 
-mod redis_server;
-
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -11,8 +9,10 @@ use clap::Parser;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hoshi_moderation::Config;
 use hoshi_moderation::bench::{Desk, Evidence, Filing, Moderator};
+use hoshi_store::{Options, Redis};
+use serde_json::{Value, json};
 
-use redis_server::RedisServer;
+use crate::process::{Durability, RedisServer};
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 /// The queues take turns, so that a busy spell of the machine falls on both. The claims are kept,
@@ -33,16 +33,15 @@ struct Queue {
     claims_us: Vec<f64>,
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<()> {
-    let config = Flags::parse().config;
+pub async fn measure() -> Result<Value> {
+    let config = Flags::try_parse_from(["claim"])?.config;
     let mut queues = Vec::new();
     for size in SIZES {
         queues.push(Queue::fill(size, &config).await?);
     }
     let mut cpu_before_us = Vec::new();
     for queue in &queues {
-        cpu_before_us.push(queue.redis.cpu_us().await?);
+        cpu_before_us.push(queue.redis_cpu_us().await?);
     }
     for number in 0..CLAIMS {
         for queue in &mut queues {
@@ -56,26 +55,25 @@ async fn main() -> Result<()> {
         queue.claims_us.sort_by(f64::total_cmp);
         medians[index] = queue.claims_us[CLAIMS / 2].round();
         cpus[index] =
-            ((queue.redis.cpu_us().await? - cpu_before_us[index]) / CLAIMS as f64).round();
+            ((queue.redis_cpu_us().await? - cpu_before_us[index]) / CLAIMS as f64).round();
         println!("{:>10}{:>12}{:>16}", SIZES[index], medians[index], cpus[index]);
     }
     let ratio = |[small, large]: [f64; 2]| (large / small * 100.0).round() / 100.0;
-    let figures = serde_json::json!({
+    ensure!(ratio(medians) <= MOST_RATIO, "a claim slows by more than {MOST_RATIO} times");
+    Ok(json!({
         "open": SIZES,
         "claim_us": medians,
         "redis_cpu_us": cpus,
         "ratio": ratio(medians),
         "redis_cpu_ratio": ratio(cpus),
-    });
-    println!("{figures}");
-    ensure!(ratio(medians) <= MOST_RATIO, "a claim slows by more than {MOST_RATIO} times");
-    Ok(())
+    }))
 }
 
 impl Queue {
     async fn fill(size: usize, config: &Config) -> Result<Self> {
-        let redis = RedisServer::start().await?;
-        let desk = Desk::open(redis.connection.clone(), config).await?;
+        let redis = RedisServer::start(Durability::None).await?;
+        let desk =
+            Desk::open(Redis::connect(&redis.url, &Options::default()).await?, config).await?;
         let file = async |number| {
             let filing = Filing {
                 reporter: format!("reporter{number}"),
@@ -92,6 +90,14 @@ impl Queue {
             .try_collect::<()>()
             .await?;
         Ok(Self { desk, redis, claims_us: Vec::new() })
+    }
+
+    async fn redis_cpu_us(&self) -> Result<f64> {
+        let mut connection = self.redis.connection.clone();
+        let info: redis::InfoDict =
+            redis::cmd("INFO").arg("cpu").query_async(&mut connection).await?;
+        let seconds = |name| info.get::<f64>(name).context("INFO has no CPU time");
+        Ok((seconds("used_cpu_user")? + seconds("used_cpu_sys")?) * 1e6)
     }
 
     async fn claim(&mut self, number: usize) -> Result<()> {

@@ -1,16 +1,15 @@
 //! Times the lobby's lists and the feed in two clubs, one with ten times the games of the other.
-//!
-//! An argument sets the smaller club's games. The default is 10,000.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
-use hoshi_bench::club::Club;
 use hoshi_client::{Client, retry};
 use hoshi_proto::v1::time_control::{PerMove, System};
 use hoshi_proto::v1::*;
-use hoshi_server::Role;
+use serde_json::{Value, json};
+
+use crate::club::Club;
 
 /// It plays in one game of every hundred, so its history and feed grow with the club.
 const REGULAR: &str = "regular";
@@ -27,11 +26,10 @@ enum Read {
     BackendFeed,
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<()> {
-    let games: usize = std::env::args().nth(1).map_or(Ok(10_000), |games| games.parse())?;
-    let clubs = [Club::start(&[])?, Club::start(&[])?];
-    let backends = [clubs[0].client("app", Role::Backend)?, clubs[1].client("app", Role::Backend)?];
+/// `games` is the smaller club's.
+pub async fn measure(games: usize) -> Result<Value> {
+    let clubs = [Club::start(&[]).await?, Club::start(&[]).await?];
+    let backends = [backend(&clubs[0])?, backend(&clubs[1])?];
     fill(&backends[0], games).await?;
     fill(&backends[1], games * 10).await?;
 
@@ -58,8 +56,12 @@ async fn main() -> Result<()> {
         println!("{:<16} {small:>15.2?} {large:>15.2?}  {ratio:.2}", format!("{read:?}"));
         worst = worst.max(ratio);
     }
-    println!("{}", serde_json::json!({ "games": [games, games * 10], "worst_ratio": worst }));
-    Ok(())
+    Ok(json!({ "games": [games, games * 10], "worst_ratio": worst }))
+}
+
+fn backend(club: &Club) -> Result<Client> {
+    let target = club.target();
+    Ok(Client::new(hoshi_client::channel(&target.matches)?, &target.token("app", "backend")?)?)
 }
 
 /// One game in ten goes on, by correspondence; the rest are over.
