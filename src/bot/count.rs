@@ -5,7 +5,7 @@ use hoshi_go::PointSet;
 #[derive(Debug, PartialEq)]
 pub enum Answer {
     Accept,
-    /// Make the marks the engine's.
+    /// Change the marks that go against the engine's view.
     Correct,
     PlayOn,
 }

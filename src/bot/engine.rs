@@ -77,7 +77,7 @@ impl Engine {
     /// GTP places all the handicap stones at once, and the club takes them one by one.
     async fn place(&mut self, game: &Game, refused: &PointSet) -> Result<Choice> {
         let size = game.board.size();
-        self.clear(game).await?;
+        self.clear(game, game.settings.handicap()).await?;
         let answer =
             self.gtp.ask(&format!("place_free_handicap {}", game.settings.handicap())).await?;
         let free = game.board.empty() - *refused;
@@ -96,15 +96,31 @@ impl Engine {
         };
         for &(color, played) in moves.iter().skip(sent) {
             let vertex = vertex::name(played, game.board.size());
-            self.gtp.tell(&format!("play {} {vertex}", color.initial())).await?;
+            if self.gtp.ask(&format!("play {} {vertex}", color.initial())).await?.is_none() {
+                self.copy_board(game).await?;
+                break;
+            }
         }
         self.known = Some(moves);
         Ok(())
     }
 
+    /// For a move that the game's rules allow and the engine's do not, such as a suicide. No chain
+    /// on a board lacks a liberty, so its stones can be played in any order.
+    async fn copy_board(&mut self, game: &Game) -> Result<()> {
+        self.clear(game, 0).await?;
+        for color in Color::BOTH {
+            for point in game.board.stones(color).iter() {
+                let vertex = vertex::name(Move::Play(point), game.board.size());
+                self.gtp.tell(&format!("play {} {vertex}", color.initial())).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the number of moves that were handicap stones.
     async fn set_up(&mut self, game: &Game, moves: &[(Color, Move)]) -> Result<usize> {
-        self.clear(game).await?;
+        self.clear(game, game.settings.handicap()).await?;
         let (size, mut stones) = (game.board.size(), game.settings.fixed_stones());
         let placed = usize::from(game.settings.handicap()).saturating_sub(stones.len());
         for &(_, played) in moves.iter().take(placed) {
@@ -123,7 +139,8 @@ impl Engine {
         Ok(placed)
     }
 
-    async fn clear(&mut self, game: &Game) -> Result<()> {
+    /// `handicap` is the one that the engine is about to be told of.
+    async fn clear(&mut self, game: &Game, handicap: u8) -> Result<()> {
         self.known = None;
         let size = game.board.size();
         if size.width() != size.height() {
@@ -132,7 +149,7 @@ impl Engine {
         self.gtp.tell(&format!("boardsize {}", size.width())).await?;
         self.gtp.tell("clear_board").await?;
         // GTP has no word for compensation.
-        let own = if self.compensates { game.settings.handicap() } else { 0 };
+        let own = if self.compensates { handicap } else { 0 };
         let komi =
             game.settings.komi() + game.settings.compensation() - HalfPoints::whole(own.into());
         self.gtp.tell(&format!("komi {}", komi.to_f64())).await?;

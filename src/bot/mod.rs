@@ -97,7 +97,8 @@ async fn serve(args: Args) -> Result<()> {
                     log("lost the club; reconnecting");
                     continue;
                 }
-                News::Connected | News::Event(_) => {}
+                News::Event(event) => log_closed_challenge(&event),
+                News::Connected => {}
             },
             Some(ended) = bot.tables.join_next_with_id() => {
                 let (table, outcome) = ended?;
@@ -136,15 +137,22 @@ impl Bot {
         let explain = |status| anyhow!(text::explain(&status));
         let games = self.seat.games().await.map_err(explain)?;
         self.done.retain(|id| games.iter().any(|game| game.id == *id));
+        // One seat for each opponent, so that nobody can take them all.
+        let mut opponents = HashSet::new();
         for game in games {
+            opponents.extend([game.black, game.white]);
             self.sit(game.id);
         }
         for challenge in self.seat.challenges().await.map_err(explain)?.into_iter().rev() {
-            if challenge.opponent != self.seat.me || self.playing.len() >= seats {
+            if challenge.opponent != self.seat.me
+                || self.playing.len() >= seats
+                || opponents.contains(&challenge.challenger)
+            {
                 continue;
             }
             let size = challenge.settings.unwrap_or_default().board_size.unwrap_or_default();
             let answered = if self.can_play(size).await? {
+                opponents.insert(challenge.challenger.clone());
                 self.seat.accept(challenge.id.clone()).await.map(|()| self.sit(challenge.id))
             } else {
                 log(&format!(
@@ -174,6 +182,15 @@ impl Bot {
             ));
             self.playing.insert(table.id(), game_id);
         }
+    }
+}
+
+fn log_closed_challenge(event: &v1::feed_event::Kind) {
+    if let v1::feed_event::Kind::Challenge(news) = event
+        && matches!(news.state(), v1::ChallengeState::Declined | v1::ChallengeState::Expired)
+    {
+        let state = text::word(news.state().as_str_name(), "CHALLENGE_STATE_");
+        log(&format!("a challenge from {} is {state}", news.challenger));
     }
 }
 

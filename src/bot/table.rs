@@ -193,9 +193,19 @@ impl Table {
             Answer::PlayOn => self.seat.play_on(game, scoring.revision).await,
             Answer::Correct => {
                 let own = game.board.stones(self.color);
-                self.seat.mark(game, &(engine - marks - own), &((marks - engine) & own)).await?;
-                self.corrected = position;
-                Ok(())
+                let marked =
+                    self.seat.mark(game, &(engine - marks - own), &((marks - engine) & own)).await;
+                // A view that the club will never take has been stated too.
+                let is_final = |status| {
+                    matches!(
+                        reason(status),
+                        Some(Reason::UnconditionallyAlive | Reason::GameLimitReached)
+                    )
+                };
+                if marked.as_ref().err().is_none_or(is_final) {
+                    self.corrected = position;
+                }
+                marked
             }
         }
     }

@@ -10,23 +10,25 @@ use tokio_util::sync::CancellationToken;
 use super::complaints;
 use super::lobby::{self, Seeking};
 use super::session::{Outcome, Problem, Reply, Session};
+use super::sight::Subject;
 use crate::seat::{Game, Seat, call, reason, request_id, terms, text, vertex};
 
 const HELP: &[&str] = &[
     "Find a game: challenge NAME [TERMS], seek [SIZE], cancel, accept, decline",
-    "Look around: lobby, game NAME",
+    "Look around: lobby, game NAME, last",
     "Play: D4, pass, resign, undo, say TEXT",
     "Count: D4 (dead or alive), accept, play on",
     "Afterwards: afterword, rematch, save FILE",
     "Moderators: complain, complaints, reply TEXT, sanctions, appeal TEXT",
-    "More: help terms, quit",
+    "More: help terms, quit. PageUp and PageDown scroll",
 ];
 
 impl Session {
     pub fn obey(&mut self, line: &str) {
         let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (verb, rest, seat) = (verb.to_lowercase(), rest.trim().to_owned(), self.seat.clone());
-        let is_asked = self.game.as_ref().is_some_and(|game| asks(game, &seat.me));
+        let Subject { game, began } = self.sight.end_line(self.game.as_ref());
+        let is_asked = game.as_ref().is_some_and(|game| asks(game, &seat.me, &verb));
         match verb.as_str() {
             "help" | "?" if rest.is_empty() => HELP.iter().for_each(|&line| self.note(line)),
             "help" => {
@@ -37,9 +39,13 @@ impl Session {
                 let shown = self.game.as_ref().map(|game| game.state.id.clone());
                 self.start(lobby::open(seat, rest, shown));
             }
+            "last" => self.start(lobby::open_last(seat, rest)),
             "challenge" => self.start(lobby::challenge(seat, rest)),
             "accept" | "decline" if !is_asked || !rest.is_empty() => {
                 self.start(lobby::answer(seat, rest, verb == "accept"));
+            }
+            "accept" if self.sight.may_have_missed_marks(began) => {
+                self.note("The marks changed just now. Look at them, then `accept` again.");
             }
             "complaints" => self.start(complaints::list(seat)),
             "reply" => self.start(complaints::reply(seat, rest)),
@@ -54,19 +60,26 @@ impl Session {
                 self.seek = None;
                 self.start(lobby::cancel(seat));
             }
-            _ => match self.game.clone() {
-                Some(game) => self.start(at_the_board(seat, game, verb, rest)),
+            _ => match game {
+                Some(game) => {
+                    let marking =
+                        game.state.scoring.as_ref().filter(|_| vertex::looks_like_one(&verb));
+                    self.sight.own_revision =
+                        marking.map(|scoring| scoring.revision + 1).or(self.sight.own_revision);
+                    self.start(at_the_board(seat, game, verb, rest));
+                }
                 None => self.note("That is no command outside a game. `help` lists them."),
             },
         }
     }
 }
 
-/// Whether the game has a question for this player.
-fn asks(game: &Game, me: &str) -> bool {
+/// Whether the game has a question for this player that the verb answers.
+fn asks(game: &Game, me: &str, verb: &str) -> bool {
     let Some(color) = game.color_of(me) else { return false };
     let undo = game.state.undo_request;
-    game.state.scoring.is_some() || undo.is_some_and(|undo| undo.color().to_color() != Some(color))
+    (game.state.scoring.is_some() && verb == "accept")
+        || undo.is_some_and(|undo| undo.color().to_color() != Some(color))
 }
 
 async fn at_the_board(seat: Seat, game: Game, verb: String, rest: String) -> Outcome {
@@ -74,7 +87,7 @@ async fn at_the_board(seat: Seat, game: Game, verb: String, rest: String) -> Out
     let revision = game.state.scoring.as_ref().map(|scoring| scoring.revision);
     match (verb.as_str(), rest.to_lowercase().as_str(), revision) {
         ("accept", _, Some(revision)) => seat.accept_score(&game, revision).await?,
-        ("play", "on", Some(revision)) | ("playon" | "decline", "", Some(revision)) => {
+        ("play", "on", Some(revision)) | ("playon", "", Some(revision)) => {
             seat.play_on(&game, revision).await?;
         }
         ("play", "on", None) => return Err("That is for the count, after two passes.".into()),
@@ -93,7 +106,7 @@ async fn at_the_board(seat: Seat, game: Game, verb: String, rest: String) -> Out
         }
         ("afterword", ..) => return afterword(&seat, game_id, rest).await,
         ("rematch", "", _) => return lobby::rematch(seat, game_id).await,
-        ("complain", ..) => return complaints::file(&seat, game_id, &rest).await,
+        ("complain", ..) => return complaints::file(&seat, &game, &rest).await,
         ("save", ..) => return save(&seat, game_id, &rest).await,
         (word, _, Some(_)) if vertex::looks_like_one(word) => {
             toggle(&seat, &game, &format!("{word} {rest}")).await?

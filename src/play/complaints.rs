@@ -3,26 +3,27 @@
 use hoshi_proto::v1::{self, CaseState, ComplaintCategory, SanctionKind, SanctionState};
 
 use super::session::{Outcome, Reply};
-use crate::seat::{Seat, call, request_id, text};
+use crate::seat::{Game, Seat, call, request_id, text};
 
 const USAGE: &str = "Write `complain GROUND WHAT HAPPENED`. The grounds are rudeness, stalling, \
     escaping, score-cheating, engine-use, sandbagging and other.";
 const MOST_LISTED: i32 = 5;
 
-pub async fn file(seat: &Seat, game_id: String, words: &str) -> Outcome {
+pub async fn file(seat: &Seat, game: &Game, words: &str) -> Outcome {
     let (ground, text) = words.split_once(char::is_whitespace).ok_or(USAGE)?;
     let name = format!("COMPLAINT_CATEGORY_{}", ground.to_uppercase().replace('-', "_"));
     let request = v1::FileComplaintRequest {
-        game_id,
+        game_id: game.state.id.clone(),
         category: ComplaintCategory::from_str_name(&name).ok_or(USAGE)?.into(),
         text: text.trim().to_owned(),
         request_id: request_id(),
         ..Default::default()
     };
     call!(seat, complaints.file_complaint, request)?;
-    Ok(Reply::note(
-        "Your complaint is filed. Your opponent is not shown it. `complaints` follows it.",
-    ))
+    let accused = game.opponent_of(&seat.me).unwrap_or_default();
+    Ok(Reply::note(format!(
+        "Your complaint about {accused} is filed. They are not shown it. `complaints` follows it."
+    )))
 }
 
 pub async fn list(seat: Seat) -> Outcome {

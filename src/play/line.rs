@@ -13,6 +13,10 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn is_empty(&self) -> bool {
+        self.before_cursor.is_empty() && self.after_cursor.is_empty()
+    }
+
     /// Returns the line when it is entered.
     pub fn press(&mut self, key: Key) -> Option<String> {
         let Self { before_cursor: before, after_cursor: after, last } = self;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use hoshi_proto::v1::{self, Challenge, SeekState};
 use tokio_util::sync::CancellationToken;
 
+use super::news;
 use super::session::{Outcome, Problem, Reply};
 use crate::seat::{Seat, call, request_id, terms};
 
@@ -21,11 +22,8 @@ impl Drop for Seeking {
 }
 
 /// Goes back to a game in progress, if there is one.
-pub async fn arrive(seat: Seat) -> Outcome {
-    match seat.games().await?.into_iter().next() {
-        Some(game) => Ok(Reply::Open(game.id)),
-        None => overview(seat).await,
-    }
+pub async fn resume(seat: Seat) -> Outcome {
+    Ok(seat.games().await?.into_iter().next().map_or(Reply::Quiet, |game| Reply::Open(game.id)))
 }
 
 pub async fn overview(seat: Seat) -> Outcome {
@@ -43,12 +41,26 @@ pub async fn overview(seat: Seat) -> Outcome {
     if notes.is_empty() {
         notes.push("No games and no challenges. Try `challenge NAME 9x9`, or `seek`.".to_owned());
     }
+    if let Some(last) = seat.finished_games(1).await?.pop() {
+        let outcome = news::outcome(&last.result.unwrap_or_default());
+        let (black, white) = (last.black, last.white);
+        notes.insert(
+            0,
+            format!("Your last game was {black} against {white}. {outcome} `last` shows it."),
+        );
+    }
     Ok(Reply::Notes(notes))
+}
+
+/// The player's latest finished game, with anybody if there is no name.
+pub async fn open_last(seat: Seat, name: String) -> Outcome {
+    let found = seat.finished_games(200).await?.into_iter().find(|game| seats(game, &name));
+    Ok(Reply::Open(found.ok_or("You have no such finished game.")?.id))
 }
 
 /// Of several games with one player, takes one that is not `shown`.
 pub async fn open(seat: Seat, name: String, shown: Option<String>) -> Outcome {
-    let has_them = |game: &v1::Game| name.is_empty() || game.black == name || game.white == name;
+    let has_them = |game: &v1::Game| seats(game, &name);
     let is_shown = |game: &v1::Game| shown.as_ref() == Some(&game.id);
     let found = match seat.games().await?.into_iter().filter(has_them).min_by_key(is_shown) {
         Some(game) => Some(game),
@@ -133,6 +145,11 @@ pub async fn seek(seat: Seat, size: String, stop: CancellationToken) -> Outcome 
     Ok(Reply::note("Looking for an opponent of your strength. `cancel` stops."))
 }
 
+/// No name stands for anybody.
+fn seats(game: &v1::Game, name: &str) -> bool {
+    name.is_empty() || game.black == name || game.white == name
+}
+
 fn describe(challenge: &Challenge, me: &str) -> String {
     let Challenge { challenger, opponent, .. } = challenge;
     let mut terms = terms::describe(challenge.settings, challenge.time_control, challenge.rated);
@@ -143,6 +160,8 @@ fn describe(challenge: &Challenge, me: &str) -> String {
         (true, "") => format!("You challenge anyone: {terms}."),
         (true, _) => format!("You challenge {opponent}: {terms}."),
         (false, "") => format!("{challenger} challenges anyone: {terms}. `accept {challenger}`?"),
-        (false, _) => format!("{challenger} challenges you: {terms}. `accept` or `decline`?"),
+        (false, _) => format!(
+            "{challenger} challenges you: {terms}. `accept {challenger}` or `decline {challenger}`?"
+        ),
     }
 }

@@ -10,6 +10,7 @@ mod lobby;
 mod news;
 mod screen;
 mod session;
+mod sight;
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -60,7 +61,7 @@ async fn play(seat: Seat, plain: bool) -> Result<()> {
                 let line = match input {
                     None => return Ok(()),
                     Some(Input::Line(line)) => Some(line),
-                    Some(Input::Key(key)) => session.line.press(key),
+                    Some(Input::Key(key)) => session.press(key),
                 };
                 match line.as_deref().map(str::trim) {
                     Some("quit" | "exit") => return Ok(()),

@@ -4,8 +4,10 @@ use hoshi_go::Move;
 use hoshi_proto::v1::{self, ChallengeState, NoticeKind, ResultKind, feed_event, game_event};
 
 use super::lobby;
-use super::session::Session;
-use crate::seat::{Game, move_of, vertex};
+use super::session::{Outcome, Reply, Session};
+use crate::seat::{Game, Seat, move_of, vertex};
+
+const EARLIER_MESSAGES: usize = 5;
 
 pub fn of_game(game: &Game, event: &game_event::Kind, me: &str) -> Option<String> {
     use game_event::Kind;
@@ -39,6 +41,16 @@ pub fn of_game(game: &Game, event: &game_event::Kind, me: &str) -> Option<String
         Kind::ChatMessage(message) => format!("<{}> {}", name(message.color())?, message.text),
         _ => return None,
     })
+}
+
+/// The last things said before the game's stream began.
+pub async fn earlier_chat(seat: Seat, game: Game) -> Outcome {
+    let ms = |time: Option<_>| time.map(hoshi_proto::time::timestamp_ms);
+    let mut chat = seat.chat(&game).await?;
+    chat.retain(|message| ms(message.create_time) <= ms(game.clock().server_time));
+    let latest = chat.drain(chat.len().saturating_sub(EARLIER_MESSAGES)..);
+    let note = |message| of_game(&game, &game_event::Kind::ChatMessage(message), &seat.me);
+    Ok(Reply::Notes(latest.filter_map(note).collect()))
 }
 
 pub fn outcome(result: &v1::GameResult) -> String {

@@ -88,8 +88,13 @@ fn body(session: &Session, width: usize, height: usize, in_color: bool) -> Vec<S
             .iter()
             .rev()
             .flat_map(|note| wrap(note, width).into_iter().rev())
-            .take(room)
+            .take(room + session.scrolled.get())
             .collect();
+        let skipped = lines.len().saturating_sub(room);
+        if room > 0 {
+            session.scrolled.set(skipped);
+        }
+        lines.drain(..skipped);
         lines.resize(room, String::new());
         lines.into_iter().rev()
     };
@@ -176,7 +181,7 @@ mod tests {
     #[test]
     fn wrapped_text_is_harmless_and_breaks_at_spaces() {
         assert_eq!(
-            wrap("one two\nthree\u{1b}[2J\u{9b}\u{202e}", 14),
+            wrap("one two\nthree\u{1b}[2J\u{200f}\u{202e}", 14),
             ["one two", "  three\u{fffd}[2J\u{fffd}\u{fffd}"]
         );
     }

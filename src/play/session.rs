@@ -1,18 +1,22 @@
 //! All that is on the screen, and the work going on behind it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use hoshi_proto::v1::game_event::Kind;
+use termion::event::Key;
 use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 use tonic::Status;
 
 use super::line::Line;
+use super::sight::Sight;
 use super::{lobby, news};
 use crate::seat::feed::News;
 use crate::seat::{Follower, Game, Seat, text};
 
 const NOTES_KEPT: usize = 200;
+const SCROLL_ROWS: usize = 5;
 
 /// What comes back from work in the background.
 pub enum Report {
@@ -56,6 +60,9 @@ pub struct Session {
     pub line: Line,
     /// Oldest first.
     pub notes: VecDeque<String>,
+    /// The rows by which the notes are scrolled back. The screen keeps it within their length.
+    pub scrolled: Cell<usize>,
+    pub sight: Sight,
     pub is_offline: bool,
     /// The seek that is being renewed.
     pub seek: Option<lobby::Seeking>,
@@ -74,6 +81,8 @@ impl Session {
             game: None,
             line: Line::default(),
             notes: [welcome].into(),
+            scrolled: Cell::new(0),
+            sight: Sight::default(),
             is_offline: false,
             seek: None,
             has_connected: false,
@@ -87,6 +96,20 @@ impl Session {
     pub fn is_busy(&self) -> bool {
         let is_opening = self.following.is_some() && self.game.is_none();
         !self.has_connected || self.pending > 0 || is_opening
+    }
+
+    /// Returns the line when it is entered.
+    pub fn press(&mut self, key: Key) -> Option<String> {
+        self.scrolled.update(|rows| match key {
+            Key::PageUp => rows + SCROLL_ROWS,
+            Key::PageDown => rows.saturating_sub(SCROLL_ROWS),
+            Key::Char('\n') => 0,
+            _ => rows,
+        });
+        if self.line.is_empty() {
+            self.sight.begin_line(self.game.as_ref());
+        }
+        self.line.press(key)
     }
 
     pub fn note(&mut self, text: impl Into<String>) {
@@ -111,13 +134,8 @@ impl Session {
             }
             Report::Game(update) => {
                 let (game, event) = *update;
-                if self.following.as_ref().is_some_and(|(id, _)| *id == game.state.id) {
-                    if let Some(note) =
-                        event.and_then(|event| news::of_game(&game, &event, &self.seat.me))
-                    {
-                        self.note(note);
-                    }
-                    self.game = Some(game);
+                if self.shows(&game.state.id) {
+                    self.show(game, event);
                 }
             }
             Report::Lost(status) => {
@@ -125,6 +143,20 @@ impl Session {
                 self.note(text::explain(&status));
             }
         }
+    }
+
+    fn show(&mut self, game: Game, event: Option<Kind>) {
+        match &self.game {
+            None => self.start(news::earlier_chat(self.seat.clone(), game.clone())),
+            Some(before) if self.sight.notice_marks(before, &game) => {
+                self.note("The marks have changed.");
+            }
+            Some(_) => {}
+        }
+        if let Some(note) = event.and_then(|event| news::of_game(&game, &event, &self.seat.me)) {
+            self.note(note);
+        }
+        self.game = Some(game);
     }
 
     pub fn reply(&mut self, outcome: Outcome) {
@@ -140,7 +172,8 @@ impl Session {
         match news {
             News::Connected if !self.has_connected => {
                 self.has_connected = true;
-                self.start(lobby::arrive(self.seat.clone()));
+                self.start(lobby::resume(self.seat.clone()));
+                self.start(lobby::overview(self.seat.clone()));
             }
             News::Connected => {
                 self.is_offline = false;

@@ -1,4 +1,4 @@
-//! A client's copy of a game, kept current from its stream, and the calls that answer it.
+//! A client's copy of a game, kept current from its stream.
 
 use std::time::{Duration, Instant};
 
@@ -7,10 +7,10 @@ use hoshi_go::{Board, Color, Move, PointSet, Settings};
 use hoshi_proto::v1::game_event::Kind;
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, Phase};
-use hoshi_proto::{Refusal, point_set, points};
+use hoshi_proto::{Refusal, point_set};
 use tonic::Status;
 
-use super::{Seat, call, is_final, request_id};
+use super::{Seat, is_final};
 
 const REOPEN_PAUSE: Duration = Duration::from_millis(300);
 
@@ -40,6 +40,10 @@ impl Game {
 
     pub fn color_of(&self, player: &str) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.player(color) == player)
+    }
+
+    pub fn opponent_of(&self, player: &str) -> Option<&str> {
+        self.color_of(player).map(|color| self.player(color.opponent()))
     }
 
     pub fn is_over(&self) -> bool {
@@ -151,60 +155,6 @@ impl Follower {
                 return Ok((game.clone(), kind));
             }
         }
-    }
-}
-
-/// Each call names the state that it answers, so none can land on one that the player has not seen.
-impl Seat {
-    pub async fn play(&self, game: &Game, played: Move, confirm: bool) -> Result<(), Status> {
-        let request = v1::PlayMoveRequest {
-            game_id: game.state.id.clone(),
-            move_number: game.state.move_count + 1,
-            next_move: Some(played.into()),
-            position_id: Some(game.state.position_id),
-            lag: None,
-            confirm,
-        };
-        call!(self, matches.play_move, request).map(drop)
-    }
-
-    pub async fn resign(&self, game: &Game) -> Result<(), Status> {
-        let request =
-            v1::ResignRequest { game_id: game.state.id.clone(), request_id: request_id() };
-        call!(self, matches.resign, request).map(drop)
-    }
-
-    pub async fn mark(&self, game: &Game, dead: &PointSet, alive: &PointSet) -> Result<(), Status> {
-        let request = v1::MarkStonesRequest {
-            game_id: game.state.id.clone(),
-            dead: points(dead),
-            alive: points(alive),
-            request_id: request_id(),
-            revision: game.state.scoring.as_ref().map(|scoring| scoring.revision),
-        };
-        call!(self, matches.mark_stones, request).map(drop)
-    }
-
-    pub async fn accept_score(&self, game: &Game, revision: i32) -> Result<(), Status> {
-        let (game_id, request_id) = (game.state.id.clone(), request_id());
-        call!(self, matches.accept_score, v1::AcceptScoreRequest { game_id, revision, request_id })
-            .map(drop)
-    }
-
-    pub async fn play_on(&self, game: &Game, revision: i32) -> Result<(), Status> {
-        let (game_id, request_id) = (game.state.id.clone(), request_id());
-        call!(self, matches.play_on, v1::PlayOnRequest { game_id, revision, request_id }).map(drop)
-    }
-
-    pub async fn answer_undo(&self, game: &Game, grant: bool) -> Result<(), Status> {
-        let (game_id, request_id) = (game.state.id.clone(), request_id());
-        let move_count = game.state.undo_request.map(|request| request.move_count);
-        call!(
-            self,
-            matches.answer_undo,
-            v1::AnswerUndoRequest { game_id, move_count, grant, request_id }
-        )
-        .map(drop)
     }
 }
 

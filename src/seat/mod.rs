@@ -1,5 +1,6 @@
 //! What `hoshi play` and `hoshi bot` share: one player's place in a club, through the public API.
 
+mod calls;
 pub mod feed;
 mod game;
 pub mod terms;
@@ -21,7 +22,6 @@ use crate::secret;
 /// A bot may run for months, and each of its calls is checked.
 const TOKEN_LIFETIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const FIRST_CONTACT: Duration = Duration::from_secs(5);
-const MOST_PAGES: usize = 10;
 
 /// Makes a call, and repeats it while it fails for a passing reason.
 macro_rules! call {
@@ -32,22 +32,6 @@ macro_rules! call {
     }};
 }
 pub(crate) use call;
-
-/// Reads a list's first pages.
-macro_rules! list {
-    ($seat:expr, $service:ident.$method:ident, $request:ident, $items:ident) => {{
-        let (mut items, mut page_token) = (Vec::new(), String::new());
-        for _ in 0..MOST_PAGES {
-            let page = call!($seat, $service.$method, v1::$request { page_size: 200, page_token })?;
-            items.extend(page.$items);
-            page_token = page.next_page_token;
-            if page_token.is_empty() {
-                break;
-            }
-        }
-        Ok(items)
-    }};
-}
 
 #[derive(clap::Args)]
 #[group(id = "seat")]
@@ -105,43 +89,6 @@ impl Args {
         }
         let claims = Claims::new(name, Role::Player, TOKEN_LIFETIME);
         Ok(self.secret.given_or_in(&self.data_dir)?.sign(&claims)?)
-    }
-}
-
-impl Seat {
-    pub async fn games(&self) -> Result<Vec<v1::Game>, Status> {
-        list!(self, lobby.list_games, ListGamesRequest, games)
-    }
-
-    pub async fn public_games(&self) -> Result<Vec<v1::Game>, Status> {
-        list!(self, lobby.list_public_games, ListPublicGamesRequest, games)
-    }
-
-    /// Those sent and those received, newest first.
-    pub async fn challenges(&self) -> Result<Vec<v1::Challenge>, Status> {
-        list!(self, challenges.list_challenges, ListChallengesRequest, challenges)
-    }
-
-    pub async fn open_challenges(&self) -> Result<Vec<v1::Challenge>, Status> {
-        list!(self, challenges.list_open_challenges, ListOpenChallengesRequest, challenges)
-    }
-
-    pub async fn challenge(
-        &self,
-        terms: v1::CreateChallengeRequest,
-    ) -> Result<v1::Challenge, Status> {
-        let request = v1::CreateChallengeRequest { request_id: request_id(), ..terms };
-        Ok(call!(self, challenges.create_challenge, request)?.challenge.unwrap_or_default())
-    }
-
-    pub async fn accept(&self, challenge_id: String) -> Result<(), Status> {
-        call!(self, challenges.accept_challenge, v1::AcceptChallengeRequest { challenge_id })
-            .map(drop)
-    }
-
-    pub async fn decline(&self, challenge_id: String) -> Result<(), Status> {
-        call!(self, challenges.decline_challenge, v1::DeclineChallengeRequest { challenge_id })
-            .map(drop)
     }
 }
 

@@ -194,3 +194,49 @@ async fn a_program_that_is_no_engine_is_named() {
         assert!(!bot.exit().await.success());
     }
 }
+
+#[tokio::test]
+async fn a_bot_gives_its_engine_the_board_after_a_suicide_that_the_engine_declines() {
+    let club = Club::start().await;
+    let rules = Some(Rules { suicide_allowed: Some(true), ..Default::default() });
+    let settings = Some(Settings { rules, ..square(5) });
+    let mut table = club.table(CreateGameRequest { settings, ..game(5) }).await;
+    let bot = Bot::start(&club, "A4 B4 C5 E3", None, &[]);
+    fs::write(bot.folder.path().join("forbidden"), "B B5").unwrap();
+    for played in [at(0, 0), at(4, 4), at(3, 4)] {
+        exchange(&mut table, played).await;
+    }
+    let game = exchange(&mut table, at(1, 0)).await;
+    assert_eq!(game.board.unwrap().rows, rows("..O.. OO... ....O ..... ...XX"));
+    assert!(bot.commands().contains("play B D1\nplay B E1\nplay W C5\nplay W A4\nplay W B4\n"));
+}
+
+#[tokio::test]
+async fn a_bot_whose_correction_is_refused_yields_to_the_server() {
+    let club = Club::start().await;
+    let mut table = club.table(game(6)).await;
+    table.build("..OX..\n..OXXX\nOOOX..\nX.OXXX\n..OX..\n..OX..").await;
+    table.play(&[PASS, PASS]).await;
+    table.proposed().await;
+    let _bot = Bot::start(&club, "", Some("A3 D1"), &[]);
+    table.until("acceptance", |game| game.scoring.as_ref().unwrap().white_accepted).await;
+}
+
+#[tokio::test]
+async fn a_bot_gives_each_opponent_one_seat() {
+    let club = Club::start().await;
+    let first = challenge(&club, square(5), Color::White).await;
+    let second = challenge(&club, square(5), Color::White).await;
+    let request = CreateChallengeRequest {
+        opponent: "shiro".into(),
+        settings: Some(square(5)),
+        challenger_color: hoshi_proto::v1::Color::White.into(),
+        ..Default::default()
+    };
+    let other = club.pod().player("aka").challenges().create_challenge(request).await;
+    let _bot = Bot::start(&club, "", None, &["--at-once", "2"]);
+    game_after(&club, other.unwrap().into_inner().challenge.unwrap().id, 1).await;
+    let lobby = club.pod().player("kuro").lobby().list_games(ListGamesRequest::default()).await;
+    let [only] = &lobby.unwrap().into_inner().games[..] else { panic!("not one game") };
+    assert!([first, second].contains(&only.id));
+}

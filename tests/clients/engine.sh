@@ -13,6 +13,7 @@ while read -r verb rest; do
     answer=$(sed -n "$(($(wc -l <asked)))p" moves)
     answer=${answer:-pass}
     ;;
+  play) [ "$rest" != "$(cat forbidden 2>/dev/null)" ] || answer=no ;;
   place_free_handicap) answer="A1 B2" ;;
   final_status_list) answer=$(cat dead 2>/dev/null) || answer=no ;;
   restricted_genmove | kgs-genmove_cleanup | final_score) answer=no ;;

@@ -1,7 +1,7 @@
 use std::process::Stdio;
 
 use hoshi_go::Color;
-use hoshi_proto::v1::{ListComplaintsRequest, SendChatMessageRequest};
+use hoshi_proto::v1::{ListComplaintsRequest, ListFinishedGamesRequest, SendChatMessageRequest};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
@@ -141,7 +141,7 @@ async fn a_player_complains_and_adds_to_the_complaint() {
     server.backend().matches().create_game(game(9)).await.unwrap();
     let mut kuro = Player::join(&server, "kuro").await;
     kuro.types("complain loudly").await.sees("The grounds are").await;
-    kuro.types("complain engine-use Too strong.").await.sees("is filed").await;
+    kuro.types("complain engine-use Too strong.").await.sees("about shiro is filed").await;
     kuro.types("reply And too fast.").await.sees("Added").await;
     kuro.types("complaints").await.sees("(engine-use) awaits a moderator").await;
     kuro.types("sanctions").await.sees("You have no sanction").await;
@@ -153,4 +153,48 @@ async fn a_player_complains_and_adds_to_the_complaint() {
         said.iter().map(|said| &said.text).collect::<Vec<_>>(),
         ["Too strong.", "And too fast."]
     );
+}
+
+#[tokio::test]
+async fn marks_that_changed_a_moment_ago_are_not_accepted_unseen() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(2, 2), at(6, 6), at(2, 6), at(6, 2), PASS, PASS]).await;
+    table.proposed().await;
+    let mut kuro = Player::join(club.pod(), "kuro").await;
+    kuro.sees("The count").await;
+    table.mark(Color::White, (2, 2), true).await.unwrap();
+    kuro.sees("The marks have changed").await.types("accept").await.sees("Look at them").await;
+    assert!(!table.proposed().await.black_accepted);
+
+    // At the count, this word is still for challenges, and resumes nothing.
+    kuro.types("decline").await.sees("nothing to answer").await;
+    kuro.types("accept").await.sees("You have accepted").await;
+}
+
+#[tokio::test]
+async fn a_player_who_was_away_finds_the_result_the_chat_and_the_afterword() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(2, 2), at(6, 6)]).await;
+    let (game_id, text) = (table.id.clone(), "I must go".to_owned());
+    let say = SendChatMessageRequest { game_id, text, ..Default::default() };
+    table.clients.white.matches().send_chat_message(say).await.unwrap();
+    table.resign(Color::White).await.unwrap();
+    eventually("the game in the history", async || {
+        let listed = table
+            .clients
+            .black
+            .lobby()
+            .list_finished_games(ListFinishedGamesRequest::default())
+            .await;
+        listed.unwrap().into_inner().games.pop()
+    })
+    .await;
+
+    let mut kuro = Player::join(club.pod(), "kuro").await;
+    kuro.sees("Your last game was kuro against shiro. Black wins by resignation.").await;
+    kuro.types("last aka").await.sees("no such finished game").await;
+    kuro.types("last shiro").await.sees("<shiro> I must go").await;
+    kuro.types("afterword 1").await.sees("Your afterword is sent").await;
 }

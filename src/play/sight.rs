@@ -1,0 +1,78 @@
+//! What the player had seen when they typed. The screen can change under their fingers.
+
+use std::time::{Duration, Instant};
+
+use crate::seat::Game;
+
+/// How long it takes to notice that the marks have changed.
+const GLANCE: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Sight {
+    /// When the line's first key was pressed, and the game that was on the screen.
+    line_began: Option<(Instant, Option<Game>)>,
+    /// When somebody else last changed the marks, unless the player has been warned since.
+    marks_changed: Option<Instant>,
+    /// The revision that the player's own last mark makes.
+    pub own_revision: Option<i32>,
+}
+
+/// What an entered line is about.
+pub struct Subject {
+    pub game: Option<Game>,
+    /// When its typing began.
+    pub began: Instant,
+}
+
+impl Sight {
+    pub fn begin_line(&mut self, shown: Option<&Game>) {
+        self.line_began = Some((Instant::now(), shown.cloned()));
+    }
+
+    /// A line is about the game in which it was begun, even if another has replaced it.
+    pub fn end_line(&mut self, shown: Option<&Game>) -> Subject {
+        let (began, then) = self.line_began.take().unwrap_or((Instant::now(), None));
+        let replaced = then.filter(|then| shown.is_none_or(|now| now.state.id != then.state.id));
+        Subject { game: replaced.or_else(|| shown.cloned()), began }
+    }
+
+    /// Whether somebody else has changed the marks between these two states of a game.
+    pub fn notice_marks(&mut self, before: &Game, after: &Game) -> bool {
+        let scorings = before.state.scoring.as_ref().zip(after.state.scoring.as_ref());
+        let changed = scorings.is_some_and(|(before, after)| {
+            before.proposal.is_some()
+                && before.dead != after.dead
+                && Some(after.revision) != self.own_revision
+        });
+        if changed {
+            self.marks_changed = Some(Instant::now());
+        }
+        changed
+    }
+
+    /// Whether a line that began then may answer other marks than those shown now. It says so once.
+    pub fn may_have_missed_marks(&mut self, began: Instant) -> bool {
+        self.marks_changed.take().is_some_and(|changed| began < changed + GLANCE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hoshi_go::{Board, Size};
+    use hoshi_proto::v1;
+
+    use super::*;
+
+    fn game(id: &str) -> Game {
+        let board = Some((&Board::new(Size::new(19, 19).unwrap())).into());
+        Game::new(v1::Game { id: id.into(), board, ..Default::default() }).unwrap()
+    }
+
+    #[test]
+    fn a_line_stays_with_the_game_in_which_it_was_begun() {
+        let (mut sight, next) = (Sight::default(), game("next"));
+        sight.begin_line(Some(&game("finished")));
+        assert_eq!(sight.end_line(Some(&next)).game.unwrap().state.id, "finished");
+        assert_eq!(sight.end_line(Some(&next)).game.unwrap().state.id, "next");
+    }
+}
