@@ -66,6 +66,9 @@ pub async fn run(args: &Args) -> Result<()> {
 async fn load_fresh(line: &str) -> Result<Report> {
     let is_baseline = line.starts_with("baseline");
     let club = if is_baseline { Club::start_baseline().await? } else { Club::start(&[]).await? };
+    // A process that has just started pays for its first pages of memory.
+    load(&club, if is_baseline { "baseline --time 1s" } else { "live --time 1s --oldest 20" })
+        .await?;
     load(&club, line).await
 }
 

@@ -42,8 +42,8 @@ pub async fn against_baseline(rounds: u32) -> Result<Value> {
 
 pub async fn against_itself(rounds: u32) -> Result<Value> {
     let lines = [
-        "live --users 2000 --time 10s",
-        "live --users 20000 --time 10s",
+        "live --users 2000 --time 10s --youngest 2 --oldest 2",
+        "live --users 20000 --time 10s --youngest 2 --oldest 2",
         "live --users 400 --time 4s --moves 280",
         "live --users 400 --time 4s --moves 280 --youngest 240 --oldest 240",
     ];
