@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hoshi_store::{Reading, Shard};
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::club::Club;
@@ -22,8 +22,8 @@ const BATCHES_AT_ONCE: usize = 2;
 pub struct Timers {
     club: Arc<Club>,
     /// Chores are claimed only with a turn, so that no claim runs out in a queue.
-    timer_turns: Semaphore,
-    errand_turns: Semaphore,
+    timer_turns: Arc<Semaphore>,
+    errand_turns: Arc<Semaphore>,
     failing_shards: AtomicUsize,
     ready: watch::Sender<bool>,
     began: Instant,
@@ -33,8 +33,8 @@ impl Timers {
     pub fn new(club: Arc<Club>, ready: watch::Sender<bool>) -> Self {
         Self {
             club,
-            timer_turns: Semaphore::new(BATCHES_AT_ONCE),
-            errand_turns: Semaphore::new(BATCHES_AT_ONCE),
+            timer_turns: Semaphore::new(BATCHES_AT_ONCE).into(),
+            errand_turns: Semaphore::new(BATCHES_AT_ONCE).into(),
             failing_shards: 0.into(),
             ready,
             began: Instant::now(),
@@ -70,28 +70,34 @@ impl Timers {
                 return Some(());
             }
         }
-        let _turn = self.beat_until(pulse, self.timer_turns.acquire()).await;
+        let turn =
+            self.beat_until(pulse, Arc::clone(&self.timer_turns).acquire_owned()).await.ok()?;
         let timers = self.tick(Claim::Timers, pulse).await?.timers;
-        self.beat_until(pulse, self.work(timers)).await.then_some(())
+        self.beat_until(pulse, self.work(timers, turn)).await.then_some(())
     }
 
     /// The beats report a Redis that is out of reach.
     async fn run_errands(&self, shard: Shard, due: &Notify) {
         loop {
             due.notified().await;
-            let _turn = self.errand_turns.acquire().await;
+            let Ok(turn) = Arc::clone(&self.errand_turns).acquire_owned().await else { return };
             let claimed = self.club.games.store.tick(shard, Claim::Errands).await;
             let errands = claimed.map(|due| due.errands).unwrap_or_default();
-            if !errands.is_empty() && self.work(errands).await {
+            if !errands.is_empty() && self.work(errands, turn).await {
                 due.notify_one();
             }
         }
     }
 
-    /// Whether all went well. A task of its own keeps a batch from holding up the beats.
-    async fn work(&self, chores: Vec<Chore>) -> bool {
+    /// Whether all went well. In a task of its own, a batch does not hold up the beats, nor a slow
+    /// beat the return of its turn.
+    async fn work(&self, chores: Vec<Chore>, turn: OwnedSemaphorePermit) -> bool {
         let club = Arc::clone(&self.club);
-        tokio::spawn(async move { club.do_chores(&chores).await }).await.unwrap_or(false)
+        let batch = async move {
+            let _turn = turn;
+            club.do_chores(&chores).await
+        };
+        tokio::spawn(batch).await.unwrap_or(false)
     }
 
     /// The same moment for every shard, so that their beats share one trip to Redis.
