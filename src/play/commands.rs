@@ -27,8 +27,9 @@ impl Session {
     pub fn obey(&mut self, line: &str) {
         let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (verb, rest, seat) = (verb.to_lowercase(), rest.trim().to_owned(), self.seat.clone());
-        let Subject { game, began } = self.sight.end_line(self.game.as_ref());
-        let is_asked = game.as_ref().is_some_and(|game| asks(game, &seat.me, &verb));
+        let Subject { game, began, game_then } = self.sight.end_line(self.game.as_ref());
+        let [was_asked, is_asked] = [&game_then, &game]
+            .map(|game| game.as_ref().and_then(|game| question(game, &seat.me, &verb)));
         match verb.as_str() {
             "help" | "?" if rest.is_empty() => HELP.iter().for_each(|&line| self.note(line)),
             "help" => {
@@ -41,7 +42,10 @@ impl Session {
             }
             "last" => self.start(lobby::open_last(seat, rest)),
             "challenge" => self.start(lobby::challenge(seat, rest)),
-            "accept" | "decline" if !is_asked || !rest.is_empty() => {
+            "accept" | "decline" if was_asked != is_asked && rest.is_empty() => {
+                self.note("The game moved on as you typed, so nothing was answered.");
+            }
+            "accept" | "decline" if is_asked.is_none() || !rest.is_empty() => {
                 self.start(lobby::answer(seat, rest, verb == "accept"));
             }
             "accept" if self.sight.may_have_missed_marks(began) => {
@@ -62,10 +66,11 @@ impl Session {
             }
             _ => match game {
                 Some(game) => {
-                    let marking =
-                        game.state.scoring.as_ref().filter(|_| vertex::looks_like_one(&verb));
-                    self.sight.own_revision =
-                        marking.map(|scoring| scoring.revision + 1).or(self.sight.own_revision);
+                    if game.state.scoring.is_some()
+                        && let Ok(named) = stones(line, &game)
+                    {
+                        self.sight.expect_marks(&game, &named);
+                    }
                     self.start(at_the_board(seat, game, verb, rest));
                 }
                 None => self.note("That is no command outside a game. `help` lists them."),
@@ -74,12 +79,20 @@ impl Session {
     }
 }
 
-/// Whether the game has a question for this player that the verb answers.
-fn asks(game: &Game, me: &str, verb: &str) -> bool {
-    let Some(color) = game.color_of(me) else { return false };
-    let undo = game.state.undo_request;
-    (game.state.scoring.is_some() && verb == "accept")
-        || undo.is_some_and(|undo| undo.color().to_color() != Some(color))
+#[derive(PartialEq)]
+enum Question {
+    Count,
+    Undo,
+}
+
+/// What the game asks of this player, if the verb answers it.
+fn question(game: &Game, me: &str, verb: &str) -> Option<Question> {
+    let color = game.color_of(me)?;
+    if game.state.scoring.is_some() && verb == "accept" {
+        return Some(Question::Count);
+    }
+    let asker = game.state.undo_request?.color().to_color();
+    (asker != Some(color)).then_some(Question::Undo)
 }
 
 async fn at_the_board(seat: Seat, game: Game, verb: String, rest: String) -> Outcome {
@@ -137,14 +150,17 @@ async fn pass(seat: &Seat, game: &Game, confirm: bool) -> Result<(), Problem> {
     })
 }
 
-async fn toggle(seat: &Seat, game: &Game, words: &str) -> Result<(), Problem> {
+fn stones(words: &str, game: &Game) -> Result<PointSet, Problem> {
     let named =
         words.split_whitespace().map(|word| point(word, game)).collect::<Result<PointSet, _>>()?;
     if !named.is_subset(&game.board.occupied()) {
         return Err("Name a stone to mark it dead or alive. To move again, `play on`.".into());
     }
-    let dead =
-        game.state.scoring.as_ref().map(|scoring| game.set(&scoring.dead)).unwrap_or_default();
+    Ok(named)
+}
+
+async fn toggle(seat: &Seat, game: &Game, words: &str) -> Result<(), Problem> {
+    let (named, dead) = (stones(words, game)?, game.marked_dead());
     seat.mark(game, &(named - dead), &(named & dead)).await?;
     Ok(())
 }

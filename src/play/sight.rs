@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use hoshi_go::PointSet;
+
 use crate::seat::Game;
 
 /// How long it takes to notice that the marks have changed.
@@ -13,15 +15,16 @@ pub struct Sight {
     line_began: Option<(Instant, Option<Game>)>,
     /// When somebody else last changed the marks, unless the player has been warned since.
     marks_changed: Option<Instant>,
-    /// The revision that the player's own last mark makes.
-    pub own_revision: Option<i32>,
+    /// A game's id, and the dead stones that the player has just asked for in it.
+    own_marks: Option<(String, PointSet)>,
 }
 
 /// What an entered line is about.
 pub struct Subject {
     pub game: Option<Game>,
-    /// When its typing began.
+    /// When its typing began, and the game as it was then.
     pub began: Instant,
+    pub game_then: Option<Game>,
 }
 
 impl Sight {
@@ -31,23 +34,30 @@ impl Sight {
 
     /// A line is about the game in which it was begun, even if another has replaced it.
     pub fn end_line(&mut self, shown: Option<&Game>) -> Subject {
-        let (began, then) = self.line_began.take().unwrap_or((Instant::now(), None));
-        let replaced = then.filter(|then| shown.is_none_or(|now| now.state.id != then.state.id));
-        Subject { game: replaced.or_else(|| shown.cloned()), began }
+        let (began, game_then) =
+            self.line_began.take().unwrap_or_else(|| (Instant::now(), shown.cloned()));
+        let replaced =
+            game_then.as_ref().filter(|then| shown.is_none_or(|now| now.state.id != then.state.id));
+        Subject { game: replaced.or(shown).cloned(), began, game_then }
+    }
+
+    /// The player has asked to turn these stones' chains from alive to dead, or back.
+    pub fn expect_marks(&mut self, game: &Game, stones: &PointSet) {
+        let (dead, chains) = (game.marked_dead(), game.board.chains_at(stones));
+        self.own_marks = Some((game.state.id.clone(), (dead | chains) - (dead & chains)));
     }
 
     /// Whether somebody else has changed the marks between these two states of a game.
     pub fn notice_marks(&mut self, before: &Game, after: &Game) -> bool {
         let scorings = before.state.scoring.as_ref().zip(after.state.scoring.as_ref());
-        let changed = scorings.is_some_and(|(before, after)| {
-            before.proposal.is_some()
-                && before.dead != after.dead
-                && Some(after.revision) != self.own_revision
-        });
-        if changed {
+        if !scorings.is_some_and(|(old, new)| old.proposal.is_some() && old.dead != new.dead) {
+            return false;
+        }
+        let is_own = self.own_marks.take() == Some((after.state.id.clone(), after.marked_dead()));
+        if !is_own {
             self.marks_changed = Some(Instant::now());
         }
-        changed
+        !is_own
     }
 
     /// Whether a line that began then may answer other marks than those shown now. It says so once.

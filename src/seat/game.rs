@@ -75,6 +75,11 @@ impl Game {
         point_set(points, self.board.size(), "points").unwrap_or_default()
     }
 
+    /// Empty outside the count.
+    pub fn marked_dead(&self) -> PointSet {
+        self.state.scoring.as_ref().map(|scoring| self.set(&scoring.dead)).unwrap_or_default()
+    }
+
     fn apply(&mut self, event: v1::GameEvent) -> Result<(), Refusal> {
         let state = &mut self.state;
         (state.phase, state.to_move, state.position_id, state.clock) =

@@ -162,7 +162,8 @@ async fn marks_that_changed_a_moment_ago_are_not_accepted_unseen() {
     table.play(&[at(2, 2), at(6, 6), at(2, 6), at(6, 2), PASS, PASS]).await;
     table.proposed().await;
     let mut kuro = Player::join(club.pod(), "kuro").await;
-    kuro.sees("The count").await;
+    // A mark of one's own that came to nothing is not mistaken for the next change.
+    kuro.sees("The count").await.types("A1").await.sees("Name a stone").await;
     table.mark(Color::White, (2, 2), true).await.unwrap();
     kuro.sees("The marks have changed").await.types("accept").await.sees("Look at them").await;
     assert!(!table.proposed().await.black_accepted);
