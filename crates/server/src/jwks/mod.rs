@@ -32,7 +32,7 @@ pub enum JwksError {
     #[error("it cannot be read: {0}")]
     Read(String),
     #[error("it is not a JWKS: {0}")]
-    Json(#[from] serde_json::Error),
+    Json(serde_json::Error),
     #[error("it has no RSA, P-256, P-384 or Ed25519 key for signatures")]
     NoKey,
 }

@@ -19,7 +19,7 @@ impl KeySet {
         struct Document {
             keys: Vec<serde_json::Value>,
         }
-        let listed = serde_json::from_slice::<Document>(bytes)?.keys;
+        let listed = serde_json::from_slice::<Document>(bytes).map_err(JwksError::Json)?.keys;
         let keys = listed.iter().filter_map(|key| Jwk::deserialize(key).ok());
         Ok(Self(keys.filter(is_usable).collect()))
     }
