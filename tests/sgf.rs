@@ -98,6 +98,7 @@ fn check_uses_the_given_rules_or_the_files_or_simple_ko() {
     assert_eq!(reasons(""), json!(["superko", null]));
     assert_eq!(reasons(" --rules japanese"), json!([null, null]));
     assert_eq!(reasons(" --rules club"), json!(["superko", "superko"]));
+    assert_eq!(reasons(" --rules Tromp-Taylor"), json!(["superko", "superko"]));
     assert!(run(&folder, "check bare.sgf --rules ing").err.contains("new_zealand"));
 }
 

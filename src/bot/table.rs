@@ -48,7 +48,7 @@ pub async fn play(seat: Seat, program: Program, game_id: String) -> Result<()> {
     };
 
     let result = game.state.result.clone().unwrap_or_default();
-    let mut line = format!("{game_id}: {} after {} moves", result.text, game.state.move_count);
+    let mut line = format!("{game_id}: {} at move {}", result.text, game.state.move_count);
     if result.score.is_some() {
         let score = timeout(SCORE_WAIT, async { table.take_engine()?.score(&game).await }).await;
         if let Ok(Ok(Some(score))) = score {

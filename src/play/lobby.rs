@@ -156,6 +156,9 @@ fn describe(challenge: &Challenge, me: &str) -> String {
     if let Some(color) = challenge.challenger_color().to_color() {
         terms += &format!(", {challenger} as {color}");
     }
+    if challenge.visibility() == v1::Visibility::Private {
+        terms += ", private";
+    }
     match (challenger == me, opponent.as_str()) {
         (true, "") => format!("You challenge anyone: {terms}."),
         (true, _) => format!("You challenge {opponent}: {terms}."),

@@ -41,7 +41,7 @@ impl Screen {
         let (width, height) = (usize::from(size.0).max(8) - 1, usize::from(size.1).max(3));
         let mut status = wrap(&status(session), width);
         status.truncate(2);
-        let mut rows = body(session, width, height - 1 - status.len(), self.in_color);
+        let mut rows = body(session, (width, height), status.len() + 1, self.in_color);
         rows.extend(status.iter().map(|line| format!("{}{line}{}", style::Bold, style::Reset)));
         let (typed, column) = typed(session, width);
         rows.push(typed);
@@ -80,8 +80,9 @@ impl Screen {
     }
 }
 
-/// Exactly `height` rows: the game, and the latest notes wherever there is more room for them.
-fn body(session: &Session, width: usize, height: usize, in_color: bool) -> Vec<String> {
+/// Every row of the window but the last `kept`: the game, and the latest notes.
+fn body(session: &Session, window: (usize, usize), kept: usize, in_color: bool) -> Vec<String> {
+    let (width, height) = (window.0, window.1 - kept);
     let notes = |width, room: usize| {
         let mut lines: Vec<_> = session
             .notes
@@ -95,6 +96,9 @@ fn body(session: &Session, width: usize, height: usize, in_color: bool) -> Vec<S
             session.scrolled.set(skipped);
         }
         lines.drain(..skipped);
+        if let Some(last) = lines.first_mut().filter(|_| skipped > 0 && room > 1) {
+            *last = wrap("-- PageDown for more --", width).swap_remove(0);
+        }
         lines.resize(room, String::new());
         lines.into_iter().rev()
     };
@@ -114,11 +118,11 @@ fn body(session: &Session, width: usize, height: usize, in_color: bool) -> Vec<S
     if side.is_empty() {
         rows.extend(panel(width));
     }
-    let room_beside = if side.is_empty() { 0 } else { height.saturating_sub(side.len() + 1) };
-    let notes_are_beside = room_beside * beside > height.saturating_sub(rows.len() + 1) * width;
+    // Not by the room that is left, which changes during a game and would make the notes jump.
+    let notes_are_beside = !side.is_empty() && 2 * rows.len() > window.1;
     if notes_are_beside {
         side.push(String::new());
-        side.extend(notes(beside, room_beside));
+        side.extend(notes(beside, height.saturating_sub(side.len())));
     }
     rows.resize(rows.len().max(side.len()), " ".repeat(board_width));
     for (row, side) in rows.iter_mut().zip(side) {

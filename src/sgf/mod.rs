@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hoshi_go::Preset;
 
 use file::GameFile;
@@ -92,6 +92,12 @@ fn each_file<R: Report>(
 }
 
 fn presets() -> impl TypedValueParser<Value = Preset> {
-    PossibleValuesParser::new(Preset::ALL.iter().map(|preset| preset.name()))
-        .try_map(|name| Preset::from_name(&name.to_ascii_lowercase()).ok_or("no such preset"))
+    let names = Preset::ALL.iter().map(|preset| PossibleValue::new(preset.name()));
+    // As `hoshi play` spells them.
+    let hyphenated =
+        ["new-zealand", "tromp-taylor"].map(|name| PossibleValue::new(name).hide(true));
+    let values = names.chain(hyphenated);
+    PossibleValuesParser::new(values).try_map(|name| {
+        Preset::from_name(&name.to_ascii_lowercase().replace('-', "_")).ok_or("no such preset")
+    })
 }

@@ -50,9 +50,9 @@ async fn two_players_go_from_a_challenge_through_the_count_to_a_rematch() {
     let club = Club::start().await;
     let (mut kuro, mut shiro) =
         tokio::join!(Player::join(club.pod(), "kuro"), Player::join(club.pod(), "shiro"));
-    kuro.types("challenge shiro 5 black 10m").await;
+    kuro.types("challenge shiro 5 black 10m private").await;
     shiro
-        .sees("kuro challenges you: 5x5, club rules, komi 7.5, 10m a move")
+        .sees("kuro challenges you: 5x5, club rules, komi 7.5, 10m a move, kuro as Black, private")
         .await
         .types("accept")
         .await;
