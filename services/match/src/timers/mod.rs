@@ -15,6 +15,9 @@ use crate::game::store::{Chore, Claim, Due};
 
 /// A quarter of the gap that counts as an outage, so that one late beat is none.
 const BEAT_EVERY: Duration = Duration::from_millis(250);
+/// Shards beat in this many groups, each in one trip to Redis. Moves would wait behind a single large
+/// trip, and many small ones would cut the moves' batches short.
+const BEAT_GROUPS: u16 = 8;
 /// Shards that fire timers at once, and that run errands at once. However much falls due together,
 /// calls and beats get their turn.
 const BATCHES_AT_ONCE: usize = 2;
@@ -64,7 +67,7 @@ impl Timers {
         if due.timers.is_empty() {
             let deadline_in = due.next_in.map_or(BEAT_EVERY, Duration::from);
             let deadline = Instant::now() + deadline_in.max(Duration::from_millis(1));
-            let beat = self.next_beat();
+            let beat = self.next_beat(pulse.shard);
             sleep_until(deadline.min(beat)).await;
             if beat <= deadline {
                 return Some(());
@@ -100,10 +103,11 @@ impl Timers {
         tokio::spawn(batch).await.unwrap_or(false)
     }
 
-    /// The same moment for every shard, so that their beats share one trip to Redis.
-    fn next_beat(&self) -> Instant {
-        let beats = self.began.elapsed().div_duration_f64(BEAT_EVERY).floor();
-        self.began + BEAT_EVERY.mul_f64(beats + 1.0)
+    /// Groups of shards take turns, evenly over the time between beats.
+    fn next_beat(&self, shard: Shard) -> Instant {
+        let phase = f64::from(shard.0 % BEAT_GROUPS) / f64::from(BEAT_GROUPS);
+        let beats = (self.began.elapsed().div_duration_f64(BEAT_EVERY) - phase).floor();
+        self.began + BEAT_EVERY.mul_f64(beats + 1.0 + phase)
     }
 
     async fn beat_until<T>(&self, pulse: &mut Pulse<'_>, done: impl Future<Output = T>) -> T {
