@@ -8,7 +8,7 @@ use redis::InfoDict;
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
-use crate::process::{Durability, POLL, Process, RedisServer, free_port};
+use crate::process::{Durability, POLL, Process, RedisServer, free_port, stolen_seconds};
 use crate::sink::Sink;
 use crate::target::Target;
 
@@ -29,6 +29,7 @@ pub struct Club {
 pub struct Usage {
     pub service_cpu_seconds: f64,
     pub redis_cpu_seconds: f64,
+    pub stolen_seconds: f64,
     /// Resident.
     pub service_bytes: u64,
     /// Allocated.
@@ -85,6 +86,7 @@ impl Club {
             Some(Usage {
                 service_cpu_seconds: self.server.cpu_seconds()?,
                 redis_cpu_seconds: self.redis.process.cpu_seconds()?,
+                stolen_seconds: stolen_seconds()?,
                 service_bytes: self.server.resident_bytes()?,
                 redis_bytes: info.get("used_memory")?,
             })

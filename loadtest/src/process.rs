@@ -89,6 +89,12 @@ impl Drop for Process {
     }
 }
 
+/// The time for which a virtual machine's host has kept its cores waiting, since it started.
+pub fn stolen_seconds() -> Option<f64> {
+    let stat = fs::read_to_string("/proc/stat").ok()?;
+    Some(stat.split_whitespace().nth(8)?.parse::<f64>().ok()? / TICKS_A_SECOND)
+}
+
 pub fn free_port() -> Result<u16> {
     Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }

@@ -27,6 +27,8 @@ pub struct Report {
 pub struct Cost {
     pub service_cpu_seconds: f64,
     pub redis_cpu_seconds: f64,
+    /// What a virtual machine's host withheld from its cores. It shows in every latency.
+    pub stolen_seconds: f64,
     pub service_idle_bytes: u64,
     pub service_bytes: u64,
     pub redis_bytes: u64,
@@ -54,6 +56,7 @@ impl Cost {
         Self {
             service_cpu_seconds: after.service_cpu_seconds - before.service_cpu_seconds,
             redis_cpu_seconds: after.redis_cpu_seconds - before.redis_cpu_seconds,
+            stolen_seconds: after.stolen_seconds - before.stolen_seconds,
             service_idle_bytes: idle.service_bytes,
             service_bytes: after.service_bytes,
             redis_bytes: after.redis_bytes,
@@ -75,6 +78,11 @@ impl Report {
         let moves = self.timings.get(MOVE)?.count as f64;
         let cost = self.cost?;
         Some((cost.service_cpu_seconds * 1e6 / moves, cost.redis_cpu_seconds * 1e6 / moves))
+    }
+
+    /// Of one core.
+    pub fn stolen_percent(&self) -> f64 {
+        self.cost.map_or(0.0, |cost| 100.0 * cost.stolen_seconds / self.seconds)
     }
 }
 
@@ -99,6 +107,10 @@ impl fmt::Display for Report {
                 f,
                 "Memory: {service} MiB in the club ({each:.1} KiB a user) and {redis} MiB in Redis"
             )?;
+        }
+        let stolen = self.stolen_percent();
+        if stolen >= 1.0 {
+            writeln!(f, "The machine's host stole {stolen:.0}% of a core, which adds to latency")?;
         }
         for (fault, count) in &self.faults {
             writeln!(f, "{count} x {fault}")?;
@@ -128,7 +140,8 @@ impl Thresholds {
             .map(|&name| (name, self.max_call_p99))
             .chain([(TO_OPPONENT, self.max_move_p99), (LATENESS, self.max_lateness_p99)]);
         let backlog = report.timings.get_key_value(NEVER_TAKEN);
-        let backlog = backlog.map(|(&name, _)| (name, self.max_call_p99.max(self.max_move_p99)));
+        let stricter = self.max_call_p99.into_iter().chain(self.max_move_p99).min();
+        let backlog = backlog.map(|(&name, _)| (name, stricter));
         for (name, limit) in limits.chain(backlog) {
             let Some(limit) = limit else { continue };
             match report.timings.get(name) {
@@ -140,5 +153,21 @@ impl Thresholds {
             }
         }
         failures
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backlog_is_judged_by_the_stricter_limit() {
+        let timing = |p99_ms| Timing { p99_ms, ..Timing::default() };
+        let timings =
+            [(MOVE, timing(1.0)), (TO_OPPONENT, timing(1.0)), (NEVER_TAKEN, timing(30.0))];
+        let report = Report { timings: timings.into(), ..Report::default() };
+        let [max_call_p99, max_move_p99] = [50, 10].map(|ms| Some(Duration::from_millis(ms)));
+        let thresholds = Thresholds { max_call_p99, max_move_p99, ..Thresholds::default() };
+        assert_eq!(thresholds.failures(&report), ["turn never taken: p99 is 30 ms, over 10ms"]);
     }
 }

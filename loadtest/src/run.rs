@@ -146,7 +146,9 @@ impl Run {
         let _ = self.opened.set(opened);
         self.wait_until(|| self.is_over_at(Instant::now())).await;
         let time = opened.elapsed().min(self.plan.args.time);
-        let samples = idle.zip(before).zip(usage().await?);
+        // A club that has fallen behind is the one whose report is most wanted.
+        let after = usage().await.inspect_err(|error| self.tally.fault(format!("{error:#}")));
+        let samples = idle.zip(before).zip(after.ok().flatten());
         Ok((time, samples.map(|((idle, before), after)| Cost::new(idle, before, after))))
     }
 

@@ -77,5 +77,6 @@ async fn bytes_a_game(club: &Club) -> Result<Value> {
     kinds.values_mut().for_each(|bytes| *bytes /= GAMES);
     let own: u64 =
         kinds.iter().filter(|(kind, _)| kind.starts_with("game:")).map(|(_, bytes)| bytes).sum();
+    ensure!(own > 0, "no key of a game was found");
     Ok(json!({"own_keys": own, "all_keys": kinds.values().sum::<u64>(), "kinds": kinds}))
 }

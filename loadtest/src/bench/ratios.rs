@@ -15,6 +15,7 @@ struct Figures {
     redis_cpu_us: f64,
     /// To the opponent if there are streams, and otherwise of the call.
     p99_ms: f64,
+    stolen_percent: f64,
 }
 
 pub async fn against_baseline(rounds: u32) -> Result<Value> {
@@ -77,18 +78,23 @@ async fn medians<const N: usize>(rounds: u32, kinds: [(String, u32); N]) -> Resu
             service_cpu_us: median(|run| run.service_cpu_us),
             redis_cpu_us: median(|run| run.redis_cpu_us),
             p99_ms: median(|run| run.p99_ms),
+            stolen_percent: median(|run| run.stolen_percent),
         }
     }))
 }
 
 async fn measure(line: &str, rate: u32) -> Result<Figures> {
-    let report = load_fresh(&format!("{line} --rate {rate}")).await?;
+    let line = format!("{line} --rate {rate}");
+    let report = load_fresh(&line).await?;
     let reached = report.timing(MOVE).count as f64 / report.seconds;
     ensure!(reached > f64::from(rate) * 0.95, "{line}: only {reached:.0} of {rate} moves a second");
     let (service, redis) = report.cpu_micros_a_move().context("measuring CPU needs Linux")?;
     let p99_ms = report.timings.get(TO_OPPONENT).unwrap_or(&report.timing(MOVE)).p99_ms;
-    println!("{service:4.0} + {redis:3.0} µs a move, p99 {p99_ms:6.2} ms: {line} --rate {rate}");
-    Ok(Figures { cpu_us: service + redis, service_cpu_us: service, redis_cpu_us: redis, p99_ms })
+    let (cpu_us, stolen_percent) = (service + redis, report.stolen_percent());
+    println!(
+        "{service:4.0} + {redis:3.0} µs a move, p99 {p99_ms:6.2} ms, {stolen_percent:4.1}% stolen: {line}"
+    );
+    Ok(Figures { cpu_us, service_cpu_us: service, redis_cpu_us: redis, p99_ms, stolen_percent })
 }
 
 fn ratio(of: f64, to: f64) -> f64 {

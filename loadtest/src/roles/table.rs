@@ -22,6 +22,8 @@ pub struct Table<'a> {
     pub moves: usize,
     pub players: [String; 2],
     clients: [Client; 2],
+    /// The running clock cannot have started before this.
+    last_sent: Instant,
     eyes: Option<Box<[Eyes<'a>; 2]>>,
 }
 
@@ -50,7 +52,7 @@ impl<'a> Table<'a> {
         let created = user.call("CreateGame", call).await?;
         let id = created.game.context("CreateGame returned no game")?.id;
         let clients = players.each_ref().map(|player| backend.acting_for(player));
-        Ok(Self { id, script, moves: 0, players, clients, eyes: None })
+        Ok(Self { id, script, moves: 0, players, clients, last_sent: Instant::now(), eyes: None })
     }
 
     pub async fn watch(&mut self, user: &mut User<'_>) -> Result<()> {
@@ -146,6 +148,7 @@ impl<'a> Table<'a> {
     pub async fn run_out(&mut self, user: &mut User<'_>, move_time: Duration) -> Result<()> {
         let eyes = &mut self.eyes.as_mut().context("the game is not watched")?[0];
         eyes.until_after(move_time, |seen| seen.result.is_some()).await?;
+        ensure!(self.last_sent.elapsed() >= move_time, "a game timed out with time left");
         let (now, clock) = (SystemTime::now(), eyes.seen.clock.context("an event had no clock")?);
         let deadline = SystemTime::try_from(clock.deadline.context("a clock had no deadline")?)?;
         let due = deadline + Duration::try_from(clock.lag_allowance.unwrap_or_default())?;
@@ -195,6 +198,7 @@ impl<'a> Table<'a> {
     fn next_move(&mut self) -> v1::PlayMoveRequest {
         let next_move = Some(self.script.next(self.moves).into());
         self.moves += 1;
+        self.last_sent = Instant::now();
         let (game_id, move_number) = (self.id.clone(), self.moves as i32);
         v1::PlayMoveRequest { game_id, move_number, next_move, ..Default::default() }
     }
