@@ -29,7 +29,8 @@ pub struct Server {
 
 /// The `hoshi` command, out of reach of the developer's own settings.
 pub fn hoshi(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hoshi"));
+    let built = || env!("CARGO_BIN_EXE_hoshi").into();
+    let mut command = Command::new(env::var_os("HOSHI_TEST_BINARY").unwrap_or_else(built));
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("HOSHI_") || name.starts_with("OTEL_"))
         {
