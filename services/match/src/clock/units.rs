@@ -1,6 +1,7 @@
+//! Durations and moments in whole milliseconds, with arithmetic that cannot overflow.
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
-use std::str::FromStr;
 use std::time::Duration;
 
 /// A length of time.
@@ -28,14 +29,6 @@ impl Millis {
         Self(self.0.saturating_mul(count.into()))
     }
 
-    /// A parser for a setting that has a lower bound.
-    pub fn at_least(least_ms: i64) -> impl Fn(&str) -> Result<Self, String> + Clone {
-        move |text| match text.parse()? {
-            time if time >= Self(least_ms) => Ok(time),
-            _ => Err(format!("must be at least {}", Self(least_ms))),
-        }
-    }
-
     pub fn or_zero(self) -> Self {
         self.max(Self::ZERO)
     }
@@ -50,16 +43,6 @@ impl From<Duration> for Millis {
 impl From<Millis> for Duration {
     fn from(millis: Millis) -> Self {
         Self::from_millis(millis.0.try_into().unwrap_or(0))
-    }
-}
-
-impl FromStr for Millis {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parsed = humantime::parse_duration(text).map(Self::from);
-        let parsed = parsed.ok().filter(|&millis| millis <= Self::LONGEST);
-        parsed.ok_or_else(|| "expected a time of up to 365 days, such as 500ms, 30s or 24h".into())
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod api;
 pub(crate) mod domain;
 mod games;
 mod id;
+mod policy_flags;
 mod proposals;
 mod record;
 pub(crate) mod store;
