@@ -156,3 +156,26 @@ async fn a_moderator_who_did_not_play_annuls_a_game_running_or_finished() {
         assert_eq!(reason(table.try_play(PASS).await), Reason::GameOver);
     }
 }
+
+#[tokio::test]
+async fn a_different_request_under_a_used_id_is_refused() {
+    let club = Club::with(2, &[]).await;
+    let table = opened(&club, 600).await;
+    let (kuro, elsewhere) = (&table.clients.black, &club.pods[1].player("kuro"));
+    let ask = async |client: &Client, move_count| {
+        let (game_id, request_id) = (table.id.clone(), "1".into());
+        let request = RequestUndoRequest { game_id, move_count: Some(move_count), request_id };
+        client.matches().request_undo(request).await
+    };
+    ask(kuro, 0).await.unwrap();
+    say(&table.clients.white, &table, "Hello", "1").await.unwrap();
+    say(kuro, &table, "Good luck", "1").await.unwrap();
+
+    for client in [kuro, elsewhere] {
+        assert_eq!(reason(ask(client, 1).await), Reason::RequestIdReused);
+        assert_eq!(reason(say(client, &table, "Hello", "1").await), Reason::RequestIdReused);
+        ask(client, 0).await.unwrap();
+        say(client, &table, "Good luck", "1").await.unwrap();
+    }
+    assert_eq!(table.get().await.sequence, 6);
+}

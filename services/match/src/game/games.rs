@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use super::domain::{Command, Event, Refused, Terms, decide};
 use super::proposals::Wanted;
 use super::store::{Change, Commit, Committed, GameStore, Log, Tail};
-use super::{GameId, Record};
+use super::{GameId, Record, Request};
 use crate::metrics::Metrics;
 use crate::presence::Link;
 
@@ -31,7 +31,7 @@ pub struct Games {
 pub struct Order<'a> {
     pub command: Command,
     /// The command is not carried out twice under the same one.
-    pub request: Option<u64>,
+    pub request: Option<Request>,
     pub said: Option<&'a str>,
     /// See [`Change::lapsed`].
     pub lapsed: Option<Color>,
@@ -146,11 +146,15 @@ impl Games {
     }
 
     fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading) -> Plan {
-        if order.request.is_some_and(|request| record.requests.contains(&request)) {
+        let mut reused = None;
+        if let Some(request) = order.request
+            && let Some(earlier) = record.carried_out(request)
+        {
+            reused = request.differs_from(earlier.request).then_some(Refused::RequestIdReused);
             order = Command::Tick.into();
         }
         let decision = decide(&record.game, &order.command, record.stamp(reading).at);
-        let (events, refused) = (decision.events.clone(), decision.refused.clone());
+        let (events, refused) = (decision.events.clone(), reused.or(decision.refused.clone()));
         let holds_lease =
             |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
         let writes = !events.is_empty()

@@ -13,7 +13,7 @@ mod record;
 pub(crate) mod store;
 pub(crate) mod watch;
 
-pub(crate) use games::{Games, Order};
+pub(crate) use games::{Executed, Games, Order};
 pub(crate) use id::GameId;
 pub(crate) use proposals::Proposer;
-pub(crate) use record::{Entry, Head, Record, Stamp};
+pub(crate) use record::{Entry, Head, Record, Request, Stamp};

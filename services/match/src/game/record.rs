@@ -37,7 +37,32 @@ pub struct Entry {
     pub stamp: Stamp,
     /// Whether the next entry came of the same command.
     pub continued: bool,
-    pub request: Option<u64>,
+    /// The request that caused the command, on the last of its entries.
+    pub request: Option<Request>,
+}
+
+/// A write that a request id makes safe to repeat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Request {
+    /// A digest of the caller, the RPC and the request id.
+    pub id: u64,
+    /// A digest of what was asked, if the log keeps one.
+    pub digest: Option<u64>,
+}
+
+/// A request that a game has carried out.
+#[derive(Clone, Copy, Debug)]
+pub struct CarriedOut {
+    pub request: Request,
+    /// The number of chat messages afterwards, which for a chat message is its own number.
+    pub message_count: u32,
+}
+
+impl Request {
+    /// Whether the two are known to have asked for different things.
+    pub fn differs_from(self, other: Self) -> bool {
+        self.digest.zip(other.digest).is_some_and(|(ours, theirs)| ours != theirs)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +74,7 @@ pub struct Record {
     pub game: Game,
     pub head: Head,
     /// The requests that have been carried out.
-    pub requests: Vec<u64>,
+    pub requests: Vec<CarriedOut>,
     /// When the game first finished.
     pub ended: Option<Stamp>,
 }
@@ -57,6 +82,11 @@ pub struct Record {
 impl Record {
     pub fn seat_of(&self, player: &str) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.players[color] == player)
+    }
+
+    /// The earlier request that had the same id as this one, if the game has carried one out.
+    pub fn carried_out(&self, request: Request) -> Option<CarriedOut> {
+        self.requests.iter().copied().find(|earlier| earlier.request.id == request.id)
     }
 
     /// Where a reading of the shard's clock falls in this game.
@@ -87,7 +117,8 @@ impl Record {
     /// Notes an entry whose event the game has taken.
     pub(super) fn note(&mut self, entry: &Entry, head: Head) {
         self.head = head;
-        self.requests.extend(entry.request);
+        let message_count = self.game.message_count();
+        self.requests.extend(entry.request.map(|request| CarriedOut { request, message_count }));
         if matches!(entry.event, Event::Finished(_)) {
             self.ended.get_or_insert(entry.stamp);
         }

@@ -1,5 +1,5 @@
 use hoshi_proto::v1::{
-    ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, SendChatMessageRequest,
+    ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, Reason, SendChatMessageRequest,
 };
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
@@ -7,8 +7,8 @@ use hoshi_server::Caller;
 use super::Write;
 use super::view::View;
 use crate::club::Club;
-use crate::game::Record;
 use crate::game::domain::{Action, Event};
+use crate::game::{Executed, Record, Request};
 
 const MAX_CHARACTERS: usize = 500;
 
@@ -18,13 +18,25 @@ impl Club {
         caller: &Caller,
         request: &SendChatMessageRequest,
     ) -> Result<(), Refusal> {
-        let said = Some(field::text(&request.text, MAX_CHARACTERS, "text")?);
+        let text = field::text(&request.text, MAX_CHARACTERS, "text")?;
         self.check_may_write(caller.player()?).await?;
-        let write = Write {
-            said,
-            ..Write::new(caller, "SendChatMessage", &request.game_id, &request.request_id)
-        };
-        self.write(write, |_| Ok(Action::Say)).await.map(drop)
+        // A digest in the log would let anyone test guesses at a text that has been erased. So the
+        // text is left out of it, and a repeat is compared with the chat itself.
+        let write =
+            Write::new(caller, "SendChatMessage", &request.game_id, &request.request_id, &())?;
+        let sent = Request { digest: None, ..write.request };
+        let write = Write { request: sent, said: Some(text), ..write };
+        let Executed { record, events, .. } = self.write(write, |_| Ok(Action::Say)).await?;
+        if let Some(first) =
+            record.carried_out(sent).filter(|_| !matches!(events.last(), Some(Event::Said { .. })))
+        {
+            let texts = self.games.store.chat(&record).await?;
+            let kept = texts.get((first.message_count as usize).wrapping_sub(1));
+            if kept.is_some_and(|kept| kept != text) {
+                return Err(Reason::RequestIdReused.into());
+            }
+        }
+        Ok(())
     }
 
     pub(super) async fn list_chat(

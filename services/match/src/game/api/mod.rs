@@ -14,19 +14,19 @@ use hoshi_go::Color;
 use hoshi_proto::v1::{self, RatingState, Reason};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
+use xxhash_rust::xxh3::xxh3_64;
 
 use self::view::View;
 use super::domain::{Action, Command};
-use super::{GameId, Order, Record};
+use super::{Executed, GameId, Order, Record, Request};
 use crate::club::Club;
 use crate::request;
 
 /// A player's write that a request id makes safe to repeat.
 struct Write<'a> {
     caller: &'a Caller,
-    rpc: &'static str,
     game_id: &'a str,
-    request_id: &'a str,
+    request: Request,
     said: Option<&'a str>,
 }
 
@@ -47,16 +47,13 @@ impl Club {
         &self,
         write: Write<'_>,
         action: impl Fn(&Record) -> Result<Action, Refusal>,
-    ) -> Result<Arc<Record>, Refusal> {
-        let (id, player) = (self.game_id(write.game_id)?, write.caller.player()?);
-        // A made-up id stands in for a missing one, since a commit whose answer was lost on the
-        // way from Redis is decided again.
-        let request = request::bits(player, write.rpc, write.request_id)? as u64;
+    ) -> Result<Executed, Refusal> {
+        let id = self.game_id(write.game_id)?;
         let order = |record: &Record| {
             let command = Command::Player(seat(write.caller, record)?, action(record)?);
-            Ok(Order { request: Some(request), said: write.said, ..command.into() })
+            Ok(Order { request: Some(write.request), said: write.said, ..command.into() })
         };
-        Ok(self.games.execute(id, order).await?.record)
+        self.games.execute(id, order).await
     }
 
     pub fn show(&self, record: &Record) -> Option<v1::Game> {
@@ -77,8 +74,20 @@ impl Club {
 }
 
 impl<'a> Write<'a> {
-    fn new(caller: &'a Caller, rpc: &'static str, game_id: &'a str, request_id: &'a str) -> Self {
-        Self { caller, rpc, game_id, request_id, said: None }
+    /// `message` is the whole request. Its id may stay in it, as only requests that share an id
+    /// are ever compared.
+    fn new(
+        caller: &'a Caller,
+        rpc: &'static str,
+        game_id: &'a str,
+        request_id: &str,
+        message: &impl prost::Message,
+    ) -> Result<Self, Refusal> {
+        // A made-up id stands in for a missing one, since a commit whose answer was lost on the
+        // way from Redis is decided again.
+        let id = request::bits(caller.player()?, rpc, request_id)? as u64;
+        let digest = (!request_id.is_empty()).then(|| xxh3_64(&message.encode_to_vec()));
+        Ok(Self { caller, game_id, request: Request { id, digest }, said: None })
     }
 }
 

@@ -49,6 +49,7 @@ impl From<Refused> for Refusal {
                 Self::new(Reason::GameLimitReached, format!("a player has at most {limit} {what}"))
                     .with("limit", limit)
             }
+            Refused::RequestIdReused => Reason::RequestIdReused.into(),
             Refused::Inconsistent => {
                 tracing::error!("a command's events did not fit their game");
                 Reason::Internal.into()

@@ -72,6 +72,8 @@ pub enum Refused {
         what: &'static str,
         limit: u32,
     },
+    /// The command came under the request id of a different one.
+    RequestIdReused,
     /// An event does not fit the state: a damaged log, or a fault of ours.
     Inconsistent,
 }

@@ -5,7 +5,7 @@ use hoshi_store::StoreError;
 
 use crate::clock::{Millis, Moment, Remaining};
 use crate::game::domain::{Event, Forfeit, Loss, Outcome, Proposal, UndoRequest};
-use crate::game::{Entry, Stamp};
+use crate::game::{Entry, Request, Stamp};
 use crate::presence::{Absence, Cause, Link, PodId};
 use crate::stored::entry::Kind;
 use crate::stored::finished::Outcome as Ended;
@@ -21,7 +21,8 @@ pub(super) fn encode(entry: &Entry) -> stored::Entry {
         paused_ms: entry.stamp.paused.0,
         pausing: entry.stamp.pausing,
         continued: entry.continued,
-        request: entry.request,
+        request: entry.request.map(|request| request.id),
+        request_digest: entry.request.and_then(|request| request.digest),
         kind: Some(encode_event(&entry.event)),
     }
 }
@@ -36,7 +37,7 @@ pub(super) fn decode(entry: stored::Entry) -> Result<Entry, StoreError> {
             pausing: entry.pausing,
         },
         continued: entry.continued,
-        request: entry.request,
+        request: entry.request.map(|id| Request { id, digest: entry.request_digest }),
     })
 }
 

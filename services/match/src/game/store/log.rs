@@ -103,8 +103,8 @@ fn unseal(before: Head, element: &[u8]) -> Result<(stored::Entry, Head), StoreEr
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
-    use crate::game::Stamp;
     use crate::game::domain::tests::simulator;
+    use crate::game::{Request, Stamp};
 
     pub fn logged(seed: u64) -> (Log, Record, Vec<Entry>) {
         let (terms, events) = simulator::history(seed);
@@ -116,7 +116,8 @@ pub(super) mod tests {
         for (at, event) in events {
             record.game.apply(&event, at).unwrap();
             let stamp = Stamp { at, pausing: seed.is_multiple_of(2), ..Stamp::default() };
-            entries.push(Entry { event, stamp, continued: false, request: Some(seed) });
+            let request = Some(Request { id: seed, digest: seed.checked_sub(100) });
+            entries.push(Entry { event, stamp, continued: false, request });
             log.elements.push(record.append(entries.last().unwrap()));
         }
         (log, record, entries)
