@@ -92,8 +92,8 @@ impl MatchService for Handle {
 
     async fn resign(&self, request: Request<ResignRequest>) -> Answer<ResignResponse> {
         let (caller, request) = Caller::of(request)?;
-        let write = Write::new(&caller, "Resign", &request.game_id, &request.request_id);
-        let record = self.write(write, |_| Ok(Action::Resign)).await?;
+        let write = Write::new(&caller, "Resign", &request.game_id, &request.request_id, &request)?;
+        let record = self.write(write, |_| Ok(Action::Resign)).await?.record;
         Ok(Response::new(ResignResponse { game: self.show(&record) }))
     }
 
@@ -101,13 +101,14 @@ impl MatchService for Handle {
         let (caller, request) = Caller::of(request)?;
         field::required(request.dead.first().or(request.alive.first()), "dead")?;
         let revision = request.revision.map(|it| field::ordinal(it, "revision")).transpose()?;
-        let write = Write::new(&caller, "MarkStones", &request.game_id, &request.request_id);
+        let write =
+            Write::new(&caller, "MarkStones", &request.game_id, &request.request_id, &request)?;
         let mark = |record: &Record| {
             let size = record.game.terms.settings.size();
             let dead = point_set(&request.dead, size, "dead")?;
             Ok(Action::Mark { dead, alive: point_set(&request.alive, size, "alive")?, revision })
         };
-        let record = self.write(write, mark).await?;
+        let record = self.write(write, mark).await?.record;
         Ok(Response::new(MarkStonesResponse { game: self.show(&record) }))
     }
 
@@ -117,16 +118,17 @@ impl MatchService for Handle {
     ) -> Answer<AcceptScoreResponse> {
         let (caller, request) = Caller::of(request)?;
         let revision = field::ordinal(request.revision, "revision")?;
-        let write = Write::new(&caller, "AcceptScore", &request.game_id, &request.request_id);
-        let record = self.write(write, |_| Ok(Action::Accept { revision })).await?;
+        let write =
+            Write::new(&caller, "AcceptScore", &request.game_id, &request.request_id, &request)?;
+        let record = self.write(write, |_| Ok(Action::Accept { revision })).await?.record;
         Ok(Response::new(AcceptScoreResponse { game: self.show(&record) }))
     }
 
     async fn play_on(&self, request: Request<PlayOnRequest>) -> Answer<PlayOnResponse> {
         let (caller, request) = Caller::of(request)?;
         let revision = field::ordinal(request.revision, "revision")?;
-        let write = Write::new(&caller, "PlayOn", &request.game_id, &request.request_id);
-        let record = self.write(write, |_| Ok(Action::PlayOn { revision })).await?;
+        let write = Write::new(&caller, "PlayOn", &request.game_id, &request.request_id, &request)?;
+        let record = self.write(write, |_| Ok(Action::PlayOn { revision })).await?.record;
         Ok(Response::new(PlayOnResponse { game: self.show(&record) }))
     }
 
@@ -136,8 +138,9 @@ impl MatchService for Handle {
     ) -> Answer<RequestUndoResponse> {
         let (caller, request) = Caller::of(request)?;
         let move_count = move_count(request.move_count)?;
-        let write = Write::new(&caller, "RequestUndo", &request.game_id, &request.request_id);
-        let record = self.write(write, |_| Ok(Action::RequestUndo { move_count })).await?;
+        let write =
+            Write::new(&caller, "RequestUndo", &request.game_id, &request.request_id, &request)?;
+        let record = self.write(write, |_| Ok(Action::RequestUndo { move_count })).await?.record;
         Ok(Response::new(RequestUndoResponse { game: self.show(&record) }))
     }
 
@@ -147,8 +150,9 @@ impl MatchService for Handle {
             move_count: move_count(request.move_count)?,
             grant: request.grant,
         };
-        let write = Write::new(&caller, "AnswerUndo", &request.game_id, &request.request_id);
-        let record = self.write(write, |_| Ok(answer)).await?;
+        let write =
+            Write::new(&caller, "AnswerUndo", &request.game_id, &request.request_id, &request)?;
+        let record = self.write(write, |_| Ok(answer)).await?.record;
         Ok(Response::new(AnswerUndoResponse { game: self.show(&record) }))
     }
 

@@ -11,7 +11,7 @@ use super::{Element, GameStore, Log, script};
 use crate::clock::Millis;
 use crate::feed::news;
 use crate::game::domain::{Decision, Game};
-use crate::game::{Entry, GameId, Head, Record, Stamp};
+use crate::game::{Entry, GameId, Head, Record, Request, Stamp};
 use crate::listing::Listed;
 use crate::outbox::Errand;
 use crate::presence::{Link, PodId};
@@ -26,7 +26,7 @@ pub struct Change<'a> {
     pub decision: Decision<'a>,
     /// The shard's clock, as the decision took it.
     pub reading: Reading,
-    pub request: Option<u64>,
+    pub request: Option<Request>,
     /// The text of the chat message among the events.
     pub said: Option<&'a str>,
     /// Write only if this player's lease has not been renewed meanwhile.
