@@ -21,7 +21,7 @@ pub struct Args {
     intervals: Intervals,
 }
 
-/// It starts no service if it is told to stop meanwhile.
+/// Starts a service once Redis answers. It gives `None` if the process is told to stop meanwhile.
 pub struct Starter<'a> {
     pub args: &'a Args,
     pub redis_url: &'a str,
@@ -32,6 +32,7 @@ pub struct Starter<'a> {
 }
 
 impl Starter<'_> {
+    /// Starts the match service, which asks `rules` for dead stones.
     pub async fn matches(
         &self,
         config: &hoshi_match::Config,
@@ -41,9 +42,11 @@ impl Starter<'_> {
             let (key, draining) = (self.key.clone(), self.stopping.clone());
             Match::start(config, self.args.intervals, redis, rules.clone(), key, draining).await
         };
-        self.on_redis(&self.args.redis.batching(config.batch_wait), start).await
+        let options = self.args.redis.for_service("match").with_channels();
+        self.on_redis(&options.batching(config.batch_wait), start).await
     }
 
+    /// Starts the moderation service, which asks `matches` for evidence and to enforce sanctions.
     pub async fn moderation(
         &self,
         config: &hoshi_moderation::Config,
@@ -56,7 +59,7 @@ impl Starter<'_> {
             Moderation::start(config, intervals, webhook, redis, matches.clone(), key, draining)
                 .await
         };
-        self.on_redis(&self.args.redis, start).await
+        self.on_redis(&self.args.redis.for_service("moderation"), start).await
     }
 
     async fn on_redis<T>(

@@ -1,7 +1,8 @@
 //! `hoshi dev` and `hoshi token`, as a newcomer meets them.
 
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -125,4 +126,39 @@ async fn what_stops_it_starting_gets_a_message_that_says_what_to_do() {
 
     let _running = Server::start(dev(folder.path())).await;
     fails_saying(dev(folder.path()), "is in use by another `hoshi dev`").await;
+}
+
+#[tokio::test]
+async fn a_full_disk_and_then_sigterm_lose_no_acknowledged_move_and_end_in_failure() {
+    let folder = TempDir::new().unwrap();
+    // A limit on the size of files fails Redis's writes as a full disk does.
+    let cramped = folder.path().join("cramped-redis");
+    let script =
+        format!("#!/bin/sh\ntrap '' XFSZ\nulimit -f 40\nexec {} \"$@\"\n", redis_program());
+    std::fs::write(&cramped, script).unwrap();
+    std::fs::set_permissions(&cramped, Permissions::from_mode(0o700)).unwrap();
+    let mut command = dev(folder.path());
+    command.env("HOSHI_TOKEN_SECRET", SECRET).arg("--redis-server").arg(&cramped);
+    let mut server = Server::start(command).await;
+    let created = server.backend().matches().create_game(game(19)).await.unwrap().into_inner();
+    let seat = |server: &Server| {
+        Table::new(created.game.as_ref().unwrap(), server.player("kuro"), server.player("shiro"))
+    };
+
+    let mut table = seat(&server);
+    for turn in 0..=u8::MAX {
+        if table.try_play(at(turn / 2 % 19, turn / 38 + turn % 2 * 10)).await.is_err() {
+            break;
+        }
+    }
+    assert!((1..256).contains(&table.move_count), "the disk should fill in mid-game");
+    server.process.signal(Signal::TERM);
+    let status = server.process.exit().await;
+
+    let mut command = dev(folder.path());
+    command.env("HOSHI_TOKEN_SECRET", SECRET);
+    let restarted = Server::start(command).await;
+    assert_eq!(seat(&restarted).get().await.move_count, table.move_count);
+    assert_eq!(status.code(), Some(1));
+    server.process.says("its disk is full").await;
 }

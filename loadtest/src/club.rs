@@ -42,6 +42,8 @@ impl Club {
         let mut hoshi = Command::new(std::env::current_exe()?.with_file_name("hoshi"));
         hoshi.args(["dev", "--admin-listen", "127.0.0.1:0", "--log", "warn"]).args(flags);
         hoshi.env("HOSHI_SHARDS", SHARDS.to_string()).env_remove("HOSHI_TOKEN_SECRET_FILE");
+        // The Redis syncs once a second, for the club and for the baseline alike.
+        hoshi.env("HOSHI_ALLOW_DATA_LOSS", "true");
         // The limits are still checked, but the tester's players call faster than people do.
         for limit in ["HOSHI_MAX_PLAYER_RATE", "HOSHI_MAX_BACKEND_RATE", "HOSHI_MAX_CALLS"] {
             hoshi.env(limit, "1000000");

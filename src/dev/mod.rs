@@ -1,4 +1,4 @@
-//! `hoshi dev`.
+//! `hoshi dev`: every service in one process and on one port, with a Redis of its own.
 
 mod greeting;
 mod redis;
@@ -51,6 +51,7 @@ pub struct Args {
     moderation: hoshi_moderation::Config,
 }
 
+/// Runs the club until the process is told to stop, or its Redis fails.
 pub fn run(args: Args) -> Result<()> {
     let webhook = args.moderation.check()?;
     secret::make_data_dir(&args.data_dir)?;
@@ -71,8 +72,7 @@ pub fn run(args: Args) -> Result<()> {
             served = serve_club(host, &args, &url, key, webhook) => served,
             failure = redis.failure() => Err(failure),
         };
-        redis.stop().await;
-        served
+        served.and(redis.stop().await)
     })
 }
 

@@ -25,6 +25,7 @@ const POLL: Duration = Duration::from_millis(20);
 /// For Redis to load its data, or to save it and go.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The Redis of `hoshi dev`, which listens only on a socket and syncs every write.
 pub struct PrivateRedis {
     child: Child,
     tether: Option<ChildStdin>,
@@ -47,7 +48,9 @@ impl PrivateRedis {
         let mut child = Command::new("/bin/sh")
             .args(["-c", TETHER, "sh"])
             .arg(program)
-            .args(["--port", "0", "--unixsocketperm", "700", "--appendonly", "yes", "--save", ""])
+            .args(["--port", "0", "--unixsocketperm", "700", "--save", ""])
+            // Redis then stops rather than acknowledge a write that its disk has not taken.
+            .args(["--appendonly", "yes", "--appendfsync", "always"])
             .args([Path::new("--unixsocket"), &socket, Path::new("--dir"), &data_dir])
             .stdin(Stdio::piped())
             .stdout(output.try_clone()?)
@@ -82,6 +85,7 @@ impl PrivateRedis {
         Ok(redis)
     }
 
+    /// The URL of its socket.
     pub fn url(&self) -> String {
         let escape = |&byte: &u8| match byte {
             b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
@@ -105,16 +109,22 @@ impl PrivateRedis {
             Ok(status) => {
                 let log = fs::read_to_string(&self.log).unwrap_or_default();
                 let last = log.lines().next_back().unwrap_or_default();
-                anyhow!("Redis has stopped ({status}). {} ends with: {last}", self.log.display())
+                anyhow!(
+                    "Redis has stopped ({status}), as it does when its disk is full. {} ends with: {last}",
+                    self.log.display()
+                )
             }
             Err(error) => anyhow!(error).context("cannot watch Redis"),
         }
     }
 
-    pub async fn stop(mut self) {
+    /// Stops Redis, and fails unless it ends cleanly.
+    pub async fn stop(mut self) -> Result<()> {
         drop(self.tether.take());
-        if timeout(PATIENCE, self.child.wait()).await.is_err() {
-            tracing::warn!("Redis is still stopping");
+        let ended = timeout(PATIENCE, self.child.wait()).await;
+        match ended.context("Redis has not stopped in two minutes")? {
+            Ok(status) if status.success() => Ok(()),
+            _ => Err(self.failure().await),
         }
     }
 }

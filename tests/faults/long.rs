@@ -8,28 +8,30 @@ use super::check::count;
 use super::*;
 
 /// A name, a set-up, and whether it may lose writes.
-fn setups() -> [(&'static str, RedisSetup, bool); 7] {
+fn setups() -> [(&'static str, RedisSetup, bool); 8] {
+    let unfenced = RedisSetup { unfenced: true, ..setup(Layout::MANAGED, ALWAYS) };
+    let lossy = RedisSetup { lossy: true, ..setup(Layout::MANAGED, EVERYSEC) };
     [
-        ("cluster, waiting for a replica", safe(Layout::CLUSTER), false),
-        ("cluster, asynchronous", usual(Layout::CLUSTER), true),
-        ("one address, waiting for a replica", safe(Layout::MANAGED), false),
-        (
-            "one address, waiting, unfenced",
-            RedisSetup { unfenced: true, ..safe(Layout::MANAGED) },
-            true,
-        ),
-        ("one address, asynchronous", usual(Layout::MANAGED), true),
-        ("one node, appendfsync always", safe(Layout::PROXIED), false),
-        ("one node, appendfsync everysec", usual(Layout::PROXIED), true),
+        ("cluster, always", setup(Layout::CLUSTER, ALWAYS), false),
+        ("cluster, everysec", setup(Layout::CLUSTER, EVERYSEC), false),
+        ("one address, always", setup(Layout::MANAGED, ALWAYS), false),
+        ("one address, everysec", setup(Layout::MANAGED, EVERYSEC), false),
+        ("one address, no append-only file", setup(Layout::MANAGED, NO_FILE), false),
+        ("one address, unfenced", unfenced, true),
+        ("one address, --allow-data-loss", lossy, true),
+        ("one node, always", setup(Layout::PROXIED, ALWAYS), false),
     ]
 }
 
 /// One set-up's share of `each` faults of every kind.
-fn share(layout: Layout, each: usize) -> Vec<Fault> {
-    let times = |fault: Fault| {
-        each.div_ceil(setups().iter().filter(|(_, setup, _)| fault.fits(setup.layout)).count())
+fn share(setup: RedisSetup, each: usize) -> Vec<Fault> {
+    // Servers that keep no file have nothing left when all of them are killed at once.
+    let fits = |fault: Fault, setup: RedisSetup| {
+        fault.fits(setup.layout) && !(fault == RestartRedis && setup.args == NO_FILE)
     };
-    let fitting = Fault::ALL.into_iter().filter(|fault| fault.fits(layout));
+    let times =
+        |fault| each.div_ceil(setups().iter().filter(|(_, setup, _)| fits(fault, *setup)).count());
+    let fitting = Fault::ALL.into_iter().filter(|&fault| fits(fault, setup));
     fitting.flat_map(|fault| iter::repeat_n(fault, times(fault))).collect()
 }
 
@@ -40,7 +42,7 @@ async fn every_setup_keeps_its_promises() {
     let only = env::var("HOSHI_TEST_SETUP").unwrap_or_default();
     let chosen = setups().into_iter().filter(|(name, ..)| name.contains(&only));
     let runs = stream::iter(chosen).map(async |(name, setup, may_lose)| {
-        let outcome = run(RedisServer::with(setup).await, &share(setup.layout, each)).await;
+        let outcome = run(RedisServer::with(setup).await, &share(setup, each)).await;
         let breaches = outcome.breaches(may_lose);
         println!("{name}\n{outcome}{}", breaches.join("\n"));
         (outcome.history.faults, breaches.len())

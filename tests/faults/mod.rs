@@ -13,9 +13,9 @@ use self::plan::Fault::{self, *};
 use self::run::run;
 use crate::harness::*;
 
-/// With `everysec`, Redis answers before it writes whenever its disk is slow.
-const SAFE: &[&str] = &["--appendfsync", "always", "--cluster-node-timeout", "2000"];
-const USUAL: &[&str] = &["--appendfsync", "everysec", "--cluster-node-timeout", "2000"];
+const ALWAYS: &[&str] = &["--appendfsync", "always", "--cluster-node-timeout", "2000"];
+const EVERYSEC: &[&str] = &["--appendfsync", "everysec", "--cluster-node-timeout", "2000"];
+const NO_FILE: &[&str] = &["--appendonly", "no"];
 
 /// Any fault that is left out here is in the cluster's short run.
 const AT_ONE_ADDRESS: [Fault; 9] = [
@@ -30,17 +30,13 @@ const AT_ONE_ADDRESS: [Fault; 9] = [
     KillPrimary,
 ];
 
-/// A set-up that promises to lose nothing.
-fn safe(layout: Layout) -> RedisSetup {
-    RedisSetup { wait: layout.replicas() > 0, args: SAFE, ..RedisSetup::of(layout) }
-}
-
-fn usual(layout: Layout) -> RedisSetup {
-    RedisSetup { args: USUAL, ..RedisSetup::of(layout) }
+/// A Redis with these arguments, and services with their default flags.
+fn setup(layout: Layout, args: &'static [&'static str]) -> RedisSetup {
+    RedisSetup { args, ..RedisSetup::of(layout) }
 }
 
 async fn loses_nothing(layout: Layout, faults: &[Fault]) {
-    let outcome = run(RedisServer::with(safe(layout)).await, faults).await;
+    let outcome = run(RedisServer::with(setup(layout, ALWAYS)).await, faults).await;
     println!("{outcome}");
     assert_eq!(outcome.breaches(false), [""; 0]);
 }

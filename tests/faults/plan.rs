@@ -47,11 +47,11 @@ pub enum Fault {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Blow {
+pub struct Injection {
     pub fault: Fault,
     pub lasts: Duration,
     /// Chooses the process, connection or shard.
-    pub aim: usize,
+    pub target: usize,
 }
 
 impl Fault {
@@ -105,27 +105,27 @@ impl Fault {
     }
 }
 
-/// Rounds of one blow, or of two at once: one at a service's process and one at Redis. The first
+/// Rounds of one fault, or of two at once: one at a service's process and one at Redis. The first
 /// outage of each kind outlasts the clocks.
-pub fn plan(faults: &[Fault], rng: &mut StdRng) -> Vec<Vec<Blow>> {
+pub fn plan(faults: &[Fault], rng: &mut StdRng) -> Vec<Vec<Injection>> {
     let mut faults = faults.to_vec();
     faults.shuffle(rng);
-    let mut rounds: Vec<Vec<Blow>> = Vec::new();
+    let mut rounds: Vec<Vec<Injection>> = Vec::new();
     for (index, &fault) in faults.iter().enumerate() {
         let lasts = match fault.can_be_long() && !faults[..index].contains(&fault) {
             true => LONG_OUTAGE,
             false => Duration::from_millis(rng.random_range(300..2500)),
         };
-        let blow = Blow { fault, lasts, aim: rng.random_range(0..1 << 16) };
+        let injection = Injection { fault, lasts, target: rng.random_range(0..1 << 16) };
         let pairs = |one: Fault, other: Fault| one.strikes_a_process() && other.strikes_redis();
         match rounds.last_mut() {
             Some(last)
                 if last.len() == 1
                     && (pairs(last[0].fault, fault) || pairs(fault, last[0].fault)) =>
             {
-                last.push(blow);
+                last.push(injection);
             }
-            _ => rounds.push(vec![blow]),
+            _ => rounds.push(vec![injection]),
         }
     }
     rounds

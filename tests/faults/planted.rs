@@ -8,7 +8,7 @@ use super::check::Rule;
 use super::*;
 
 /// Only the script that commits to a game's log has this.
-const APPEND: &str = "'RPUSH', log";
+const APPEND: &str = "write('RPUSH', log";
 
 struct Bug {
     /// Marks the scripts to change.
@@ -49,7 +49,7 @@ impl Bug {
     }
 
     async fn breaks(self, rule: Rule, faults: &[Fault]) {
-        let redis = RedisServer::with(usual(Layout::PROXIED)).await;
+        let redis = RedisServer::with(setup(Layout::PROXIED, ALWAYS)).await;
         let (sound, one_in) = (self.sound, self.one_in);
         let calls = self.plant(&redis.proxies[0]);
         let outcome = run(redis, faults).await;
@@ -68,7 +68,7 @@ async fn a_commit_that_does_not_compare_the_head_is_caught() {
 /// As if a process answered first, and died before it wrote.
 #[tokio::test]
 async fn a_move_that_is_acknowledged_before_it_is_written_is_caught() {
-    let bug = Bug { script: APPEND, sound: APPEND, faulty: "'EXISTS', log", one_in: 7 };
+    let bug = Bug { script: APPEND, sound: APPEND, faulty: "select('#', log", one_in: 7 };
     bug.breaks(Rule::Lost("move"), &[]).await;
 }
 
@@ -80,6 +80,6 @@ async fn an_outage_that_is_charged_to_the_players_is_caught() {
 
 #[tokio::test]
 async fn a_rating_that_is_applied_without_a_look_at_the_ledger_is_caught() {
-    let (sound, faulty) = ("index <= checks", "index <= checks and not key:find(':ledger:')");
+    let (sound, faulty) = ("'') ~= expected", "'') ~= expected and not key:find(':ledger:')");
     Bug { script: sound, sound, faulty, one_in: 1 }.breaks(Rule::Doubled("rating"), &[]).await;
 }

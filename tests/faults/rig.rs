@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustix::process::Signal;
 use tokio::time::sleep;
 
-use super::plan::{Blow, Fault, LIMIT_SECONDS};
+use super::plan::{Fault, Injection, LIMIT_SECONDS};
 use crate::harness::*;
 
 const COPIES: usize = 2;
@@ -21,7 +21,7 @@ const MATCH_FLAGS: &[[&str; 2]] = &[
 ];
 const MODERATION_FLAGS: &[[&str; 2]] = &[
     ["--max-daily-complaints", "10000"],
-    ["--claim-lease", "5s"],
+    ["--cltarget-lease", "5s"],
     ["--delivery-timeout", "2s"],
     ["--max-delivery-backoff", "1s"],
 ];
@@ -48,13 +48,13 @@ impl Services {
     }
 
     async fn add_one_of_each(&mut self, redis: &RedisServer) {
-        let wait = redis.setup.wait.then_some("--wait-for-replica");
         let rules = Server::start(serve("rules")).await;
         let to_rules = Proxy::to(&rules.address).await;
         let to_redis = Proxy::to(&redis.proxies[0].address).await;
 
         let mut command = serve("match");
-        command.args(["--redis-url", &format!("redis://{}", to_redis.address)]).args(wait);
+        command.args(["--redis-url", &format!("redis://{}", to_redis.address)]);
+        command.args(redis.setup.flags());
         command.args(["--rules-url", &to_rules.address, "--shards", &SHARDS.to_string()]);
         command.args(["--reconnect-wait", &format!("{LIMIT_SECONDS}s")]);
         command.args(MATCH_FLAGS.concat());
@@ -76,9 +76,9 @@ impl Services {
     }
 
     /// Returns once the fault is over.
-    pub async fn suffer(&mut self, Blow { fault, lasts, aim }: Blow) {
-        let copy = aim % COPIES;
-        let server = match aim / COPIES % 4 {
+    pub async fn suffer(&mut self, Injection { fault, lasts, target }: Injection) {
+        let copy = target % COPIES;
+        let server = match target / COPIES % 4 {
             0 => &mut self.rules[copy],
             1 => &mut self.moderation[copy],
             _ => &mut self.matches[copy],
@@ -124,8 +124,8 @@ impl Services {
 }
 
 /// Returns once the fault is over, and every replica follows again.
-pub async fn strike_redis(redis: &mut RedisServer, Blow { fault, lasts, aim }: Blow) {
-    let key = format!("{{s{}}}", aim % SHARDS);
+pub async fn strike_redis(redis: &mut RedisServer, Injection { fault, lasts, target }: Injection) {
+    let key = format!("{{s{}}}", target % SHARDS);
     let primary = redis.owner(&key).await;
     let replicas = redis.replicas_of(primary).await;
     match fault {

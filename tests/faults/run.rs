@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::check::{Finding, check, count};
 use super::clients::{Clients, TABLES};
 use super::history::{History, Injected, Seen};
-use super::plan::{Blow, Fault, plan};
+use super::plan::{Fault, Injection, plan};
 use super::rig::{Services, strike_redis};
 use crate::harness::*;
 
@@ -63,28 +63,30 @@ pub async fn run(mut redis: RedisServer, faults: &[Fault]) -> Outcome {
 }
 
 async fn strike(
-    round: &[Blow],
+    round: &[Injection],
     services: &mut Services,
     redis: &mut RedisServer,
     clients: &Clients,
 ) {
-    let (at_redis, at_services): (Vec<Blow>, Vec<Blow>) =
-        round.iter().partition(|blow| blow.fault.strikes_redis());
-    clients.last_fault.set(at_redis.iter().chain(&at_services).map(|blow| blow.fault).next());
+    let (at_redis, at_services): (Vec<Injection>, Vec<Injection>) =
+        round.iter().partition(|injection| injection.fault.strikes_redis());
+    clients
+        .last_fault
+        .set(at_redis.iter().chain(&at_services).map(|injection| injection.fault).next());
     tokio::join!(
         async {
-            for &blow in &at_services {
-                services.suffer(blow).await;
+            for &injection in &at_services {
+                services.suffer(injection).await;
             }
         },
         async {
-            for &blow in &at_redis {
-                strike_redis(redis, blow).await;
+            for &injection in &at_redis {
+                strike_redis(redis, injection).await;
             }
         },
     );
     let recovery = recovery(clients).await;
-    let injected = round.iter().map(|blow| Injected { fault: blow.fault, recovery });
+    let injected = round.iter().map(|injection| Injected { fault: injection.fault, recovery });
     clients.history.borrow_mut().faults.extend(injected);
 }
 

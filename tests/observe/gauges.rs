@@ -98,3 +98,26 @@ async fn a_full_redis_shows_on_every_replica_and_then_as_an_outage_and_a_pause_s
     reporter(pods, "hoshi_clocks_paused", 1.0).await;
     until(pods, "hoshi_clocks_pause_seconds", |pause| pause > 0.0).await;
 }
+
+#[tokio::test]
+async fn the_gauges_of_the_other_shards_go_on_while_a_primary_is_down() {
+    let setup = RedisSetup::of(Layout::Cluster { primaries: 2, replicas: 0 });
+    let mut club = Club::on(setup, 2, &["--gauge-interval", "200ms"]).await;
+    // The first shard goes down, and with it the first copy of the lease.
+    let down = club.redis.owner("{s0}").await;
+    let mut lost_shards = Vec::new();
+    for shard in 0..4 {
+        lost_shards.push(club.redis.owner(&format!("{{s{shard}}}")).await == down);
+    }
+    let (mut kept, mut lost) = (0.0, 0.0);
+    while kept == 0.0 || lost == 0.0 {
+        let shard: usize = club.table(game(5)).await.id[1..2].parse().unwrap();
+        *(if lost_shards[shard] { &mut lost } else { &mut kept }) += 1.0;
+    }
+    reporter(&club.pods, "hoshi_games_running", kept + lost).await;
+
+    club.redis.process.0[down].kill();
+    reporter(&club.pods, "hoshi_games_running", kept).await;
+    let unmeasured = lost_shards.iter().filter(|&&is_lost| is_lost).count();
+    reporter(&club.pods, "hoshi_shards_unmeasured", unmeasured as f64).await;
+}

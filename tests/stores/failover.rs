@@ -11,11 +11,7 @@ const ONE_REPLICA: Layout = Layout::Managed { replicas: 1 };
 /// The streams are opened before the failover and have no heartbeats, so only a subscription that
 /// has come back can carry their events.
 async fn recovers(layout: Layout, fail_over: impl AsyncFn(&mut RedisServer, usize)) {
-    let setup = RedisSetup {
-        wait: true,
-        args: &["--cluster-node-timeout", "2000"],
-        ..RedisSetup::of(layout)
-    };
+    let setup = RedisSetup { args: &["--cluster-node-timeout", "2000"], ..RedisSetup::of(layout) };
     let flags = ["--heartbeat", "1h", "--lag-wait", "0s", "--shards", "1"];
     let mut club = Club::on(setup, 1, &flags).await;
     pause(&club).await;
@@ -57,8 +53,7 @@ async fn calls_streams_and_timers_follow_a_slot_to_another_primary() {
 
 #[tokio::test]
 async fn with_the_replica_gone_nothing_is_acknowledged_and_nobody_is_flagged() {
-    let setup = RedisSetup { wait: true, ..RedisSetup::of(ONE_REPLICA) };
-    let club = Club::on(setup, 1, &["--lag-wait", "0s"]).await;
+    let club = Club::on(RedisSetup::of(ONE_REPLICA), 1, &["--lag-wait", "0s"]).await;
     pause(&club).await;
     let mut table = opened(&club, "shiro", LIMIT as i64).await;
     resume(&club).await;

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use redis::InfoDict;
 use tonic::Code;
 
@@ -15,11 +17,8 @@ async fn keys_of_games(club: &Club) -> Vec<String> {
     keys
 }
 
-#[tokio::test]
-async fn a_nearly_full_redis_refuses_new_games_while_running_ones_go_on() {
-    let setup = RedisSetup { args: &["--appendonly", "no"], ..RedisSetup::default() };
-    let club = Club::on(setup, 1, &[]).await;
-    let table = opened(&club, "shiro", 600).await;
+/// Returns once new games are refused.
+async fn nearly_fill(club: &Club) {
     club.redis.query::<()>(&["SETRANGE", "ballast", BALLAST_BYTES, "."]).await;
     let used: u64 = club.redis.query::<InfoDict>(&["INFO"]).await.get("used_memory").unwrap();
     club.redis.query::<()>(&["CONFIG", "SET", "maxmemory", &(used * 100 / 94).to_string()]).await;
@@ -27,11 +26,19 @@ async fn a_nearly_full_redis_refuses_new_games_while_running_ones_go_on() {
     let create = async || club.pod().backend().matches().create_game(game(9)).await;
     let refused = eventually("a refusal", async || create().await.err()).await;
     assert_eq!(refusal::<()>(Err(refused)), FULL);
+}
+
+#[tokio::test]
+async fn a_nearly_full_redis_refuses_new_games_while_running_ones_go_on() {
+    let club = Club::on(RedisSetup::default(), 1, &[]).await;
+    let table = opened(&club, "shiro", 600).await;
+    nearly_fill(&club).await;
     play_third(&table).await;
     table.resign(White).await.unwrap();
     until_rated(&club, "shiro").await;
 
     club.redis.query::<()>(&["DEL", "ballast"]).await;
+    let create = async || club.pod().backend().matches().create_game(game(9)).await;
     eventually("room for a game", async || create().await.ok()).await;
 }
 
@@ -65,4 +72,22 @@ async fn a_full_redis_writes_no_part_of_anything_and_stops_the_clocks() {
     play_third(&table).await;
     complain(&moderation, &table).await;
     assert!(outage_credit(&table.get().await) - outage_credit(&before) >= Duration::from_secs(2));
+}
+
+#[tokio::test]
+async fn new_games_stay_refused_when_a_nearly_full_redis_stops_telling_its_memory() {
+    let club = Club::on(RedisSetup::default(), 1, &[]).await;
+    let table = opened(&club, "shiro", 600).await;
+    nearly_fill(&club).await;
+
+    club.redis.query::<()>(&["ACL", "SETUSER", "default", "-info"]).await;
+    // Each refusal is counted, and this many span more than one look at the memory.
+    let has_asked = async || {
+        let log: Vec<HashMap<String, redis::Value>> = club.redis.query(&["ACL", "LOG"]).await;
+        assert_eq!(refusal(club.pod().backend().matches().create_game(game(9)).await), FULL);
+        let count = log.first().map(|entry| entry["count"].clone());
+        matches!(count, Some(redis::Value::Int(7..))).then_some(())
+    };
+    eventually("INFO to be refused", has_asked).await;
+    play_third(&table).await;
 }

@@ -1,11 +1,15 @@
 //! Redis as operators meet it: locked, badly set up, failing over, full, damaged and restored.
 
+mod atomic;
 mod backup;
 mod damage;
+mod databases;
 mod failover;
 mod full;
+mod safety;
 mod starting;
 
+use std::process::Command;
 use std::time::Duration;
 
 use hoshi_client::retry;
@@ -15,6 +19,26 @@ use hoshi_server::Role;
 use tokio::time::sleep;
 
 use crate::harness::*;
+
+const SERVICES: [&str; 2] = ["match", "moderation"];
+
+fn service(name: &str, redis_url: &str) -> Command {
+    let mut command = serve(name);
+    command.env_remove("SSL_CERT_FILE").args(["--redis-url", redis_url]);
+    // Nothing here makes one service call another.
+    let other = if name == "match" { "--rules-url" } else { "--match-url" };
+    command.args([other, &format!("127.0.0.1:{}", free_port())]);
+    command
+}
+
+async fn redis_with(args: &'static [&'static str]) -> RedisServer {
+    RedisServer::with(RedisSetup { args, ..RedisSetup::default() }).await
+}
+
+async fn create_game(pod: &Server) {
+    let app = pod.backend();
+    retry(|| async { app.matches().create_game(game(9)).await }).await.unwrap();
+}
 
 /// A rated game against Kuro in which both have moved, so that it is Kuro's turn.
 async fn opened(club: &Club, white: &str, limit: i64) -> Table {

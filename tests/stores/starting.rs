@@ -1,28 +1,6 @@
 //! Passwords, TLS, and the settings that are checked at start.
 
-use std::process::Command;
-
 use super::*;
-
-const SERVICES: [&str; 2] = ["match", "moderation"];
-
-fn service(name: &str, redis_url: &str) -> Command {
-    let mut command = serve(name);
-    command.env_remove("SSL_CERT_FILE").args(["--redis-url", redis_url]);
-    // Nothing here makes one service call another.
-    let other = if name == "match" { "--rules-url" } else { "--match-url" };
-    command.args([other, &format!("127.0.0.1:{}", free_port())]);
-    command
-}
-
-async fn redis_with(args: &'static [&'static str]) -> RedisServer {
-    RedisServer::with(RedisSetup { args, ..RedisSetup::default() }).await
-}
-
-async fn create_game(pod: &Server) {
-    let app = pod.backend();
-    retry(|| async { app.matches().create_game(game(9)).await }).await.unwrap();
-}
 
 #[tokio::test]
 async fn a_password_and_tls_reach_every_node_of_a_cluster_and_its_subscriptions() {
@@ -76,35 +54,17 @@ async fn an_untrusted_certificate_stops_the_start_and_the_password_is_not_shown(
 }
 
 #[tokio::test]
-async fn a_redis_that_may_evict_is_refused_even_if_it_forbids_config() {
+async fn a_redis_that_may_evict_is_refused_even_if_it_forbids_config_and_loss_is_allowed() {
     const EVICTS: &[&str] =
         &["--maxmemory-policy", "volatile-lru", "--rename-command", "CONFIG", ""];
     for args in [&EVICTS[..2], EVICTS] {
         let redis = redis_with(args).await;
         for name in SERVICES {
-            refuses_to_start(service(name, &redis.url), "noeviction").await;
+            let mut command = service(name, &redis.url);
+            command.env("HOSHI_ALLOW_DATA_LOSS", "true");
+            refuses_to_start(command, "noeviction").await;
         }
         assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 0);
-    }
-}
-
-#[tokio::test]
-async fn no_append_only_file_or_no_way_to_check_is_a_warning_and_games_begin() {
-    let cases: [(&[&str], &[&str]); 3] = [
-        (&[], &[]),
-        (&["--appendonly", "no"], &["append-only"]),
-        (&["--rename-command", "CONFIG", ""], &["could not be checked"]),
-    ];
-    for (args, expected) in cases {
-        let redis = redis_with(args).await;
-        let mut pod = Server::start(service("match", &redis.url)).await;
-        create_game(&pod).await;
-        for warning in expected {
-            pod.process.says(warning).await;
-        }
-        let mut warnings = vec!["append-only", "could not be checked"];
-        warnings.retain(|warning| pod.process.output().contains(warning));
-        assert_eq!(warnings, expected);
     }
 }
 

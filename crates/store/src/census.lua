@@ -5,5 +5,5 @@ local lease, me, life_ms = KEYS[1], ARGV[1], ARGV[2]
 if (redis.call('GET', lease) or me) ~= me then
   return 0
 end
-redis.call('SET', lease, me, 'PX', life_ms)
+write('SET', lease, me, 'PX', life_ms)
 return 1

@@ -1,5 +1,7 @@
 //! Gauges of what is in Redis. Every replica sees the same there, so only the one that holds a
 //! lease measures and reports it, and a sum over replicas is right.
+//!
+//! The lease is kept on every primary, so that its holder goes on reporting while one is down.
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,15 +10,17 @@ use opentelemetry::KeyValue;
 use opentelemetry::metrics::AsyncInstrument;
 use redis::Script;
 
-use crate::{Redis, Shard, Shards, StoreError};
+use crate::client::Redis;
+use crate::error::StoreError;
+use crate::script::script;
+use crate::shard::Shards;
 
 const LEASE_LUA: &str = include_str!("census.lua");
-static LEASE: LazyLock<Script> = LazyLock::new(|| Script::new(&format!("#!lua\n{LEASE_LUA}")));
+static LEASE: LazyLock<Script> = LazyLock::new(|| script("", LEASE_LUA));
 /// The gauges matter most when Redis is full.
-static LEASE_WHEN_FULL: LazyLock<Script> =
-    LazyLock::new(|| Script::new(&format!("#!lua flags=allow-oom\n{LEASE_LUA}")));
+static LEASE_WHEN_FULL: LazyLock<Script> = LazyLock::new(|| script("allow-oom", LEASE_LUA));
 
-/// A lease lasts two intervals and this. It is never given up early, so the next holder begins
+/// A lease lasts two rounds of measuring and this. It is never given up early, so the next holder begins
 /// about an interval after the last fell silent, and a scraper at that pace never holds both.
 const LEASE_MARGIN: Duration = Duration::from_secs(2);
 
@@ -26,7 +30,7 @@ type Name = (&'static str, &'static str);
 /// One service's gauges, which are all read from one `T`.
 pub struct Census<T> {
     redis: Redis,
-    key: String,
+    shards: Shards,
     holder: u64,
     interval: Duration,
     state: Arc<Mutex<State<T>>>,
@@ -39,7 +43,7 @@ struct State<T> {
 }
 
 impl<T: Send + 'static> Census<T> {
-    /// Also reports, from every replica, whether Redis takes its writes.
+    /// Makes a census with no gauges yet. Every replica also reports whether Redis takes its writes.
     pub fn new(redis: Redis, shards: Shards, service: &'static str, interval: Duration) -> Self {
         let state = Arc::new(Mutex::new(State { writable: true, figures: None }));
         let (seen, labels) = (Arc::downgrade(&state), [KeyValue::new("store", service)]);
@@ -52,15 +56,15 @@ impl<T: Send + 'static> Census<T> {
                 }
             })
             .build();
-        Self { redis, key: shards.key(Shard(0), "census"), holder: rand::random(), interval, state }
+        Self { redis, shards, holder: rand::random(), interval, state }
     }
 
-    /// A gauge with one series.
+    /// Adds a gauge with one series.
     pub fn gauge(&self, name: Name, description: &'static str, read: fn(&T) -> f64) {
         self.series(name, description, move |figures, gauge| gauge.observe(read(figures), &[]));
     }
 
-    /// A gauge with whatever series `report` observes.
+    /// Adds a gauge with whatever series `report` observes.
     pub fn series(
         &self,
         (name, unit): Name,
@@ -88,22 +92,44 @@ impl<T: Send + 'static> Census<T> {
     where
         F: Future<Output = Option<T>>,
     {
-        let lease = self.interval * 2 + LEASE_MARGIN;
+        // A primary that has fallen silent makes a round last until its calls time out.
+        let mut took = Duration::ZERO;
         loop {
-            let asked = Instant::now();
-            let mut held = self.hold(&LEASE, lease).await;
-            lock(&self.state).writable = held.is_ok();
-            if matches!(held, Err(StoreError::Full)) {
-                held = self.hold(&LEASE_WHEN_FULL, lease).await;
-            }
-            let figures = if held.unwrap_or(false) { measure().await } else { None };
-            lock(&self.state).figures = figures.map(|figures| (figures, asked + lease));
+            let (asked, life) = (Instant::now(), (self.interval + took) * 2 + LEASE_MARGIN);
+            let figures = if self.hold(life).await { measure().await } else { None };
+            lock(&self.state).figures = figures.map(|figures| (figures, asked + life));
+            took = asked.elapsed();
             tokio::time::sleep(self.interval).await;
         }
     }
 
-    async fn hold(&self, script: &Script, lease: Duration) -> Result<bool, StoreError> {
-        self.redis.run(script.key(&self.key).arg(self.holder).arg(lease.as_millis() as u64)).await
+    /// Takes or renews the lease, and returns whether this process has it on every primary that
+    /// answers. All go in the same order and stop at another's lease, so one of them gets it whole.
+    async fn hold(&self, life: Duration) -> bool {
+        let (mut primaries, mut holds, mut writable) = (Vec::new(), false, true);
+        for key in self.shards.all().map(|shard| self.shards.key(shard, "census")) {
+            let primary = self.redis.topology.node_of(key.as_bytes());
+            if primaries.iter().any(|asked| Arc::ptr_eq(asked, &primary)) {
+                continue;
+            }
+            primaries.push(primary);
+            let mut held = self.lease(&LEASE, &key, life).await;
+            writable &= held.is_ok();
+            if matches!(held, Err(StoreError::Full)) {
+                held = self.lease(&LEASE_WHEN_FULL, &key, life).await;
+            }
+            let Ok(held) = held else { continue };
+            holds = held;
+            if !held {
+                break;
+            }
+        }
+        lock(&self.state).writable = writable;
+        holds
+    }
+
+    async fn lease(&self, script: &Script, key: &str, life: Duration) -> Result<bool, StoreError> {
+        self.redis.run(script.key(key).arg(self.holder).arg(life.as_millis() as u64)).await
     }
 }
 

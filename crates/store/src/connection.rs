@@ -1,113 +1,104 @@
-use std::sync::Arc;
-use std::time::Instant;
+//! One connection to one primary, and its replacement when it fails.
 
-use opentelemetry::metrics::Histogram;
-use opentelemetry::trace::TraceContextExt;
-use opentelemetry::{Context, KeyValue};
-use redis::{Cmd, FromRedisValue, RedisResult, ScriptInvocation, Value};
-use tracing::field::Empty;
-use tracing::{Instrument, Span};
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::call::Call;
-use crate::command::word;
-use crate::dial::Address;
-use crate::topology::Topology;
-use crate::{Options, StoreError};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared};
+use redis::aio::{AsyncPushSender, MultiplexedConnection};
+use redis::{Cmd, RedisResult, Value};
+use tokio::sync::{mpsc, oneshot};
 
-/// Script flags and sharded pub/sub came with this version.
-const OLDEST_MAJOR_VERSION: u32 = 7;
-const DURATION_BUCKETS: &[f64] = &[0.0005, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1.0, 5.0];
+use crate::address::Address;
+use crate::batcher::{Batcher, Request};
 
-/// Shared connections that mend themselves. A command may run twice, so each must be safe to repeat.
-#[derive(Clone)]
-pub struct Redis {
-    pub(crate) topology: Arc<Topology>,
-    duration: Histogram<f64>,
+const QUEUE: usize = 4096;
+
+/// It never reconnects, so all that goes through it reaches one run of one server, in order.
+pub(crate) struct Connection {
+    raw: MultiplexedConnection,
+    queue: mpsc::Sender<Request>,
+    broken: AtomicBool,
 }
 
-impl Redis {
-    /// Connects to one Redis, or to the cluster of which `url` names a node.
-    pub async fn connect(url: &str, options: &Options) -> Result<Self, StoreError> {
-        let address = Address::parse(url, options)?;
-        let (_, greeting) = address.dial(None).await?;
-        let major = greeting.version.split('.').next().and_then(|major| major.parse::<u32>().ok());
-        if major.is_some_and(|major| major < OLDEST_MAJOR_VERSION) {
-            let message =
-                format!("this is Redis {}, and Hoshi needs 7.0 or newer", greeting.version);
-            return Err(StoreError::Unsuitable(message));
+type Connecting = Shared<BoxFuture<'static, RedisResult<Arc<Connection>>>>;
+
+/// Holds a working connection. Callers that find none share one attempt to connect, and its failure.
+#[derive(Default)]
+pub(crate) struct Connector(Mutex<Option<Connecting>>);
+
+impl Connector {
+    /// The connection that is held, or a new one. A new one sends its pub/sub messages to `pushes`.
+    pub(crate) async fn get(
+        &self,
+        address: &Address,
+        pushes: Option<&Arc<dyn AsyncPushSender>>,
+    ) -> RedisResult<Arc<Connection>> {
+        let connecting = {
+            let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            match held.as_ref().map(|connecting| (connecting, connecting.peek())) {
+                Some((_, Some(Ok(open)))) if !open.is_broken() => return Ok(Arc::clone(open)),
+                Some((connecting, None)) => connecting.clone(),
+                _ => held
+                    .insert(Connection::open(address.clone(), pushes.cloned()).boxed().shared())
+                    .clone(),
+            }
+        };
+        connecting.await
+    }
+
+    /// Forgets the connection, so that the next caller opens another.
+    pub(crate) fn disconnect(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+}
+
+impl Connection {
+    async fn open(
+        address: Address,
+        pushes: Option<Arc<dyn AsyncPushSender>>,
+    ) -> RedisResult<Arc<Self>> {
+        let (raw, hello) = address.connect(pushes).await?;
+        // A replica would answer reads from the past. In a cluster it redirects them instead.
+        if !hello.is_primary && !hello.in_cluster {
+            return Err(io::Error::other("the address leads to a replica, not a primary").into());
         }
-        let redis = Self {
-            topology: Topology::discover(address, greeting.in_cluster).await?,
-            duration: opentelemetry::global::meter("hoshi")
-                .f64_histogram("db.client.operation.duration")
-                .with_description("Time until Redis answers a command or a script")
-                .with_unit("s")
-                .with_boundaries(DURATION_BUCKETS.to_vec())
-                .build(),
-        };
-        redis.check_up().await?;
-        Ok(redis)
+        let (queue, queued) = mpsc::channel(QUEUE);
+        tokio::spawn(Batcher::new(raw.clone(), address.options, hello.in_cluster).run(queued));
+        Ok(Arc::new(Self { raw, queue, broken: false.into() }))
     }
 
-    /// The command's first argument must be its key.
-    pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
-        let name = word(command, 0).and_then(|name| str::from_utf8(name).ok()).unwrap_or_default();
-        self.observe(name, command.query_async(&mut Call::new(self, false))).await
-    }
-
-    pub async fn run<T: FromRedisValue>(
+    /// Sends a command in the next batch, and returns its reply once that is safe to act on.
+    pub(crate) async fn send(
         &self,
-        script: &ScriptInvocation<'_>,
-    ) -> Result<T, StoreError> {
-        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self, false))).await
+        command: Cmd,
+        asking: bool,
+        may_linger: bool,
+    ) -> RedisResult<Value> {
+        let gone = || io::Error::from(io::ErrorKind::BrokenPipe);
+        let (reply, replied) = oneshot::channel();
+        self.queue
+            .send(Request { command, asking, may_linger, reply })
+            .await
+            .map_err(|_| gone())?;
+        match replied.await.map_err(|_| gone())?? {
+            Value::ServerError(error) => Err(error.into()),
+            value => Ok(value),
+        }
     }
 
-    /// Like [`Self::run`], for a script that may wait a moment for others.
-    pub async fn run_in_batch<T: FromRedisValue>(
-        &self,
-        script: &ScriptInvocation<'_>,
-    ) -> Result<T, StoreError> {
-        self.observe("EVALSHA", script.invoke_async(&mut Call::new(self, true))).await
+    /// The connection itself, for commands that touch no data and so need no batch and no replica.
+    pub(crate) fn raw(&self) -> MultiplexedConnection {
+        self.raw.clone()
     }
 
-    async fn observe<T: FromRedisValue>(
-        &self,
-        operation: &str,
-        call: impl Future<Output = RedisResult<Value>>,
-    ) -> Result<T, StoreError> {
-        let (span, started) = (span(operation), Instant::now());
-        let answer = call.instrument(span.clone()).await;
-        let seconds = started.elapsed().as_secs_f64();
-        let system = KeyValue::new("db.system.name", "redis");
-        let Err(error) = &answer else {
-            self.duration.record(seconds, &[system]);
-            return decode(answer?);
-        };
-        let otherwise = if error.is_timeout() { "timeout" } else { "_OTHER" };
-        let kind = error.code().unwrap_or(otherwise).to_owned();
-        span.record("otel.status_code", "ERROR").record("error.type", &kind);
-        self.duration.record(seconds, &[system, KeyValue::new("error.type", kind)]);
-        decode(answer?)
+    /// Marks the connection as failed, and returns whether this is the first that was heard of it.
+    pub(crate) fn mark_broken(&self) -> bool {
+        !self.broken.swap(true, SeqCst)
     }
-}
 
-/// Redis has answered, so asking again would not help.
-fn decode<T: FromRedisValue>(answer: Value) -> Result<T, StoreError> {
-    T::from_redis_value(answer).map_err(|_| StoreError::Damaged("a value has the wrong form"))
-}
-
-/// Only within a sampled trace, so that beats begin none. It has no key, which could name a player.
-fn span(operation: &str) -> Span {
-    if !Context::map_current(|context| context.span().span_context().is_sampled()) {
-        return Span::none();
+    fn is_broken(&self) -> bool {
+        self.broken.load(SeqCst)
     }
-    tracing::info_span!(
-        "redis",
-        otel.name = operation,
-        otel.kind = "client",
-        otel.status_code = Empty,
-        db.system.name = "redis",
-        db.operation.name = operation,
-        "error.type" = Empty,
-    )
 }

@@ -1,19 +1,26 @@
+//! The ways in which the store fails, and what a caller is told of each.
+
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use redis::RedisError;
 
+/// Why a read or a write did not succeed.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    /// If this was a write, it may have happened.
-    #[error("Redis did not answer: {0}")]
+    /// Redis did not answer, or cannot be used safely for now. If this was a write, it may have
+    /// happened.
+    #[error("Redis is unavailable: {0}")]
     Unavailable(RedisError),
+    /// Redis is at `maxmemory`, and nothing was written.
     #[error("Redis is out of memory")]
     Full,
+    /// The text says which part of the record cannot be read.
     #[error("a stored record is damaged: {0}")]
     Damaged(&'static str),
+    /// A newer version wrote the record, which must be left as it is.
     #[error("a stored record has {0} that only a newer Hoshi knows")]
     TooNew(&'static str),
-    /// Trying again will not help.
+    /// Trying again will not help until an operator has changed what the text names.
     #[error("{0}")]
     Unsuitable(String),
 }
@@ -23,6 +30,7 @@ impl From<RedisError> for StoreError {
         match error.code() {
             Some("OOM") => Self::Full,
             Some("WRONGTYPE") => Self::Damaged("a key holds the wrong kind of value"),
+            Some("NOPERM") => Self::Unsuitable(format!("the Redis user lacks a right: {error}")),
             Some("NOAUTH" | "WRONGPASS") => Self::wrong_password(),
             _ if error.kind() == redis::ErrorKind::AuthenticationFailed => Self::wrong_password(),
             None if error.to_string().contains("invalid peer certificate") => Self::Unsuitable(

@@ -4,11 +4,12 @@ use prost::Message;
 
 use crate::StoreError;
 
-/// A message, after a byte for its format.
+/// Encodes a message, after one byte for its format.
 pub fn pack(format: u8, message: &impl Message) -> Vec<u8> {
     [&[format][..], &message.encode_to_vec()].concat()
 }
 
+/// Decodes what [`pack`] made. A later format is [`StoreError::TooNew`], and any other is damage.
 pub fn unpack<M: Message + Default>(format: u8, bytes: &[u8]) -> Result<M, StoreError> {
     match bytes.split_first() {
         Some((&found, body)) if found == format => {

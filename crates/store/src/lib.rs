@@ -1,17 +1,27 @@
 //! Redis, as every service uses it: one node or a cluster, with keys in shards.
+//!
+//! A command goes from [`Redis`] to the `router`, which asks the `topology` for the primary that
+//! serves its key. That primary's `connection` queues it for the `batcher`, which sends it with
+//! others. The batcher holds every batch to what `safety` has found of the server, so a reply means
+//! that the write survives the loss of any one process.
 
-mod call;
+mod address;
+mod batcher;
 mod census;
-mod checkup;
+mod client;
 mod command;
 mod connection;
-mod courier;
-mod dial;
 mod error;
 mod format;
-mod gathering;
-mod line;
+mod info;
+mod linger;
+mod options;
 mod page;
+mod replica;
+mod rights;
+mod router;
+mod safety;
+mod script;
 mod shard;
 mod subscription;
 mod swap;
@@ -19,11 +29,12 @@ mod topology;
 mod uptime;
 
 pub use census::Census;
-pub use connection::Redis;
-pub use dial::Options;
+pub use client::Redis;
 pub use error::StoreError;
 pub use format::{pack, unpack};
+pub use options::Options;
 pub use page::Order;
+pub use script::script;
 pub use shard::{Shard, Shards};
 pub use subscription::{Delivery, Subscriber};
 pub use swap::Swap;

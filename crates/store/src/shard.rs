@@ -1,8 +1,11 @@
+//! How a service's keys and channels are named, and split into shards.
+
 use std::fmt::Display;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Redis, StoreError};
+use crate::client::Redis;
+use crate::error::StoreError;
 
 /// The version of the keys' names and types, and of the values that state none of their own.
 const LAYOUT: u16 = 1;
@@ -16,9 +19,11 @@ pub struct Shard(pub u16);
 pub struct Shards {
     service: &'static str,
     count: u16,
+    database: i64,
 }
 
 impl Shards {
+    /// The most shards that a service can have.
     pub const MAX: u16 = 1024;
 
     /// Stores `wanted` as the count at the first start. Later starts get the stored count, since
@@ -35,17 +40,21 @@ impl Shards {
         }
         let count = first_stored(redis, &format!("hoshi:{service}:shards"), wanted).await?;
         let count = count.filter(|count| (1..=Self::MAX).contains(count));
-        Ok(Self { service, count: count.ok_or(StoreError::Damaged("the shard count"))? })
+        let count = count.ok_or(StoreError::Damaged("the shard count"))?;
+        Ok(Self { service, count, database: redis.topology.database() })
     }
 
+    /// How many shards there are, which is at least one.
     pub fn count(self) -> u16 {
         self.count
     }
 
+    /// Every shard, in order.
     pub fn all(self) -> impl Iterator<Item = Shard> {
         (0..self.count).map(Shard)
     }
 
+    /// Whether this is one of the shards.
     pub fn contains(self, shard: Shard) -> bool {
         shard.0 < self.count
     }
@@ -55,12 +64,22 @@ impl Shards {
         Shard((xxh3_64(name.as_ref()) % u64::from(self.count)) as u16)
     }
 
-    /// Redis takes only a key's first braces as its tag, so `name` may hold anything.
+    /// The key with this name in a shard. Redis takes only a key's first braces as its tag, so
+    /// `name` may hold anything.
     pub fn key(self, shard: Shard, name: impl Display) -> String {
         format!("hoshi:{}:{{s{}}}:{name}", self.service, shard.0)
     }
 
-    /// The shard and the name that a key was made of.
+    /// The channel with this name in a shard. All of a server's databases share their channels, so
+    /// the name holds the database's number, unless that is 0.
+    pub fn channel(self, shard: Shard, name: impl Display) -> String {
+        match self.database {
+            0 => self.key(shard, name),
+            number => format!("hoshi:{}:db{number}:{{s{}}}:{name}", self.service, shard.0),
+        }
+    }
+
+    /// The shard and the name that a key or a channel was made of.
     pub(crate) fn split(key: &str) -> Option<(Shard, &str)> {
         let (shard, name) = key.split_once("{s")?.1.split_once("}:")?;
         Some((Shard(shard.parse().ok()?), name))

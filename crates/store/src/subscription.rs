@@ -12,16 +12,19 @@ use redis::{PushInfo, PushKind, RedisResult, Value};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use crate::line::Line;
-use crate::{Redis, Shard, Shards};
+use crate::client::Redis;
+use crate::connection::Connection;
+use crate::shard::{Shard, Shards};
 
 /// A silent channel. Joining it again proves that the connection lives and the slot has not moved.
-const PULSE: &str = "pulse";
+const KEEPALIVE: &str = "pulse";
 const RENEW_EVERY: Duration = Duration::from_secs(2);
 const RECONNECT_AFTER: Duration = Duration::from_millis(200);
 const BATCH: usize = 256;
 
+/// What a channel's listener is outcome.
 pub enum Delivery<'a> {
+    /// Something was published on the channel.
     Message(&'a [u8]),
     /// The subscription has just been made. Whatever was published before it is lost.
     Subscribed,
@@ -52,11 +55,12 @@ struct Channels {
 }
 
 impl Subscriber {
+    /// Nothing is subscribed to until [`Self::run`] is polled.
     pub fn new(redis: Redis, shards: Shards) -> Arc<Self> {
         Arc::new(Self { redis, shards, groups: shards.all().map(|_| Group::default()).collect() })
     }
 
-    /// [`Delivery::Subscribed`] follows once it has taken effect.
+    /// Subscribes to a channel. [`Delivery::Subscribed`] follows once it has taken effect.
     pub fn join(&self, shard: Shard, name: &str) {
         self.change(shard, name, |wanted| {
             wanted.insert(name.to_owned());
@@ -64,6 +68,7 @@ impl Subscriber {
         });
     }
 
+    /// Unsubscribes from a channel. Messages that are on their way can still be delivered.
     pub fn leave(&self, shard: Shard, name: &str) {
         self.change(shard, name, |wanted| wanted.remove(name));
     }
@@ -75,55 +80,55 @@ impl Subscriber {
     ) {
         let deliver: Arc<Deliver> = Arc::new(deliver);
         let pushes = pushes(Arc::downgrade(&self), Arc::downgrade(&deliver));
-        let mut keepers = tokio::task::JoinSet::new();
+        let mut tasks = tokio::task::JoinSet::new();
         for shard in self.shards.all() {
             let (this, pushes, deliver) = (self.clone(), pushes.clone(), deliver.clone());
-            keepers.spawn(async move {
+            tasks.spawn(async move {
                 loop {
                     if let Err(error) = this.keep(shard, &pushes, &*deliver).await {
                         tracing::debug!(%error, "a subscription broke");
-                        this.redis.topology.doubt();
+                        this.redis.topology.refresh();
                         sleep(RECONNECT_AFTER).await;
                     }
                 }
             });
         }
-        keepers.join_all().await;
+        tasks.join_all().await;
     }
 
-    /// Keeps a shard's channels as wanted, until they need another line.
+    /// Keeps a shard's channels as wanted, until they need another connection.
     async fn keep(
         &self,
         shard: Shard,
         pushes: &Arc<dyn AsyncPushSender>,
         deliver: &Deliver,
     ) -> RedisResult<()> {
-        let (group, pulse) = (self.group(shard), self.shards.key(shard, PULSE));
-        let current_line = async || {
-            let node = self.redis.topology.node_of(pulse.as_bytes());
-            node.subscriptions.line(&node.address, Some(pushes)).await
+        let (group, keepalive) = (self.group(shard), self.shards.channel(shard, KEEPALIVE));
+        let current = async || {
+            let node = self.redis.topology.node_of(keepalive.as_bytes());
+            node.subscriptions.get(&node.address, Some(pushes)).await
         };
-        let line = current_line().await?;
-        self.join(shard, PULSE);
+        let connection = current().await?;
+        self.join(shard, KEEPALIVE);
         {
             let channels = &mut *group.lock();
             channels.changed.extend(channels.wanted.iter().cloned());
         }
-        while Arc::ptr_eq(&line, &current_line().await?) {
+        while Arc::ptr_eq(&connection, &current().await?) {
             let (joined, left) = group.take_changes();
             if !(joined.is_empty() && left.is_empty()) {
-                self.tell(&line, shard, &joined, &left).await?;
+                self.send_changes(&connection, shard, &joined, &left).await?;
                 joined.iter().for_each(|name| deliver(name, Delivery::Subscribed));
             } else if timeout(RENEW_EVERY, group.wake.notified()).await.is_err() {
-                self.join(shard, PULSE);
+                self.join(shard, KEEPALIVE);
             }
         }
         Ok(())
     }
 
-    async fn tell(
+    async fn send_changes(
         &self,
-        line: &Line,
+        connection: &Connection,
         shard: Shard,
         joined: &[String],
         left: &[String],
@@ -131,18 +136,18 @@ impl Subscriber {
         let mut commands = redis::pipe();
         for (verb, names) in [("SUNSUBSCRIBE", left), ("SSUBSCRIBE", joined)] {
             for name in names {
-                commands.cmd(verb).arg(self.shards.key(shard, name));
+                commands.cmd(verb).arg(self.shards.channel(shard, name));
             }
         }
         // The client library passes on no reply to SUNSUBSCRIBE, so a PING shows that all is done.
         commands.cmd("PING");
-        let replies = line.connection().send_packed_commands(&commands, 0, joined.len() + 1).await;
-        let told = replies.and_then(|replies| Value::Array(replies).extract_error());
+        let replies = connection.raw().send_packed_commands(&commands, 0, joined.len() + 1).await;
+        let outcome = replies.and_then(|replies| Value::Array(replies).extract_error());
         // After any error, replies can no longer be matched to commands for sure.
-        if told.is_err() {
-            line.give_up();
+        if outcome.is_err() {
+            connection.mark_broken();
         }
-        told.map(drop)
+        outcome.map(drop)
     }
 
     fn change(&self, shard: Shard, name: &str, change: impl FnOnce(&mut HashSet<String>) -> bool) {
@@ -194,7 +199,7 @@ fn pushes(subscriber: Weak<Subscriber>, deliver: Weak<Deliver>) -> Arc<dyn Async
             }
             (PushKind::Disconnection, ..) => {
                 if let Some(subscriber) = subscriber.upgrade() {
-                    subscriber.shards.all().for_each(|shard| subscriber.join(shard, PULSE));
+                    subscriber.shards.all().for_each(|shard| subscriber.join(shard, KEEPALIVE));
                 }
             }
             _ => {}

@@ -1,4 +1,3 @@
-#!lua
 -- Runs one command on each key, in order. The first ARGV[1] are reads, and unless each gives what
 -- is expected of it, nothing is written. Returns whether the writes were made.
 --
@@ -17,9 +16,11 @@ for index, key in ipairs(KEYS) do
     if time[1] * 1000 + math.floor(time[2] / 1000) >= tonumber(expected) then
       return 0
     end
+  elseif index > checks then
+    write(command, key, unpack(ARGV, at + 3, at + 2 + count))
   else
     local answer = redis.call(command, key, unpack(ARGV, at + 3, at + 2 + count))
-    if index <= checks and tostring(answer or '') ~= expected then
+    if tostring(answer or '') ~= expected then
       return 0
     end
   end

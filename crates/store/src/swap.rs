@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use redis::{Script, ToRedisArgs};
 
-use crate::{Redis, StoreError};
+use crate::client::Redis;
+use crate::error::StoreError;
+use crate::script::script;
 
-static SWAP: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("swap.lua")));
+static SWAP: LazyLock<Script> = LazyLock::new(|| script("", include_str!("swap.lua")));
 
 /// Far longer than a script goes on being sent again.
 const MARK_LIFE_MS: u32 = 30_000;
@@ -58,6 +60,8 @@ impl Swap {
         self.check("GET", key, None::<u8>, expected)
     }
 
+    /// Adds a write, which is one of the commands that `script.lua` lists. If its key is of the
+    /// wrong type, the change fails with [`StoreError::Damaged`] and nothing is written.
     pub fn write(mut self, command: &'static str, key: &str, args: impl ToRedisArgs) -> Self {
         self.writes.push(Call {
             command,
@@ -68,7 +72,7 @@ impl Swap {
         self
     }
 
-    /// Whether every check held, and so the writes were made.
+    /// Returns whether every check held, and so the writes were made.
     pub async fn run(self, redis: &Redis) -> Result<bool, StoreError> {
         let mut script = SWAP.arg(self.checks.len());
         for call in self.checks.iter().chain(&self.writes) {

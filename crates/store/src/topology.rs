@@ -9,28 +9,34 @@ use rand::seq::SliceRandom;
 use redis::{RedisError, RedisResult, Value, from_redis_value_ref};
 use tokio::time::{sleep, timeout};
 
-use crate::dial::Address;
-use crate::line::Socket;
+use crate::address::Address;
+use crate::command::tag;
+use crate::connection::Connector;
+use crate::info::Info;
 
-const MAX_NEWCOMERS: usize = 8;
+const MAX_UNMAPPED: usize = 8;
 const SLOTS: u16 = 16_384;
 /// A server that takes longer to tell the slots is passed over for another.
 const ASKING_LIMIT: Duration = Duration::from_secs(1);
 const REST_AFTER_ASKING: Duration = Duration::from_millis(100);
 
+/// One primary, and our connections to it.
 pub(crate) struct Node {
     pub address: Address,
-    pub commands: Socket,
-    pub subscriptions: Socket,
+    pub commands: Connector,
+    pub subscriptions: Connector,
+    /// The share of its memory that was in use when it last told.
+    memory_share: Mutex<Option<f64>>,
 }
 
+/// The primaries, as this process last learned them.
 pub(crate) struct Topology {
     seed: Arc<Node>,
     /// `None` for one Redis.
     cluster: Option<RwLock<Map>>,
     asking: AtomicBool,
     /// Nodes that redirections have led to, but that have no slot on the map yet.
-    newcomers: Mutex<VecDeque<Arc<Node>>>,
+    unmapped: Mutex<VecDeque<Arc<Node>>>,
 }
 
 #[derive(Default)]
@@ -42,19 +48,38 @@ struct Map {
 }
 
 impl Node {
-    pub(crate) fn at(address: Address) -> Arc<Self> {
-        Arc::new(Self { address, commands: Socket::default(), subscriptions: Socket::default() })
+    fn at(address: Address) -> Arc<Self> {
+        Arc::new(Self {
+            address,
+            commands: Connector::default(),
+            subscriptions: Connector::default(),
+            memory_share: Mutex::default(),
+        })
+    }
+
+    /// The share of `maxmemory` in use, or `None` if there is no limit. If the server does not
+    /// tell, its last answer stands.
+    pub(crate) async fn memory_share(&self) -> Option<f64> {
+        let asking = async {
+            let mut connection = self.commands.get(&self.address, None).await?.raw();
+            redis::cmd("INFO").arg("memory").query_async::<Info>(&mut connection).await
+        };
+        let info = asking.await;
+        let mut last = self.memory_share.lock().unwrap_or_else(PoisonError::into_inner);
+        *last = info.map_or(*last, |info| info.memory_share());
+        *last
     }
 }
 
 impl Topology {
+    /// Asks the server at `seed` for the slots, if it is in a cluster.
     pub(crate) async fn discover(seed: Address, in_cluster: bool) -> RedisResult<Arc<Self>> {
         let cluster = in_cluster.then(RwLock::default);
         let topology = Self {
             seed: Node::at(seed),
             cluster,
             asking: false.into(),
-            newcomers: Mutex::default(),
+            unmapped: Mutex::default(),
         };
         if in_cluster {
             topology.ask(&topology.seed.address).await?;
@@ -62,7 +87,8 @@ impl Topology {
         Ok(Arc::new(topology))
     }
 
-    /// The best guess. A wrong one is answered with a redirection.
+    /// The primary that serves a key, as far as we know. A wrong guess is answered with a
+    /// redirection.
     pub(crate) fn node_of(&self, key: &[u8]) -> Arc<Node> {
         let Some(map) = self.map() else { return Arc::clone(&self.seed) };
         let slot = crc16::State::<crc16::XMODEM>::calculate(tag(key)) % SLOTS;
@@ -70,6 +96,7 @@ impl Topology {
         Arc::clone(map.ranges.get(reached.saturating_sub(1)).map_or(&self.seed, |(_, node)| node))
     }
 
+    /// Every primary that has slots, once each.
     pub(crate) fn primaries(&self) -> Vec<Arc<Node>> {
         let Some(map) = self.map() else { return vec![Arc::clone(&self.seed)] };
         let mut nodes: Vec<_> = map.ranges.iter().map(|(_, node)| Arc::clone(node)).collect();
@@ -78,23 +105,28 @@ impl Topology {
         nodes
     }
 
+    /// The database number of every connection.
+    pub(crate) fn database(&self) -> i64 {
+        self.seed.address.database()
+    }
+
     /// The node that a `MOVED` or `ASK` from `from` points to.
     pub(crate) fn redirected(&self, from: &Node, error: &RedisError) -> Option<Arc<Node>> {
         let (host, port) = error.redirect_node()?.0.rsplit_once(':')?;
         let address = from.address.sibling(host, port.parse().ok()?);
-        let mut newcomers = self.newcomers.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unmapped = self.unmapped.lock().unwrap_or_else(PoisonError::into_inner);
         let known = self.map().and_then(|map| map.node_at(&address));
-        known.or_else(|| newcomers.iter().find(|node| node.address == address).cloned()).or_else(
+        known.or_else(|| unmapped.iter().find(|node| node.address == address).cloned()).or_else(
             || {
-                newcomers.truncate(MAX_NEWCOMERS - 1);
-                newcomers.push_front(Node::at(address));
-                newcomers.front().cloned()
+                unmapped.truncate(MAX_UNMAPPED - 1);
+                unmapped.push_front(Node::at(address));
+                unmapped.front().cloned()
             },
         )
     }
 
     /// Has the cluster asked again, in the background, which primary has which slots.
-    pub(crate) fn doubt(self: &Arc<Self>) {
+    pub(crate) fn refresh(self: &Arc<Self>) {
         if self.cluster.is_none() || self.asking.swap(true, SeqCst) {
             return;
         }
@@ -115,7 +147,7 @@ impl Topology {
     }
 
     async fn ask(&self, member: &Address) -> RedisResult<()> {
-        let (mut connection, _) = member.dial(None).await?;
+        let (mut connection, _) = member.connect(None).await?;
         let ranges: Vec<Vec<Value>> =
             redis::cmd("CLUSTER").arg("SLOTS").query_async(&mut connection).await?;
         let mut map = Map::default();
@@ -156,25 +188,9 @@ impl Map {
     }
 }
 
-/// The part of one of our keys that decides its slot: what its first braces hold, or else all.
-pub(crate) fn tag(key: &[u8]) -> &[u8] {
-    key.split(|byte| b"{}".contains(byte)).nth(1).unwrap_or(key)
-}
-
 /// One server in the reply of `CLUSTER SLOTS`.
 fn server(asked: &Address, entry: &Value) -> Option<Address> {
     let [host, port, ..] = entry.as_sequence()? else { return None };
     let host: Option<String> = from_redis_value_ref(host).ok()?;
     Some(asked.sibling(&host.unwrap_or_default(), from_redis_value_ref(port).ok()?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_first_braces_decide_a_slot() {
-        assert_eq!(tag(b"hoshi:match:{s7}:player:{s8}"), b"s7");
-        assert_eq!(tag(b"hoshi:match:shards"), b"hoshi:match:shards");
-    }
 }

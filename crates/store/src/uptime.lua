@@ -27,7 +27,7 @@ local function read_clock(key)
 end
 
 local function beat(key, clock)
-  redis.call('HSET', key, 'beat', clock.wall, 'outage', clock.outage, 'paused', clock.paused,
+  write('HSET', key, 'beat', clock.wall, 'outage', clock.outage, 'paused', clock.paused,
     'pausing', clock.pausing)
 end
 

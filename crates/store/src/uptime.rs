@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use redis::{FromRedisValue, ParsingError, Value};
 
-/// The functions `read_clock`, `beat` and `reading`, to put in front of a script.
+/// The functions `read_clock`, `beat` and `reading`, to put in front of a script's body.
 pub const UPTIME_LUA: &str = include_str!("uptime.lua");
 
 /// An older reading gives way to any new one, so that drift between the two clocks cannot add up.
@@ -20,10 +20,12 @@ pub struct Reading {
     pub outage_ms: i64,
     /// All the pauses so far.
     pub paused_ms: i64,
+    /// Whether an admin has paused the clocks.
     pub pausing: bool,
 }
 
 impl Reading {
+    /// The time that clocks run on: Redis's, less every outage and pause.
     pub fn uptime_ms(self) -> i64 {
         self.wall_ms - self.outage_ms - self.paused_ms
     }
@@ -54,10 +56,12 @@ impl FromRedisValue for Reading {
 pub struct Uptime(Mutex<(Instant, Reading)>);
 
 impl Uptime {
+    /// Starts from a reading that has just arrived.
     pub fn new(reading: Reading) -> Self {
         Self(Mutex::new((Instant::now(), reading)))
     }
 
+    /// The last reading, moved on by the time since it arrived.
     pub fn now(&self) -> Reading {
         let (taken, reading) = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         reading.after(taken.elapsed())

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use hoshi_store::{Census, Reading, Shard, StoreError, UPTIME_LUA};
+use futures_util::future::join_all;
+use hoshi_store::{Census, Reading, Shard, UPTIME_LUA};
 use opentelemetry::KeyValue;
 use redis::Script;
 use tokio::sync::Mutex;
@@ -12,7 +13,7 @@ use tokio::sync::Mutex;
 use crate::club::Club;
 
 static COUNT: LazyLock<Script> = LazyLock::new(|| {
-    Script::new(&format!("#!lua flags=no-writes\n{UPTIME_LUA}\n{}", include_str!("gauges.lua")))
+    hoshi_store::script("no-writes", &format!("{UPTIME_LUA}\n{}", include_str!("gauges.lua")))
 });
 
 #[derive(Default)]
@@ -21,7 +22,9 @@ struct Figures {
     overdue: u32,
     errands: u32,
     longest_wait: Duration,
-    clocks: Vec<Reading>,
+    /// Of the shards that could be measured.
+    clocks: Vec<(Shard, Reading)>,
+    unmeasured: u32,
     memory_share: Option<f64>,
 }
 
@@ -38,15 +41,18 @@ pub async fn report(club: Arc<Club>) {
         it.longest_wait.as_secs_f64()
     });
     census.gauge(("hoshi.clocks.paused", ""), "Whether an admin has paused the clocks", |it| {
-        it.clocks.iter().any(|clock| clock.pausing).into()
+        it.clocks.iter().any(|(_, clock)| clock.pausing).into()
     });
     census.gauge(("hoshi.clocks.pause", "s"), "All the time that clocks were paused", |it| {
-        it.clocks.iter().map(|clock| clock.paused_ms).max().map_or(0.0, seconds)
+        it.clocks.iter().map(|(_, clock)| clock.paused_ms).max().map_or(0.0, seconds)
+    });
+    census.gauge(("hoshi.shards.unmeasured", ""), "Shards that the gauges leave out", |it| {
+        it.unmeasured.into()
     });
     // By shard, since an outage stops only the shards that it reaches and that have games.
     census.series(("hoshi.clocks.outage", "s"), "All the time that outages took", |it, gauge| {
-        for (shard, clock) in (0_i64..).zip(&it.clocks) {
-            gauge.observe(seconds(clock.outage_ms), &[KeyValue::new("shard", shard)]);
+        for (shard, clock) in &it.clocks {
+            gauge.observe(seconds(clock.outage_ms), &[KeyValue::new("shard", i64::from(shard.0))]);
         }
     });
     census.series(("hoshi.store.memory_share", ""), "Used of maxmemory, at most", |it, gauge| {
@@ -54,20 +60,27 @@ pub async fn report(club: Arc<Club>) {
     });
 
     let followed = Mutex::default();
-    census.run(|| async { measure(&club, &mut *followed.lock().await).await.ok() }).await;
+    census.run(|| async { measure(&club, &mut *followed.lock().await).await }).await;
 }
 
-async fn measure(club: &Club, followed: &mut Followed) -> Result<Figures, StoreError> {
-    let mut figures =
-        Figures { memory_share: club.redis().memory_share().await, ..Figures::default() };
-    for shard in club.games.store.shards.all() {
+/// Leaves out the shards that do not answer. `None` if none does.
+async fn measure(club: &Club, followed: &mut Followed) -> Option<Figures> {
+    let shards = club.games.store.shards;
+    let counts = shards.all().map(|shard| {
         let last = followed.get(&shard).map_or(&[][..], |(errand, _)| errand);
         let mut count = COUNT.prepare_invoke();
         count.key(&["clock", "deadlines", "outbox"].map(|name| club.key(shard, name))).arg(last);
-        let (clock, games, overdue, errands, errand): (_, u32, u32, u32, Option<Vec<u8>>) =
-            club.redis().run(&count).await?;
+        async move { club.redis().run::<(_, u32, u32, u32, Option<Vec<u8>>)>(&count).await }
+    });
+    let (counts, memory_share) = tokio::join!(join_all(counts), club.redis().memory_share());
 
-        figures.clocks.push(clock);
+    let mut figures = Figures { memory_share, ..Figures::default() };
+    for (shard, count) in shards.all().zip(counts) {
+        let Ok((clock, games, overdue, errands, errand)) = count else {
+            figures.unmeasured += 1;
+            continue;
+        };
+        figures.clocks.push((shard, clock));
         figures.games += games;
         figures.overdue += overdue;
         figures.errands += errands;
@@ -77,7 +90,7 @@ async fn measure(club: &Club, followed: &mut Followed) -> Result<Figures, StoreE
             followed.insert(shard, (errand, since));
         }
     }
-    Ok(figures)
+    (!figures.clocks.is_empty()).then_some(figures)
 }
 
 fn seconds(ms: i64) -> f64 {

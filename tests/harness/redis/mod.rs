@@ -1,4 +1,4 @@
-//! A Redis of the test's own, with an append-only file.
+//! A Redis of the test's own, which syncs every write unless the test says otherwise.
 
 mod cluster;
 mod failover;
@@ -58,14 +58,15 @@ impl RedisServer {
         if setup.is_cluster() {
             server.form_cluster().await;
         }
-        server.make_whole().await;
+        if count > 1 || setup.is_cluster() {
+            server.make_whole().await;
+        }
         server
     }
 
     /// The flags that put a service on this Redis.
     pub fn flags(&self) -> Vec<&str> {
-        let wait = self.setup.wait.then_some("--wait-for-replica");
-        ["--redis-url", &self.url].into_iter().chain(wait).collect()
+        ["--redis-url", &self.url].into_iter().chain(self.setup.flags()).collect()
     }
 
     /// Every node, on the same port, with what its append-only file holds.

@@ -1,3 +1,5 @@
+//! One Redis server's command line, and queries to it.
+
 use std::process::Command;
 
 use redis::{AsyncConnectionConfig, Client, FromRedisValue, InfoDict, RedisResult};
@@ -34,7 +36,7 @@ impl Node {
         let mut command = Command::new(redis_program());
         command.current_dir(&self.folder);
         command.args(["--bind", "127.0.0.1", "--save", "", "--appendonly", "yes"]);
-        command.args(["--repl-diskless-sync-delay", "0"]);
+        command.args(["--appendfsync", "always", "--repl-diskless-sync-delay", "0"]);
         if setup.tls {
             command.args(["--port", "0", "--tls-port", &self.port]).args(tls::server_args());
         } else {

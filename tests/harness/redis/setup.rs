@@ -1,3 +1,5 @@
+//! The kinds of Redis that a test can ask for.
+
 use std::env;
 
 pub const REDIS_PASSWORD: &str = "only-these-tests-know-it";
@@ -8,6 +10,8 @@ pub struct RedisSetup {
     pub layout: Layout,
     /// The services get `--wait-for-replica`.
     pub wait: bool,
+    /// The services get `--allow-data-loss`.
+    pub lossy: bool,
     pub password: bool,
     pub tls: bool,
     /// A failover leaves the other replicas with the old primary for a while, so that they can
@@ -53,6 +57,12 @@ impl RedisSetup {
     pub fn overheard(self) -> Self {
         let layout = if self.layout == Layout::Node { Layout::PROXIED } else { self.layout };
         Self { layout, tls: false, ..self }
+    }
+
+    /// The services' flags about losing writes.
+    pub fn flags<'a>(self) -> impl Iterator<Item = &'a str> {
+        let wait = self.wait.then_some("--wait-for-replica");
+        wait.into_iter().chain(self.lossy.then_some("--allow-data-loss"))
     }
 
     pub fn is_cluster(self) -> bool {

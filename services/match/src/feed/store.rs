@@ -8,7 +8,7 @@ use super::{Item, Listeners};
 use crate::club::Club;
 use crate::stored;
 
-static TELL: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("tell.lua")));
+static TELL: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("tell.lua")));
 
 /// The most items that one script appends or one read returns.
 pub(super) const BATCH: usize = 64;
@@ -38,7 +38,7 @@ impl Club {
             tell.arg(player)
                 .arg(retention_ms)
                 .arg(mark_ms)
-                .arg(self.key(shard, Listeners::CHANNEL));
+                .arg(self.games.store.shards.channel(shard, Listeners::CHANNEL));
             for item in batch {
                 tell.arg(format!("{:015}{:010}", item.order.0, item.order.1))
                     .arg(stored::pack(&item.stored));

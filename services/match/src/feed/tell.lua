@@ -1,4 +1,3 @@
-#!lua
 -- Appends to a player's feed those of one source's items that it does not have yet.
 --
 -- After the first four, ARGV has each item's order, as text that sorts, and then the item.
@@ -8,17 +7,38 @@ local player, retention_ms, mark_ms, channel = unpack(ARGV, 1, 4)
 
 local time = redis.call('TIME')
 local oldest = time[1] * 1000 - tonumber(retention_ms)
+
+-- An item has one id in both feeds, so it must come after the last of either.
+local id_ms, id_number = time[1] * 1000 + math.floor(time[2] / 1000), -1
+for _, feed in ipairs({ shard_feed, player_feed }) do
+  local info = redis.call('EXISTS', feed) == 1 and redis.call('XINFO', 'STREAM', feed) or {}
+  for index = 1, #info, 2 do
+    if info[index] == 'last-generated-id' then
+      local ms, number = info[index + 1]:match('(%d+)-(%d+)')
+      if #ms > 15 or #number > 15 then
+        return redis.error_reply('WRONGTYPE a feed has an id too large to count on from')
+      end
+      ms, number = tonumber(ms), tonumber(number)
+      if ms > id_ms or (ms == id_ms and number > id_number) then
+        id_ms, id_number = ms, number
+      end
+    end
+  end
+end
+
 local last = redis.call('GET', mark) or ''
 local told = false
 for index = 5, #ARGV, 2 do
   if ARGV[index] > last then
     last, told = ARGV[index], true
-    local id = redis.call('XADD', shard_feed, 'MINID', '~', oldest, '*', player, ARGV[index + 1])
-    redis.call('XADD', player_feed, 'MINID', '~', oldest, id, '', ARGV[index + 1])
+    id_number = id_number + 1
+    local id = string.format('%d-%d', id_ms, id_number)
+    write('XADD', shard_feed, 'MINID', '~', oldest, id, player, ARGV[index + 1])
+    write('XADD', player_feed, 'MINID', '~', oldest, id, '', ARGV[index + 1])
   end
 end
 if told then
-  redis.call('SET', mark, last, 'PX', mark_ms)
-  redis.call('PEXPIRE', player_feed, retention_ms)
-  redis.call('SPUBLISH', channel, player)
+  write('SET', mark, last, 'PX', mark_ms)
+  write('PEXPIRE', player_feed, retention_ms)
+  write('SPUBLISH', channel, player)
 end

@@ -1,5 +1,4 @@
 -- Appends to a game's log if it still ends where the caller thinks, with all that goes with it.
--- Lua does not roll back, so every check comes before the first write.
 --
 -- KEYS after the third each have one side write: three more ARGV after the elements.
 
@@ -34,27 +33,27 @@ if clock.gapped or not clock.beat then
   beat(clock_key, clock)
 end
 if last_element > 6 then
-  redis.call('RPUSH', log, unpack(ARGV, 7, last_element))
-  redis.call('SPUBLISH', channel, message)
+  write('RPUSH', log, unpack(ARGV, 7, last_element))
+  write('SPUBLISH', channel, message)
 end
 if wake == '' then
-  redis.call('ZREM', deadlines, game)
+  write('ZREM', deadlines, game)
 else
-  redis.call('ZADD', deadlines, wake, game)
+  write('ZADD', deadlines, wake, game)
 end
 for side = 1, sides do
   local key = KEYS[3 + side]
   local verb, member, score = unpack(ARGV, last_element + 3 * side - 2, last_element + 3 * side)
   if verb == 'push' then
-    redis.call('RPUSH', key, member)
+    write('RPUSH', key, member)
   elseif verb == 'add' then
-    redis.call('ZADD', key, score, member)
+    write('ZADD', key, score, member)
   elseif verb == 'remove' or verb == 'lapse' then
-    redis.call('ZREM', key, member)
+    write('ZREM', key, member)
   elseif verb == 'note' then
-    redis.call('SET', key, member, 'PX', score)
+    write('SET', key, member, 'PX', score)
   elseif verb == 'greet' then
-    redis.call('HSET', key, member, clock.wall .. ' ' .. clock.now)
+    write('HSET', key, member, clock.wall .. ' ' .. clock.now)
   end
 end
 -- The caller's time was right, so it needs no reading.

@@ -214,7 +214,7 @@ impl GameStore {
         script.arg(if expected.length == 0 { &[] } else { &digest[..] });
         script.arg(reading.uptime_ms()).arg(after.id.as_str());
         script.arg(wake.map(|wake| wake.to_string()).unwrap_or_default());
-        script.arg(self.shards.key(after.id.shard(), after.id));
+        script.arg(self.shards.channel(after.id.shard(), after.id));
         script.arg(Published::encode(expected.length, elements));
         for element in elements {
             script.arg(element);

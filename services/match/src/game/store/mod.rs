@@ -23,14 +23,13 @@ use super::{GameId, Head, Record};
 use crate::presence::PodId;
 use crate::stored;
 
-static READ: LazyLock<Script> =
-    LazyLock::new(|| script("flags=no-writes", include_str!("read.lua")));
-static NOW: LazyLock<Script> = LazyLock::new(|| script("flags=no-writes", include_str!("now.lua")));
+static READ: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("read.lua")));
+static NOW: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("now.lua")));
 static PAUSE: LazyLock<Script> = LazyLock::new(|| script("", include_str!("pause.lua")));
 
-/// The first line makes a full Redis refuse a writing script before it starts, not half-way.
+/// A script that can read and beat its shard's clock.
 fn script(flags: &str, body: &str) -> Script {
-    Script::new(&format!("{}\n{UPTIME_LUA}\n{body}", format!("#!lua {flags}").trim_end()))
+    hoshi_store::script(flags, &format!("{UPTIME_LUA}\n{body}"))
 }
 
 pub struct GameStore {

@@ -23,7 +23,7 @@ end
 local function claim(key, until_ms, now, limit)
   local items = due(key, until_ms, limit)
   for index = 1, math.min(#items, 2 * limit), 2 do
-    redis.call('ZADD', key, now + CLAIM_MS, items[index])
+    write('ZADD', key, now + CLAIM_MS, items[index])
   end
   return items
 end
@@ -38,7 +38,7 @@ for index = 1, #beats, 2 do
   if not wall then
     -- A damaged beat counts as a fresh one, so that the pod is found dead only if it is.
     wall, now = clock.wall, clock.now
-    redis.call('HSET', pods, pod, wall .. ' ' .. now)
+    write('HSET', pods, pod, wall .. ' ' .. now)
   end
   local silence = clock.now - tonumber(now)
   if pod == me or clock.wall - tonumber(wall) > SUSPECT_MS then
@@ -46,9 +46,9 @@ for index = 1, #beats, 2 do
     local held = redis.call('ZRANGE', streams, '[' .. pod .. ' ', '(' .. pod .. '!', 'BYLEX',
       'LIMIT', 0, dead and math.max(timers, 1) or 1)
     if #held == 0 then
-      redis.call('HDEL', pods, pod)
+      write('HDEL', pods, pod)
     elseif pod == me then
-      redis.call('HSET', pods, me, clock.wall .. ' ' .. clock.now)
+      write('HSET', pods, me, clock.wall .. ' ' .. clock.now)
     else
       if silence < GIVE_UP_MS then
         horizon = math.min(horizon, tonumber(now))
@@ -69,7 +69,7 @@ if first or clock.pausing == 1 then
   beat(clock_key, clock)
 elseif clock.beat then
   beat(clock_key, clock)
-  redis.call('HDEL', clock_key, 'beat')
+  write('HDEL', clock_key, 'beat')
 end
 
 local upcoming = horizon == clock.now and first or false

@@ -10,47 +10,49 @@ use std::time::Duration;
 use redis::aio::ConnectionLike;
 use redis::{Cmd, ErrorKind, Pipeline, RedisError, RedisFuture, RedisResult, Value};
 
-use crate::Redis;
 use crate::command::first_key;
-use crate::topology::Node;
+use crate::topology::{Node, Topology};
 
 const MAX_ATTEMPTS: usize = 5;
 /// For a slot whose keys are on their way from one primary to another.
 const MOVING_PAUSE: Duration = Duration::from_millis(50);
 
-/// The connection that one query or script is given.
-pub(crate) struct Call<'a> {
-    redis: &'a Redis,
-    patient: bool,
+/// Follows redirections and replaces broken connections, for one query or script.
+pub(crate) struct Router<'a> {
+    topology: &'a Arc<Topology>,
+    may_linger: bool,
     /// Where the last command went. A script that it lacked is loaded there.
     node: Option<Arc<Node>>,
 }
 
-impl<'a> Call<'a> {
-    pub(crate) fn new(redis: &'a Redis, patient: bool) -> Self {
-        Self { redis, patient, node: None }
+impl<'a> Router<'a> {
+    /// With `may_linger`, a command can be held back until others join its batch.
+    pub(crate) fn new(topology: &'a Arc<Topology>, may_linger: bool) -> Self {
+        Self { topology, may_linger, node: None }
     }
 
-    async fn deliver(&mut self, command: &Cmd) -> RedisResult<Value> {
-        let (topology, key) = (&self.redis.topology, first_key(command));
+    async fn send(&mut self, command: &Cmd) -> RedisResult<Value> {
+        let (topology, key) = (self.topology, first_key(command));
         let last = self.node.take().filter(|_| key.is_none());
         let mut node = last.unwrap_or_else(|| topology.node_of(key.unwrap_or_default()));
         let (mut asking, mut attempts) = (false, 0);
         loop {
             attempts += 1;
-            let line = node.commands.line(&node.address, None).await;
-            let line = line.inspect_err(|_| topology.doubt())?;
-            let error = match line.send(command.clone(), asking, self.patient).await {
+            let connection = node.commands.get(&node.address, None).await;
+            let connection = connection.inspect_err(|_| topology.refresh())?;
+            let error = match connection.send(command.clone(), asking, self.may_linger).await {
                 Ok(value) => return Ok(value),
                 Err(error) => error,
             };
             let is_gone = error.is_connection_dropped() || error.code() == Some("READONLY");
             let has_failed = is_gone || error.is_timeout() || error.is_unrecoverable_error();
-            if has_failed && line.give_up() {
-                node.subscriptions.hang_up();
+            if has_failed && connection.mark_broken() {
+                node.subscriptions.disconnect();
             }
-            if has_failed || matches!(error.code(), Some("MOVED" | "CLUSTERDOWN")) {
-                topology.doubt();
+            // A primary that is unsafe to use is sent nothing, and so cannot redirect us.
+            let is_in_doubt = has_failed || error.is_io_error();
+            if is_in_doubt || matches!(error.code(), Some("MOVED" | "CLUSTERDOWN")) {
+                topology.refresh();
             }
 
             asking = error.code() == Some("ASK");
@@ -69,9 +71,9 @@ impl<'a> Call<'a> {
     }
 }
 
-impl ConnectionLike for Call<'_> {
+impl ConnectionLike for Router<'_> {
     fn req_packed_command<'a>(&'a mut self, command: &'a Cmd) -> RedisFuture<'a, Value> {
-        Box::pin(self.deliver(command))
+        Box::pin(self.send(command))
     }
 
     fn req_packed_commands<'a>(

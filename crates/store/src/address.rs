@@ -1,7 +1,6 @@
 //! Opening a connection: the address, the password and TLS.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,54 +11,28 @@ use redis::{
     ProtocolVersion, RedisResult, TlsCertificates, Value,
 };
 
-use crate::StoreError;
-use crate::courier::Manner;
+use crate::error::StoreError;
+use crate::options::Options;
 
 /// After this long, a command's outcome is unknown.
 const ANSWER_LIMIT: Duration = Duration::from_secs(3);
-
-/// How to use the Redis that a URL names.
-#[derive(Clone, Default, clap::Args)]
-#[group(id = "redis")]
-#[command(next_help_heading = "Redis")]
-pub struct Options {
-    /// Redis's password, if the URL has none. Prefer the variable: other users can see flags
-    #[arg(long, env = "HOSHI_REDIS_PASSWORD", value_name = "PASSWORD", hide_env_values = true)]
-    redis_password: Option<String>,
-    /// The certificates (PEM) to trust for a rediss:// URL, instead of the system's
-    #[arg(long, env = "HOSHI_REDIS_CA_FILE", value_name = "FILE")]
-    redis_ca_file: Option<PathBuf>,
-    /// Acknowledge a write only once a replica has it. With no replica, calls fail and clocks
-    /// stand still
-    #[arg(long, env = "HOSHI_WAIT_FOR_REPLICA", value_parser = clap::builder::BoolishValueParser::new())]
-    wait_for_replica: bool,
-    #[arg(skip)]
-    batch_wait: Duration,
-}
 
 /// Where one Redis server is, and how to be let in.
 #[derive(Clone)]
 pub(crate) struct Address {
     info: ConnectionInfo,
-    pub manner: Manner,
+    pub options: Arc<Options>,
 }
 
 /// What a server says of itself. Unlike `INFO`, `HELLO` cannot be forbidden.
-pub(crate) struct Greeting {
+pub(crate) struct Hello {
     pub version: String,
     pub in_cluster: bool,
     pub is_primary: bool,
 }
 
-impl Options {
-    /// Lets [`crate::Redis::run_in_batch`] wait this long.
-    #[must_use]
-    pub fn batching(&self, batch_wait: Duration) -> Self {
-        Self { batch_wait, ..self.clone() }
-    }
-}
-
 impl Address {
+    /// Reads a URL, and adds the password and the certificates that the options give.
     pub(crate) fn parse(url: &str, options: &Options) -> Result<Self, StoreError> {
         let unsuitable = |message: &str| StoreError::Unsuitable(message.to_owned());
         // The URL may hold a password, so no message quotes it.
@@ -93,11 +66,13 @@ impl Address {
         }
         Ok(Self {
             info: info.set_tcp_settings(TcpSettings::default().set_nodelay(true)),
-            manner: Manner {
-                patience: options.batch_wait,
-                wait_for_replica: options.wait_for_replica,
-            },
+            options: Arc::new(options.clone()),
         })
+    }
+
+    /// The database number that the URL names.
+    pub(crate) fn database(&self) -> i64 {
+        self.info.redis_settings().db()
     }
 
     /// Another server of the same cluster. A server names no host if it cannot tell its own.
@@ -111,14 +86,15 @@ impl Address {
             }
             *port = other_port;
         }
-        Self { info: self.info.clone().set_addr(address), manner: self.manner }
+        Self { info: self.info.clone().set_addr(address), options: Arc::clone(&self.options) }
     }
 
-    /// A name is looked up anew each time, since a failover may have pointed it elsewhere.
-    pub(crate) async fn dial(
+    /// Opens a connection. The name is looked up anew each time, since a failover may have pointed
+    /// it elsewhere.
+    pub(crate) async fn connect(
         &self,
         pushes: Option<Arc<dyn AsyncPushSender>>,
-    ) -> RedisResult<(MultiplexedConnection, Greeting)> {
+    ) -> RedisResult<(MultiplexedConnection, Hello)> {
         let mut config = AsyncConnectionConfig::new()
             .set_connection_timeout(Some(ANSWER_LIMIT))
             .set_response_timeout(Some(ANSWER_LIMIT));
@@ -140,12 +116,12 @@ impl Address {
                 .and_then(|text| redis::from_redis_value_ref(text).ok())
                 .unwrap_or_default()
         };
-        let greeting = Greeting {
+        let hello = Hello {
             version: text("version"),
             in_cluster: text("mode") == "cluster",
             is_primary: text("role") != "replica",
         };
-        Ok((connection, greeting))
+        Ok((connection, hello))
     }
 }
 

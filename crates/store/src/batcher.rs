@@ -1,0 +1,135 @@
+//! Sends one connection's commands to Redis in batches, one batch at a time.
+//!
+//! Waking Redis costs more than a commit does, and `WAIT` holds up its whole connection, so both
+//! are shared by all the commands that were queued meanwhile.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Instant;
+
+use redis::aio::MultiplexedConnection;
+use redis::{Cmd, Pipeline, RedisResult, Value};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use crate::linger::{FULL_BATCH, Linger};
+use crate::options::Options;
+use crate::replica::{self, Barrier};
+use crate::safety::{Monitor, Verdict};
+
+const MAX_BATCH: usize = 256;
+
+/// A command in the queue, and where its reply goes.
+pub(crate) struct Request {
+    pub command: Cmd,
+    /// Whether it follows an `ASK` redirection.
+    pub asking: bool,
+    /// Whether it may be held back until others join its batch.
+    pub may_linger: bool,
+    pub reply: oneshot::Sender<RedisResult<Value>>,
+}
+
+/// The task that empties one connection's queue.
+pub(crate) struct Batcher {
+    connection: MultiplexedConnection,
+    monitor: Monitor,
+    linger: Linger,
+    /// Whether a replica confirmed the last batch.
+    replica_answers: bool,
+}
+
+impl Batcher {
+    pub(crate) fn new(
+        connection: MultiplexedConnection,
+        options: Arc<Options>,
+        in_cluster: bool,
+    ) -> Self {
+        Self {
+            linger: Linger::new(options.batch_wait, Instant::now()),
+            monitor: Monitor::new(connection.clone(), options, in_cluster),
+            connection,
+            replica_answers: false,
+        }
+    }
+
+    /// Ends when the queue's sender is dropped, or the connection fails.
+    pub(crate) async fn run(mut self, mut queue: mpsc::Receiver<Request>) {
+        let mut batch = Vec::new();
+        while queue.recv_many(&mut batch, MAX_BATCH).await > 0 {
+            self.fill(&mut batch, &mut queue).await;
+            self.linger.sent(batch.iter().filter(|it| it.may_linger).count(), Instant::now());
+            match self.send_safely(&mut batch).await {
+                Ok(values) => {
+                    for (request, value) in batch.drain(..).zip(values) {
+                        let _ = request.reply.send(Ok(value));
+                    }
+                }
+                Err(error) => {
+                    let is_lost = error.is_timeout() || error.is_unrecoverable_error();
+                    if is_lost {
+                        queue.close();
+                    }
+                    // Those that queued behind the failure would each wait for it again.
+                    batch.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(1 << 16));
+                    for request in batch.drain(..) {
+                        let _ = request.reply.send(Err(error.clone()));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Waits for more requests, if all in the batch may linger and that is likely to fill it.
+    async fn fill(&mut self, batch: &mut Vec<Request>, queue: &mut mpsc::Receiver<Request>) {
+        let may_wait =
+            |batch: &[Request]| batch.len() < FULL_BATCH && batch.iter().all(|it| it.may_linger);
+        let Some(limit) = self.linger.limit().filter(|_| may_wait(batch)) else { return };
+        let filling =
+            async { while may_wait(batch) && queue.recv_many(batch, FULL_BATCH).await > 0 {} };
+        match timeout(limit, filling).await {
+            Ok(()) if batch.len() >= FULL_BATCH => self.linger.filled(),
+            Ok(()) => {}
+            Err(_) => self.linger.timed_out(),
+        }
+    }
+
+    /// What cannot be acknowledged is not sent. That stops the beats, and so the clocks.
+    async fn send_safely(&mut self, batch: &mut [Request]) -> RedisResult<Vec<Value>> {
+        let replica_answered = std::mem::take(&mut self.replica_answers);
+        match self.monitor.verdict().await? {
+            Verdict::Acknowledge => return self.send(batch).await,
+            Verdict::Refuse(why) => return Err(io::Error::other(why).into()),
+            Verdict::WaitForReplica => {}
+        }
+        let barriers: Vec<_> =
+            batch.iter().map(|it| Barrier::beside(&it.command, it.asking)).collect();
+        let replica_answers = replica_answered
+            || replica::wait(&mut self.connection, Vec::from_iter(barriers.iter().flatten()))
+                .await?;
+        let values = self.send(batch).await?;
+
+        // Reads wait too: a repeated call is acknowledged by reading what its first try wrote.
+        let served =
+            barriers.iter().zip(&values).filter(|(_, it)| !matches!(it, Value::ServerError(_)));
+        let served: Vec<_> = served.filter_map(|(barrier, _)| barrier.as_ref()).collect();
+        if !served.is_empty() && !replica::wait(&mut self.connection, served).await? {
+            return Err(io::Error::other("a slot moved before its write was confirmed").into());
+        }
+        self.replica_answers = replica_answers;
+        Ok(values)
+    }
+
+    /// Returns one value for each request. Redis's refusal of a command is a value too.
+    async fn send(&mut self, batch: &mut [Request]) -> RedisResult<Vec<Value>> {
+        let mut pipeline = Pipeline::with_capacity(batch.len());
+        for request in batch.iter_mut() {
+            if request.asking {
+                pipeline.cmd("ASKING");
+            }
+            pipeline.add_command(std::mem::take(&mut request.command));
+        }
+        let replies = self.connection.send_packed_commands(&pipeline, 0, pipeline.len()).await?;
+        let mut replies = replies.into_iter();
+        Ok(batch.iter().filter_map(|request| replies.nth(usize::from(request.asking))).collect())
+    }
+}
