@@ -21,7 +21,7 @@ const MATCH_FLAGS: &[[&str; 2]] = &[
 ];
 const MODERATION_FLAGS: &[[&str; 2]] = &[
     ["--max-daily-complaints", "10000"],
-    ["--cltarget-lease", "5s"],
+    ["--claim-lease", "5s"],
     ["--delivery-timeout", "2s"],
     ["--max-delivery-backoff", "1s"],
 ];
