@@ -75,7 +75,7 @@ async fn call_all(part: Part, caller: &Client, ids: &[&str]) -> String {
     {
         for (rpc, id) in service.method.iter().flat_map(|rpc| ids.iter().map(move |id| (rpc, id))) {
             let path = format!("/hoshi.v1.{}/{}", service.name(), rpc.name());
-            let request = Request::new(GetCaseRequest { case_id: (*id).into() }.encode_to_vec());
+            let request = Request::new(ClaimCaseRequest { case_id: (*id).into() }.encode_to_vec());
             let mut grpc = tonic::client::Grpc::new(caller.transport());
             grpc.ready().await.unwrap();
             let answer = match grpc.server_streaming(request, path.parse().unwrap(), Raw).await {

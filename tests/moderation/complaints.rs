@@ -162,6 +162,7 @@ async fn evidence_is_topped_up_unasked_and_outlives_the_game() {
         remarks,
         [(true, false, "Give up"), (false, false, "Please stop"), (true, true, "Pure luck")]
     );
+    let evidence = reveal(&office.moderator("ann"), &id, "To see the end").await.unwrap();
     assert_eq!((evidence.accused_color(), &*evidence.result), (Color::White, "B+R"));
     assert_eq!(evidence.moves[2].captured, [hoshi_go::Point::new(0, 0).into()]);
 }

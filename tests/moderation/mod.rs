@@ -1,6 +1,8 @@
 //! Complaints, the queue, deadlines and sanctions.
 
 mod anonymity;
+mod audit;
+mod bounds;
 mod complaints;
 mod deadlines;
 mod office;

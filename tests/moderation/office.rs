@@ -129,13 +129,18 @@ pub async fn add(player: &Client, id: &str, text: &str) -> Result<Complaint, Sta
 }
 
 pub async fn get_complaint(player: &Client, id: &str) -> Result<Complaint, Status> {
-    let request = GetComplaintRequest { complaint_id: id.into() };
+    let request = GetComplaintRequest { complaint_id: id.into(), ..Default::default() };
     Ok(player.complaints().get_complaint(request).await?.into_inner().complaint.unwrap())
 }
 
 pub async fn get_case(moderator: &Client, id: &str) -> Result<ModerationCase, Status> {
-    let request = GetCaseRequest { case_id: id.into() };
+    let request = GetCaseRequest { case_id: id.into(), ..Default::default() };
     Ok(moderator.moderation().get_case(request).await?.into_inner().moderation_case.unwrap())
+}
+
+pub async fn reveal(moderator: &Client, id: &str, note: &str) -> Result<Evidence, Status> {
+    let request = RevealGameRequest { case_id: id.into(), note: note.into() };
+    Ok(moderator.moderation().reveal_game(request).await?.into_inner().evidence.unwrap())
 }
 
 pub async fn claim(moderator: &Client, id: &str) -> Result<ModerationCase, Status> {

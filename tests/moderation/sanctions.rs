@@ -32,7 +32,8 @@ async fn sanctions_decided_while_the_match_service_is_down_are_enforced_on_its_r
     eventually("Authority to go", async || (authority(&office).await == 0).then_some(())).await;
     assert_eq!(reason(say(&running, White, "Hello").await), Reason::Muted);
     let evidence = get_case(&office.admin(), &id).await.unwrap().evidence.unwrap();
-    assert_eq!((&*evidence.remarks[0].text, &*evidence.result), ("Too easy", "W+R"));
+    let game = reveal(&office.admin(), &id, "To see the result").await.unwrap();
+    assert_eq!((&*evidence.remarks[0].text, &*game.result), ("Too easy", "W+R"));
 }
 
 #[tokio::test]

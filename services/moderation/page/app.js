@@ -64,7 +64,7 @@ class Desk {
       this.#view?.element ?? el('div.idle.quiet', el('p', say('pick')), el('p', say('keys'))),
     );
     for (const pane of [window, this.#main]) pane.scrollTo(0, 0);
-    if (claimed) this.#view.show(claimed);
+    if (claimed && !claimed.nextPageToken) this.#view.show(claimed);
     else attempt(() => this.#view?.refresh());
   }
 

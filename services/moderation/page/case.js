@@ -12,6 +12,8 @@ export class CaseView {
   #case;
   #loads = 0;
   #board = new Board();
+  /** The game, once the moderator has asked for one that the case withholds. */
+  #revealed;
   #decision;
   #head = el('header.case-head');
   #players = el('div.players');
@@ -34,18 +36,29 @@ export class CaseView {
 
   async refresh() {
     const load = ++this.#loads;
-    const { moderationCase } = await call('GetCase', { caseId: this.id });
-    if (load === this.#loads) this.show(moderationCase);
+    const read = async (pageToken) =>
+      (await call('GetCase', { caseId: this.id, pageToken })).moderationCase;
+    const whole = await read('');
+    while (whole.nextPageToken) {
+      const part = await read(whole.nextPageToken);
+      for (const list of ['messages', 'complaintMessages', 'sanctions', 'upheldCases'])
+        whole[list].push(...part[list]);
+      whole.evidence.remarks.push(...part.evidence.remarks);
+      whole.nextPageToken = part.nextPageToken;
+    }
+    if (load === this.#loads) this.show(whole);
   }
 
   show(shown) {
     this.#case = shown;
     const isMine = shown.holder === session.claims.sub;
-    this.#board.update(shown.evidence);
+    const game = shown.evidence.gameWithheld ? this.#revealed : shown.evidence;
+    this.#board.element.hidden = !game;
+    if (game) this.#board.update(game);
     this.#decision.update(shown);
     this.#decision.element.hidden = !isMine;
     fill(this.#head, this.#heading(), el('div.row.wrap.claim', this.#claim(isMine)));
-    fill(this.#players, this.#sides());
+    fill(this.#players, game ? this.#sides(game) : this.#withheld());
     fill(this.#talk, this.#messages());
     fill(this.#record, this.#sanctions(), this.#history(), this.#forAdmins());
     this.element.hidden = false;
@@ -108,8 +121,16 @@ export class CaseView {
     ];
   }
 
-  #sides() {
-    const { accused, reporterPseudonym, evidence } = this.#case;
+  #withheld() {
+    const reveal = this.#noted('reveal', async (note) => {
+      this.#revealed = (await call('RevealGame', { caseId: this.id, note })).evidence;
+      this.show(this.#case);
+    });
+    return [el('p.quiet.withheld', say('withheld')), reveal];
+  }
+
+  #sides(evidence) {
+    const { accused, reporterPseudonym } = this.#case;
     const side = (color) => {
       const name =
         evidence.accusedColor === `COLOR_${color.toUpperCase()}` ? accused : reporterPseudonym;
@@ -133,7 +154,7 @@ export class CaseView {
           : bubble(kind, player, date(createTime), text),
       );
     const remark = ({ byAccused, afterword, elapsed, text }) => {
-      const when = afterword ? say('afterword') : clock(elapsed);
+      const when = afterword ? say('afterword') : !evidence.gameWithheld && clock(elapsed);
       return bubble(
         byAccused ? 'accused' : 'reporter',
         byAccused ? accused : reporterPseudonym,
@@ -226,7 +247,7 @@ function section(heading, ...content) {
 function bubble(kind, author, when, text) {
   return el(
     `div.message.${kind}`,
-    el('p.quiet', el('bdi', author), ` · ${when}`),
+    el('p.quiet', el('bdi', author), when && ` · ${when}`),
     el('p.text', text),
   );
 }

@@ -73,11 +73,13 @@ export class Queue {
   #entry(listed) {
     const isOpen = listed.state === STATES[0];
     const holder = listed.holder === session.claims.sub ? say('you') : listed.holder;
+    // A list has only the first messages of a very long case.
+    const verdict = !listed.nextPageToken && say(listed.messages.at(-1).verdict);
     return el(
       `a.${isOpen ? urgency(listed) : ''}`,
       { href: `#${listed.id}`, 'aria-current': listed.id === this.#chosen && 'true' },
       el('strong', title(listed)),
-      isOpen ? countdown(listed.dueTime) : el('span.quiet', say(listed.messages.at(-1).verdict)),
+      isOpen ? countdown(listed.dueTime) : el('span.quiet', verdict),
       el('bdi.quiet', listed.accused),
       (holder || listed.forAdmin) && el('bdi.badge', holder || say('forAdmin')),
     );

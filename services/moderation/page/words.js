@@ -33,6 +33,8 @@ const WORDS = {
   release: ['Release', 'Вернуть'],
   toAdmin: ['Hand to an admin', 'Передать администратору'],
   unmask: ['Unmask the reporter', 'Раскрыть заявителя'],
+  withheld: ['The game is hidden, since it could name the reporter.', 'Партия скрыта: по ней можно узнать заявителя.'],
+  reveal: ['Show the game', 'Показать партию'],
   audit: ['Audit log', 'Журнал'],
   reason: ['The reason, for the audit log', 'Причина, для журнала'],
   cancel: ['Cancel', 'Отмена'],
@@ -119,6 +121,7 @@ const WORDS = {
   CASE_EVENT_KIND_SANCTION_LIFTED: ['Sanction lifted', 'Взыскание снято'],
   CASE_EVENT_KIND_WARNING_ACKNOWLEDGED: ['Warning read', 'Предупреждение прочитано'],
   CASE_EVENT_KIND_UNMASKED: ['Reporter unmasked', 'Заявитель раскрыт'],
+  CASE_EVENT_KIND_GAME_REVEALED: ['Game shown', 'Партия показана'],
 };
 
 export function language() {

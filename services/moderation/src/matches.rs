@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use hoshi_client::{Client, Peers};
 use hoshi_proto::Refusal;
+use hoshi_proto::v1::audit_service_client::AuditServiceClient;
 use hoshi_proto::v1::enforcement_service_client::EnforcementServiceClient;
 use hoshi_proto::v1::{self, GetEvidenceResponse, Reason};
 use hoshi_server::{Claims, Key, Role};
@@ -16,6 +17,8 @@ use crate::{evidence, time};
 const TOKEN_LIFE: Duration = Duration::from_secs(60);
 /// How long a moderator waits for fresher evidence than what is kept.
 const TOP_UP_LIMIT: Duration = Duration::from_secs(1);
+/// Room for a game with the longest chat that can be allowed: 2,000 messages of 2,000 bytes.
+const EVIDENCE_BYTES: usize = 8 << 20;
 
 pub struct Matches {
     pub peers: Peers,
@@ -44,10 +47,27 @@ impl Matches {
         evidence::copy(&found.ok()?.ok()?, &case.accused).ok()
     }
 
-    /// The error is fit for a log.
+    /// Acknowledges the staff actions that have been stored, and returns the next that are waiting.
+    pub async fn staff_actions(
+        &self,
+        ack_tokens: Vec<Vec<u8>>,
+    ) -> Result<Vec<v1::StaffAction>, Refusal> {
+        let request = traced(v1::CollectStaffActionsRequest { ack_tokens });
+        let call = async {
+            AuditServiceClient::new(self.client()?.transport()).collect_staff_actions(request).await
+        };
+        let failure = match tokio::time::timeout(self.timeout, call).await {
+            Ok(Ok(response)) => return Ok(response.into_inner().actions),
+            Ok(Err(status)) => cause(&status),
+            Err(_) => "no answer in time".to_owned(),
+        };
+        Err(Refusal::new(Reason::EvidenceUnavailable, failure))
+    }
+
+    /// Has the match service carry out a job. The error is fit for a log.
     pub async fn enforce(&self, job_id: &str, task: Task) -> Result<(), String> {
         match self.call(job_id, task).await {
-            Err(status) if !is_gone(&status) => Err(cause(&status)),
+            Err(status) if !is_gone(&status) && !names_no_player(&status) => Err(cause(&status)),
             _ => Ok(()),
         }
     }
@@ -91,7 +111,8 @@ impl Matches {
     }
 
     fn enforcement(&self) -> Result<EnforcementServiceClient<hoshi_client::Transport>, Status> {
-        Ok(EnforcementServiceClient::new(self.client()?.transport()))
+        let client = EnforcementServiceClient::new(self.client()?.transport());
+        Ok(client.max_decoding_message_size(EVIDENCE_BYTES))
     }
 
     fn client(&self) -> Result<Client, Status> {
@@ -109,6 +130,12 @@ fn traced<T>(message: T) -> Request<T> {
 
 fn is_gone(status: &Status) -> bool {
     Refusal::from_status(status).is_some_and(|refusal| refusal.reason == Reason::GameNotFound)
+}
+
+/// Whether a job is for an id that nobody can play under, such as one with a space at its end,
+/// which an old game can hold. There is nobody to restrict or to tell.
+fn names_no_player(status: &Status) -> bool {
+    Refusal::from_status(status).is_some_and(|refusal| refusal.get("field") == Some("player_id"))
 }
 
 /// Never the status's message, which could name a player or a game.

@@ -6,7 +6,7 @@ use opentelemetry::metrics::{Counter, Histogram};
 
 use crate::domain::Docket;
 use crate::store::Schedule;
-use crate::stored::Case;
+use crate::stored::{Case, Event};
 
 /// From a minute to a day, with an edge at each of the club's alarms.
 const ANSWER_BUCKETS: &[f64] =
@@ -45,10 +45,13 @@ impl Metrics {
         metrics
     }
 
+    /// Counts an entry that has been written in the audit log.
+    pub fn audited(&self, event: &Event) {
+        self.events.add(1, &[KeyValue::new("kind", event_name(event.kind))]);
+    }
+
     pub fn changed(&self, before: Option<&Case>, docket: &Docket) {
-        for event in &docket.events {
-            self.events.add(1, &[KeyValue::new("kind", event_name(event.kind))]);
-        }
+        docket.events.iter().for_each(|event| self.audited(event));
         let round = docket.case.round();
         let was = before.map(Case::round).map(|round| (round.open_ms, round.answer_ms));
         if let Some(at_ms) =

@@ -71,6 +71,13 @@ async function answerMarkupByKeys(page, club, complaintId) {
   await assert.rejects(page.evaluate(inject), /TrustedHTML/, 'the policy should forbid markup');
   faults.splice(0, faults.length, ...faults.filter((fault) => !/TrustedHTML/.test(fault)));
 
+  await sees(page, '.withheld', 'The game is hidden');
+  assert.equal(await page.locator('.stone').count(), 0);
+  assert.equal(await page.locator('.replay').isVisible(), false);
+  await look(page, 'withheld');
+  await page.click('button:has-text("Show the game")');
+  await page.fill('dialog input', 'To see what happened');
+  await press(page, 'Enter');
   await page.locator('input[type=range]').fill('4');
   assert.equal(await page.locator('.stone.white').count(), 2);
   await press(page, 'ArrowRight');
@@ -121,6 +128,11 @@ async function hearAppealOnPhone(page, club) {
   await press(page, 'Enter');
   await sees(page, '.unmasked', 'sakura');
   await sees(page, '.lines li', 'Заявитель раскрыт · root · Угрозы');
+  await page.tap('button:has-text("Показать партию")');
+  await page.fill('dialog input', 'Проверка');
+  await press(page, 'Enter');
+  await sees(page, '.side.black', 'tengu');
+  await sees(page, '.lines li', 'Партия показана · root · Проверка');
   await page.tap('.choices button:has-text("Отклонить")');
   await look(page, 'phone-case');
   await page.tap('.decision button.primary');
@@ -167,6 +179,10 @@ async function check(browser, club) {
     text: 'Я просто пошутил.',
   });
   await hearAppealOnPhone(await open(browser, club, { ...PHONE, colorScheme: 'dark' }), club);
+
+  await page.click('.cases a:has-text("kitsune")');
+  await sees(page, '.side.black', 'kitsune');
+  assert.equal(await page.locator('.withheld').count(), 0, 'stalling is about play');
 
   await page.click('nav a:has-text("The promise")');
   await sees(page, '.bar.breaches');

@@ -3,6 +3,7 @@ use hoshi_proto::v1::complaint_service_server::ComplaintService;
 use hoshi_proto::v1::{self, Reason, Visibility};
 use tonic::{Request, Response};
 
+use super::page::{Budget, RecordPage};
 use super::{Api, Reply, request, view};
 use crate::domain::{Docket, Filing};
 use crate::store::{Index, Place};
@@ -18,7 +19,8 @@ impl ComplaintService for Api {
         request: Request<v1::FileComplaintRequest>,
     ) -> Reply<v1::FileComplaintResponse> {
         let (player, asked) = request::of_player(request)?;
-        let complaint = Some(view::complaint(&self.file(player, &asked).await?));
+        let case = self.file(player, &asked).await?;
+        let complaint = Some(view::complaint(&case, RecordPage::default()));
         Ok(Response::new(v1::FileComplaintResponse { complaint }))
     }
 
@@ -37,7 +39,8 @@ impl ComplaintService for Api {
             }
             docket.add(text, asked.declines_game_remedies)
         };
-        let complaint = Some(view::complaint(&self.desk.change(id, MISSING, add).await?.case));
+        let case = self.desk.change(id, MISSING, add).await?.case;
+        let complaint = Some(view::complaint(&case, RecordPage::default()));
         Ok(Response::new(v1::AddToComplaintResponse { complaint }))
     }
 
@@ -47,9 +50,12 @@ impl ComplaintService for Api {
     ) -> Reply<v1::GetComplaintResponse> {
         let (player, asked) = request::of_player(request)?;
         let id = request::id(&asked.complaint_id, "complaint_id")?;
+        let page = RecordPage::parse(&asked.page_token)?;
         let case = self.desk.read(id, MISSING).await?.case;
         check_own(&case, &player)?;
-        Ok(Response::new(v1::GetComplaintResponse { complaint: Some(view::complaint(&case)) }))
+        Ok(Response::new(v1::GetComplaintResponse {
+            complaint: Some(view::complaint(&case, page)),
+        }))
     }
 
     async fn list_complaints(
@@ -59,9 +65,14 @@ impl ComplaintService for Api {
         let (player, asked) = request::of_player(request)?;
         let (size, after) = request::page(asked.page_size, &asked.page_token)?;
         let own = |case: &Case| case.is_complaint_by(&player);
-        let (cases, last) = self.desk.list(Index::ComplaintsBy(&player), after, size, own).await?;
+        let mut budget = Budget::default();
+        let show = |case| {
+            Some(view::complaint(&case, RecordPage::default())).filter(|shown| budget.admits(shown))
+        };
+        let index = Index::ComplaintsBy(&player);
+        let (complaints, last) = self.desk.list(index, after, size, own, show).await?;
         Ok(Response::new(v1::ListComplaintsResponse {
-            complaints: cases.iter().map(view::complaint).collect(),
+            complaints,
             next_page_token: last.as_ref().map(Place::token).unwrap_or_default(),
         }))
     }

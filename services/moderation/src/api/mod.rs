@@ -2,6 +2,7 @@
 
 mod complaints;
 mod moderation;
+mod page;
 mod request;
 mod sanctions;
 mod view;

@@ -3,6 +3,7 @@ use hoshi_proto::v1::sanction_service_server::SanctionService;
 use hoshi_proto::v1::{self, Reason};
 use tonic::{Request, Response};
 
+use super::page::Budget;
 use super::{Api, Reply, request, view};
 use crate::domain::Docket;
 use crate::id;
@@ -36,9 +37,7 @@ impl SanctionService for Api {
     ) -> Reply<v1::AppealSanctionResponse> {
         let (player, asked) = request::of_player(request)?;
         let text = request::text(&asked.text, "text")?;
-        // Scoped to the sanction, so that a clash of ids does not show which share a complaint.
-        let scope = format!("AppealSanction {}", asked.sanction_id);
-        let receipt = request::receipt(&player, &scope, &asked.request_id, &asked)?;
+        let receipt = request::receipt(&player, "AppealSanction", &asked.request_id, &asked)?;
         let appeal = |docket: &mut Docket| {
             if docket.is_repeat(receipt.as_ref())? {
                 return Ok(());
@@ -72,7 +71,7 @@ impl Api {
     ) -> Result<v1::ListSanctionsResponse, Refusal> {
         let store = &self.desk.store;
         let mut places = store.page(Index::SanctionsOn(player), after.as_ref(), size + 1).await?;
-        let has_more = places.len() > size;
+        let mut has_more = places.len() > size;
         places.truncate(size);
 
         let records: Vec<_> = places.iter().map(|place| Record::Sanction(place.id())).collect();
@@ -84,13 +83,17 @@ impl Api {
         let show = |place: &Place| {
             complaints.iter().find_map(|case| view::sanction(case, place.id(), &appeals, now))
         };
-        Ok(v1::ListSanctionsResponse {
-            sanctions: places.iter().filter_map(show).collect(),
-            next_page_token: places
-                .last()
-                .filter(|_| has_more)
-                .map(Place::token)
-                .unwrap_or_default(),
-        })
+        let (mut sanctions, mut last, mut budget) = (Vec::new(), None, Budget::default());
+        for place in &places {
+            let sanction = show(place);
+            if sanction.as_ref().is_some_and(|sanction| !budget.admits(sanction)) {
+                has_more = true;
+                break;
+            }
+            sanctions.extend(sanction);
+            last = Some(place);
+        }
+        let next_page_token = last.filter(|_| has_more).map(Place::token).unwrap_or_default();
+        Ok(v1::ListSanctionsResponse { sanctions, next_page_token })
     }
 }

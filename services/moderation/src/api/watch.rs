@@ -86,8 +86,7 @@ impl Watcher {
             if let Some((last, _)) = batch.last() {
                 self.read = *last;
                 self.pending.extend(batch.into_iter().filter(|(_, event)| {
-                    event.kind != i32::from(CaseEventKind::Unmasked)
-                        && !event.parties.contains(&self.by.id)
+                    is_about_queue(event) && !event.parties.contains(&self.by.id)
                 }));
             } else if let Ok(Err(_)) = timeout_at(self.heartbeat_at, self.latest.changed()).await {
                 return Err(Reason::ShuttingDown.into());
@@ -95,4 +94,10 @@ impl Watcher {
         }
         Ok(self.pending.pop_front())
     }
+}
+
+/// The other entries of the audit log are for admins, who read them there.
+fn is_about_queue(event: &Event) -> bool {
+    let is_request = |kind| matches!(kind, CaseEventKind::Unmasked | CaseEventKind::GameRevealed);
+    !event.case_id.is_empty() && !event.kind.try_into().is_ok_and(is_request)
 }

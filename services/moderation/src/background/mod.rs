@@ -20,6 +20,8 @@ use crate::stored::Case;
 use crate::{Config, Webhook};
 
 const TICK: Duration = Duration::from_millis(200);
+/// The pause between collections of what staff did in the match service.
+const COLLECTION_PAUSE: Duration = Duration::from_secs(5);
 const BATCH: usize = 32;
 /// How soon a deadline is tried again if the pod that took it dies.
 const DEADLINE_LEASE_MS: i64 = 2000;
@@ -51,6 +53,7 @@ impl Background {
             tasks.spawn(Arc::clone(&background).work(schedule, lease_ms));
         }
         tasks.spawn(Arc::clone(&background).follow_audit_log());
+        tasks.spawn(Arc::clone(&background).collect_staff_actions());
         tasks.spawn(background.report_gauges());
         tasks
     }
@@ -94,6 +97,18 @@ impl Background {
             self.desk.store.get(Record::Case(id)).await?.ok_or(Reason::CaseNotFound)?;
         let later = self.matches.later_evidence(&case).await;
         self.desk.evidence(case.complaint_id(), later).await.map(drop)
+    }
+
+    async fn collect_staff_actions(self: Arc<Self>) {
+        let mut was_failing = false;
+        loop {
+            sleep(COLLECTION_PAUSE).await;
+            let failure = self.desk.collect_staff_actions(&self.matches).await.err();
+            if let Some(refusal) = failure.as_ref().filter(|_| !was_failing) {
+                tracing::warn!(cause = refusal.message, "staff actions cannot be collected");
+            }
+            was_failing = failure.is_some();
+        }
     }
 
     async fn follow_audit_log(self: Arc<Self>) {

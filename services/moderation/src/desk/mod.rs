@@ -1,5 +1,6 @@
 //! Carries out the domain's decisions on the store.
 
+mod audit;
 mod filing;
 mod queue;
 mod report;
@@ -12,7 +13,8 @@ use crate::domain::{Docket, Policy};
 use crate::metrics::Metrics;
 use crate::store::{Record, Schedule, Store, Transaction};
 use crate::stored::job::Task;
-use crate::stored::{Case, Evidence};
+use crate::stored::{ActionCount, Case, Evidence, Receipt};
+use crate::time::DAY_MS;
 use crate::{Config, id};
 
 /// Each failed attempt means that somebody else's succeeded.
@@ -112,12 +114,27 @@ impl Desk {
         mut transaction: Transaction<'_>,
         stored: &[Case],
         docket: &Docket,
-    ) -> Result<bool, StoreError> {
+    ) -> Result<bool, Refusal> {
         let before = |case: &Case| stored.iter().find(|old| old.id == case.id);
         for case in docket.complaint.iter().chain([&docket.case]) {
             transaction.put_case(before(case), case);
+            // A case knows only its own requests, so the id is reserved against other cases here.
+            let known = before(case).map_or(0, |old| old.receipts.len());
+            for receipt in case.receipts.iter().skip(known) {
+                let record = Record::Request(&receipt.id);
+                if transaction.read::<Receipt>(record).await?.is_some_and(|kept| kept != *receipt) {
+                    return Err(Reason::RequestIdReused.into());
+                }
+                transaction.put(record, receipt);
+            }
         }
         let (case, old) = (&docket.case, before(&docket.case));
+        if let Some(moderator) = docket.charged_moderator(old) {
+            let record = Record::Actions(moderator);
+            let mut actions: ActionCount = transaction.read(record).await?.unwrap_or_default();
+            actions.add(&self.policy, docket.now)?;
+            transaction.put_for(record, &actions, DAY_MS);
+        }
         if old.is_none_or(|old| old.messages.len() < case.messages.len()) {
             // What made a player write again may still be in the game.
             let wait_ms = if old.is_some() { 0 } else { self.evidence_refresh_ms };

@@ -11,6 +11,8 @@ use crate::stored::{Case, Pointer, Receipt};
 /// How many cases one call passes over, of those that are not for its caller.
 const MOST_PASSED: usize = 10_000;
 const CANDIDATES: usize = 8;
+/// How many cases a list reads at once. A case can be most of a megabyte.
+const READ_BATCH: usize = 16;
 
 /// What came of trying for one case.
 enum Try {
@@ -53,25 +55,27 @@ impl Desk {
     }
 
     /// A page of an index's cases, and the place of the last if more follow. The place is never
-    /// that of a case which is not shown.
-    pub(crate) async fn list(
+    /// that of a case which is not shown. Each case that `is_shown` goes to `show`, which ends the
+    /// page by returning `None`, though never for the first.
+    pub(crate) async fn list<T>(
         &self,
         index: Index<'_>,
         mut after: Option<Place>,
         most: usize,
         is_shown: impl Fn(&Case) -> bool,
-    ) -> Result<(Vec<Case>, Option<Place>), Refusal> {
+        mut show: impl FnMut(Case) -> Option<T>,
+    ) -> Result<(Vec<T>, Option<Place>), Refusal> {
         let (mut shown, mut last_shown) = (Vec::new(), None);
-        for _ in 0..=MOST_PASSED / (most + 1) {
-            let mut places = self.store.page(index, after.as_ref(), most + 1).await?;
+        for _ in 0..MOST_PASSED / READ_BATCH {
+            let mut places = self.store.page(index, after.as_ref(), READ_BATCH).await?;
             for case in self.store.cases(&places).await?.into_iter().filter(&is_shown) {
-                if shown.len() == most {
-                    return Ok((shown, last_shown));
-                }
-                last_shown = places.iter().find(|place| place.id() == case.id).cloned();
-                shown.push(case);
+                let place = places.iter().find(|place| place.id() == case.id).cloned();
+                let item = if shown.len() < most { show(case) } else { None };
+                let Some(item) = item else { return Ok((shown, last_shown)) };
+                shown.push(item);
+                last_shown = place;
             }
-            if places.len() <= most {
+            if places.len() < READ_BATCH {
                 return Ok((shown, None));
             }
             after = places.pop();

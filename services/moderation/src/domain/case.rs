@@ -1,6 +1,6 @@
 //! What can be read off a case.
 
-use hoshi_proto::v1::{CaseEventKind, CaseState, Urgency, Verdict};
+use hoshi_proto::v1::{CaseEventKind, CaseState, ComplaintCategory, Urgency, Verdict};
 
 use super::Policy;
 use crate::stored::{Case, Message, Round, Sanction};
@@ -25,6 +25,16 @@ impl Case {
     /// The complaint that this case is, or is an appeal in.
     pub fn complaint_id(&self) -> &str {
         self.appeal.as_ref().map_or(&self.id, |appeal| &appeal.complaint_id)
+    }
+
+    /// Whether the ground cannot be judged without the game. Only then is a moderator shown the
+    /// game unasked, since it could lead them to the reporter.
+    pub fn is_about_play(&self) -> bool {
+        use ComplaintCategory::*;
+        match self.category.try_into().unwrap_or_default() {
+            Stalling | Escaping | ScoreCheating | EngineUse | Sandbagging => true,
+            Rudeness | Other | Unspecified => false,
+        }
     }
 
     pub fn has_party(&self, player: &str) -> bool {

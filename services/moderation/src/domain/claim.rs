@@ -87,6 +87,13 @@ impl Docket {
         Ok(())
     }
 
+    /// Records that a moderator has asked to see the game.
+    pub fn reveal_game(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
+        self.check_visible(by)?;
+        self.record_by(Kind::GameRevealed, &by.id, "", note);
+        Ok(())
+    }
+
     pub(super) fn check_holder(&self, by: &Moderator) -> Result<(), Refusal> {
         self.check_undecided(by)?;
         if self.case.holder() == Some(&by.id) { Ok(()) } else { Err(Reason::ClaimRequired.into()) }

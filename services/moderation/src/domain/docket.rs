@@ -85,6 +85,7 @@ impl Docket {
             sanction_id: sanction_id.to_owned(),
             note: self.discreet(moderator, note),
             parties: vec![self.case.reporter.clone(), self.case.accused.clone()],
+            ..Event::default()
         });
     }
 

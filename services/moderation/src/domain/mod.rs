@@ -8,6 +8,7 @@ mod docket;
 mod evidence;
 mod mask;
 mod policy;
+mod quota;
 mod sanction;
 pub mod sla;
 #[cfg(test)]

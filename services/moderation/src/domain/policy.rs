@@ -30,6 +30,10 @@ pub struct Policy {
     /// Additions that one complaint takes, and likewise questions
     #[arg(long, env = "HOSHI_MAX_COMPLAINT_ADDITIONS", value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100))]
     pub max_complaint_additions: u32,
+    /// Renewals, releases, takeovers, unmaskings and requests for a game that one moderator may
+    /// add to the audit log in a day
+    #[arg(long, env = "HOSHI_MAX_DAILY_MODERATOR_ACTIONS", value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    pub max_daily_moderator_actions: u32,
 }
 
 impl Policy {

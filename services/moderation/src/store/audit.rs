@@ -85,7 +85,8 @@ impl Store {
 
 impl Transaction<'_> {
     pub fn audit(&mut self, event: &Event) {
-        for case_id in [None, Some(event.case_id.as_str())] {
+        let of_case = (!event.case_id.is_empty()).then_some(Some(event.case_id.as_str()));
+        for case_id in [None].into_iter().chain(of_case) {
             self.write(log(case_id), "XADD", ("*", "event", encode(event)));
         }
     }

@@ -25,6 +25,12 @@ pub enum Record<'a> {
     Sanction(&'a str),
     /// Points to the case that a request claimed.
     Claimed(&'a str),
+    /// The receipt of a request that changed a case, by the receipt's id.
+    Request(&'a str),
+    /// A moderator's count of repeatable actions.
+    Actions(&'a str),
+    /// Marks an action in the match service as audited, by the action's id.
+    Collected(&'a str),
 }
 
 impl fmt::Display for Record<'_> {
@@ -38,6 +44,9 @@ impl fmt::Display for Record<'_> {
             }
             Self::Sanction(id) => write!(f, "sanction:{id}"),
             Self::Claimed(request) => write!(f, "claimed:{request}"),
+            Self::Request(id) => write!(f, "request:{id}"),
+            Self::Actions(moderator) => write!(f, "actions:{}", digest(&[moderator])),
+            Self::Collected(id) => write!(f, "collected:{id}"),
         }
     }
 }

@@ -7,7 +7,8 @@ use hoshi_proto::{Language, Refusal};
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
-use super::{Api, Reply, request};
+use super::page::RecordPage;
+use super::{Api, Reply, request, view};
 use crate::domain::{Docket, words};
 use crate::time;
 
@@ -25,7 +26,10 @@ impl ModerationService for Api {
 
     async fn get_case(&self, request: Request<v1::GetCaseRequest>) -> Reply<v1::GetCaseResponse> {
         let (by, asked) = request::of_moderator(request)?;
-        let moderation_case = self.show(&self.visible(&asked.case_id, &by).await?, &by).await?;
+        let page = RecordPage::parse(&asked.page_token)?;
+        let docket = self.visible(&asked.case_id, &by).await?;
+        let evidence = self.evidence(&docket.case).await?;
+        let moderation_case = Some(self.show_with(&docket, &evidence, &by, page).await?);
         Ok(Response::new(v1::GetCaseResponse { moderation_case }))
     }
 
@@ -102,7 +106,8 @@ impl ModerationService for Api {
             docket.resolve(&by, &ruling, &evidence)
         };
         let docket = self.change(&case.id, resolve).await?;
-        let moderation_case = Some(self.show_with(&docket, &evidence, &by).await?);
+        let moderation_case =
+            Some(self.show_with(&docket, &evidence, &by, RecordPage::default()).await?);
         Ok(Response::new(v1::ResolveCaseResponse { moderation_case }))
     }
 
@@ -146,6 +151,17 @@ impl ModerationService for Api {
         let (by, asked) = request::of_moderator(request)?;
         let report = Some(self.sla_report(&by, &asked).await?);
         Ok(Response::new(v1::GetSlaReportResponse { report }))
+    }
+
+    async fn reveal_game(
+        &self,
+        request: Request<v1::RevealGameRequest>,
+    ) -> Reply<v1::RevealGameResponse> {
+        let (by, asked) = request::of_moderator(request)?;
+        let note = request::note(&asked.note)?;
+        let case = self.change(&asked.case_id, |docket| docket.reveal_game(&by, note)).await?.case;
+        let evidence = Some(view::game(&self.evidence(&case).await?));
+        Ok(Response::new(v1::RevealGameResponse { evidence }))
     }
 
     async fn unmask_reporter(

@@ -1,8 +1,11 @@
 //! What moderators read.
 
+use std::time::Duration;
+
 use hoshi_proto::v1::{self, CaseState, Reason};
 use hoshi_proto::{Refusal, field};
 
+use crate::api::page::{Budget, RecordPage};
 use crate::api::{Api, request, view};
 use crate::domain::{Docket, Moderator};
 use crate::store::{EventId, Index, Place};
@@ -14,6 +17,8 @@ const MAX_PARTS: u32 = 366;
 const AUDIT_BATCH: usize = 250;
 /// How many batches one call passes over, of entries that are not for its caller.
 const MOST_AUDIT_BATCHES: usize = 400;
+/// How long a reader of the audit log waits for the latest actions in the match service.
+const COLLECTION_LIMIT: Duration = Duration::from_secs(1);
 
 impl Api {
     pub(super) async fn visible(&self, id: &str, to: &Moderator) -> Result<Docket, Refusal> {
@@ -32,7 +37,8 @@ impl Api {
         docket: &Docket,
         to: &Moderator,
     ) -> Result<Option<v1::ModerationCase>, Refusal> {
-        self.show_with(docket, &self.evidence(&docket.case).await?, to).await.map(Some)
+        let evidence = self.evidence(&docket.case).await?;
+        self.show_with(docket, &evidence, to, RecordPage::default()).await.map(Some)
     }
 
     pub(super) async fn show_with(
@@ -40,14 +46,15 @@ impl Api {
         docket: &Docket,
         evidence: &Evidence,
         to: &Moderator,
+        page: RecordPage,
     ) -> Result<v1::ModerationCase, Refusal> {
         let complaint = docket.complaint();
         let is_shown = |other: &Case| other.id != complaint.id && !other.has_party(&to.id);
         let index = Index::UpheldAgainst(&complaint.accused);
-        let (upheld, _) = self.desk.list(index, None, HISTORY, is_shown).await?;
+        let (upheld, _) = self.desk.list(index, None, HISTORY, is_shown, Some).await?;
         let complaints: Vec<_> = upheld.iter().chain([complaint]).collect();
         let appeals = self.desk.appeals_in(&complaints).await?;
-        Ok(view::whole_case(docket, evidence, &upheld, &appeals))
+        Ok(view::whole_case(docket, evidence, &upheld, &appeals, page))
     }
 
     pub(super) async fn cases(
@@ -62,9 +69,13 @@ impl Api {
         };
         let (size, after) = request::page(asked.page_size, &asked.page_token)?;
         let is_shown = |case: &Case| !case.has_party(&by.id);
-        let (cases, last) = self.desk.list(index, after, size, is_shown).await?;
+        let mut budget = Budget::default();
+        let show = |case| {
+            Some(view::case(&case, &mut RecordPage::default())).filter(|shown| budget.admits(shown))
+        };
+        let (moderation_cases, last) = self.desk.list(index, after, size, is_shown, show).await?;
         Ok(v1::ListCasesResponse {
-            moderation_cases: cases.iter().map(view::case).collect(),
+            moderation_cases,
             next_page_token: last.as_ref().map(Place::token).unwrap_or_default(),
         })
     }
@@ -97,6 +108,10 @@ impl Api {
         let case_id = Some(asked.case_id.as_str()).filter(|id| !id.is_empty());
         if let Some(id) = case_id {
             self.visible(id, by).await?;
+        } else if before.is_none() {
+            // The log can be read without the match service, and its actions are collected later.
+            let collection = self.desk.collect_staff_actions(&self.matches);
+            let _ = tokio::time::timeout(COLLECTION_LIMIT, collection).await;
         }
         let mut page = v1::ListAuditEventsResponse::default();
         for _ in 0..MOST_AUDIT_BATCHES {

@@ -4,5 +4,5 @@
 mod moderator;
 mod player;
 
-pub use moderator::{case, event, sla_report, whole_case};
+pub use moderator::{case, event, game, sla_report, whole_case};
 pub use player::{complaint, sanction};

@@ -1,15 +1,19 @@
 use hoshi_proto::v1::{self, Color};
 
 use super::player::{message, sanction};
+use crate::api::page::{List, RecordPage};
 use crate::domain::sla::{Backlog, Report, Tally};
 use crate::domain::{Docket, Mask};
 use crate::evidence::point;
 use crate::store::EventId;
-use crate::stored::{Case, Event, Evidence};
+use crate::stored::{Case, Event, Evidence, Message, Remark};
 use crate::time::{duration, timestamp};
 
-/// A case in a list.
-pub fn case(case: &Case) -> v1::ModerationCase {
+/// How many of an earlier case's sanctions are shown beside a later case.
+const EARLIER_SANCTIONS: usize = 20;
+
+/// A case as a list shows it, with as many of its messages as `page` has room for.
+pub fn case(case: &Case, page: &mut RecordPage) -> v1::ModerationCase {
     let round = case.round();
     v1::ModerationCase {
         id: case.id.clone(),
@@ -26,33 +30,56 @@ pub fn case(case: &Case) -> v1::ModerationCase {
         for_admin: case.is_for_admin(),
         declines_game_remedies: case.declines_game_remedies,
         appealed_sanction_id: case.appeal.iter().map(|appeal| &*appeal.sanction_id).collect(),
-        messages: messages(case),
+        messages: messages(case, List::Messages, page),
+        next_page_token: page.next_token(),
         ..v1::ModerationCase::default()
     }
 }
 
+/// A case with its evidence, its sanctions and the accused's earlier cases, or the part of all
+/// that which `page` has room for. The game is withheld unless the ground is about play.
 pub fn whole_case(
     docket: &Docket,
     kept: &Evidence,
     upheld: &[Case],
     appeals: &[Case],
+    mut page: RecordPage,
 ) -> v1::ModerationCase {
-    let sanctions = |case: &Case| {
-        let all = case.sanctions.iter();
+    let sanctions = |case: &Case, latest: usize| -> Vec<_> {
+        let all = case.sanctions.iter().skip(case.sanctions.len().saturating_sub(latest));
         all.filter_map(|one| sanction(case, &one.id, appeals, docket.now)).collect()
     };
     let upheld_case = |case: &Case| v1::UpheldCase {
         case_id: case.id.clone(),
         category: case.category,
         resolve_time: case.upheld_ms().map(timestamp),
-        sanctions: sanctions(case),
+        sanctions: sanctions(case, EARLIER_SANCTIONS),
     };
+    let (mask, shows_game) = (Mask::of(&docket.case), docket.case.is_about_play());
+    let remark = |remark: &Remark| v1::Remark {
+        by_accused: remark.by_accused,
+        text: mask.apply(&remark.text),
+        afterword: remark.is_afterword(),
+        elapsed: shows_game.then(|| duration(remark.elapsed_ms)),
+    };
+    let withheld = || v1::Evidence { game_withheld: true, ..v1::Evidence::default() };
+    let evidence = if shows_game { game(kept) } else { withheld() };
+
+    // The earlier cases go first, since theirs is the one list that can change at its start.
+    let upheld_cases = page.take(List::UpheldCases, upheld, upheld_case);
+    let own = sanctions(docket.complaint(), usize::MAX);
+    let sanctions = page.take(List::Sanctions, &own, Clone::clone);
+    let listed = case(&docket.case, &mut page);
+    let behind = docket.complaint.as_ref();
+    let behind = behind.map(|complaint| messages(complaint, List::ComplaintMessages, &mut page));
+    let remarks = page.take(List::Remarks, &kept.remarks, remark);
     v1::ModerationCase {
-        sanctions: sanctions(docket.complaint()),
-        complaint_messages: docket.complaint.iter().flat_map(messages).collect(),
-        evidence: Some(evidence(kept, &Mask::of(&docket.case))),
-        upheld_cases: upheld.iter().map(upheld_case).collect(),
-        ..case(&docket.case)
+        sanctions,
+        complaint_messages: behind.unwrap_or_default(),
+        evidence: Some(v1::Evidence { remarks, ..evidence }),
+        upheld_cases,
+        next_page_token: page.next_token(),
+        ..listed
     }
 }
 
@@ -62,10 +89,12 @@ pub fn event(id: EventId, event: &Event) -> v1::CaseEvent {
         kind: event.kind,
         case_id: event.case_id.clone(),
         create_time: Some(timestamp(event.at_ms)),
-        due_time: Some(timestamp(event.due_ms)),
+        due_time: (!event.case_id.is_empty()).then(|| timestamp(event.due_ms)),
         moderator: event.moderator.clone(),
         sanction_id: event.sanction_id.clone(),
         note: event.note.clone(),
+        game_id: event.game_id.clone(),
+        unconfirmed: event.unconfirmed,
     }
 }
 
@@ -90,27 +119,21 @@ pub fn sla_report(report: Report, backlog: Backlog) -> v1::SlaReport {
     }
 }
 
-fn messages(case: &Case) -> Vec<v1::CaseMessage> {
+fn messages(case: &Case, list: List, page: &mut RecordPage) -> Vec<v1::CaseMessage> {
     let mask = Mask::of(case);
-    let mut shown: Vec<_> = case.messages.iter().map(message).collect();
-    for said in shown.iter_mut().filter(|said| !said.from_moderator) {
-        said.text = mask.apply(&said.text);
-    }
-    shown
+    page.take(list, &case.messages, |said: &Message| match message(said) {
+        shown if shown.from_moderator => shown,
+        shown => v1::CaseMessage { text: mask.apply(&shown.text), ..shown },
+    })
 }
 
-fn evidence(kept: &Evidence, mask: &Mask<'_>) -> v1::Evidence {
+/// All of the evidence but what was said. Any of it can help to find the game, and so the reporter.
+pub fn game(kept: &Evidence) -> v1::Evidence {
     let color = |white| if white { Color::White } else { Color::Black }.into();
     let moves = kept.moves.iter().map(|played| v1::EvidenceMove {
         color: color(played.white),
         point: played.point.as_ref().map(point),
         captured: played.captured.iter().map(point).collect(),
-    });
-    let remarks = kept.remarks.iter().map(|remark| v1::Remark {
-        by_accused: remark.by_accused,
-        text: mask.apply(&remark.text),
-        afterword: remark.is_afterword(),
-        elapsed: Some(duration(remark.elapsed_ms)),
     });
     v1::Evidence {
         starting_board: Some(v1::Board { rows: kept.rows.clone() }),
@@ -122,6 +145,6 @@ fn evidence(kept: &Evidence, mask: &Mask<'_>) -> v1::Evidence {
         handicap: kept.handicap,
         preset: kept.preset,
         rated: kept.rated,
-        remarks: remarks.collect(),
+        ..v1::Evidence::default()
     }
 }

@@ -1,11 +1,12 @@
 use hoshi_proto::{Language, v1};
 
+use crate::api::page::{List, RecordPage};
 use crate::domain::words;
 use crate::stored::{Case, Message};
 use crate::time::timestamp;
 
 /// For the reporter. It tells nothing of sanctions, claims or appeals.
-pub fn complaint(case: &Case) -> v1::Complaint {
+pub fn complaint(case: &Case, mut page: RecordPage) -> v1::Complaint {
     v1::Complaint {
         id: case.id.clone(),
         game_id: case.game_id.clone(),
@@ -14,8 +15,9 @@ pub fn complaint(case: &Case) -> v1::Complaint {
         create_time: Some(timestamp(case.filed_ms())),
         due_time: Some(timestamp(case.round().due_ms)),
         answer: case.latest_answer().map(message),
-        messages: case.messages.iter().map(message).collect(),
+        messages: page.take(List::Messages, &case.messages, message),
         declines_game_remedies: case.declines_game_remedies,
+        next_page_token: page.next_token(),
     }
 }
 
@@ -47,5 +49,23 @@ pub(super) fn message(message: &Message) -> v1::CaseMessage {
         stock_id: message.stock_id.clone(),
         verdict: message.verdict,
         create_time: Some(timestamp(message.at_ms)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use prost::Message as _;
+
+    use super::*;
+
+    #[test]
+    fn a_complaint_too_long_for_one_reply_comes_in_parts() {
+        let said = |at_ms| Message { at_ms, text: "😡".repeat(2000), ..Message::default() };
+        let case = Case { messages: (0..600).map(said).collect(), ..Case::default() };
+        let first = complaint(&case, RecordPage::default());
+        let second = complaint(&case, RecordPage::parse(&first.next_page_token).unwrap());
+        assert!(first.encoded_len() < 4 << 20 && second.next_page_token.is_empty());
+        let read = first.messages.into_iter().chain(second.messages);
+        assert!(read.eq(case.messages.iter().map(message)));
     }
 }
