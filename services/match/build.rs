@@ -2,6 +2,7 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=proto");
-    let descriptors = protox::compile(["hoshi/stored/v1/club.proto"], ["proto"])?;
+    let files = ["hoshi/stored/v1/audit.proto", "hoshi/stored/v1/club.proto"];
+    let descriptors = protox::compile(files, ["proto"])?;
     Ok(prost_build::compile_fds(descriptors)?)
 }

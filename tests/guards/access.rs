@@ -35,10 +35,10 @@ const TABLE: &[(&[Role], &str)] = &[
     (
         &[Moderator, Admin],
         "ListCases GetCase ClaimNextCase ClaimCase RenewClaim ReleaseCase AskReporter ResolveCase
-         LiftSanction ListStockAnswers WatchQueue GetSlaReport",
+         LiftSanction ListStockAnswers WatchQueue GetSlaReport RevealGame",
     ),
     (&[Admin], "UnmaskReporter ListAuditEvents PauseClocks ResumeClocks"),
-    (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice"),
+    (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice CollectStaffActions"),
 ];
 
 pub fn allowed(method: &str) -> &'static [Role] {

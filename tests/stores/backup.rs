@@ -46,8 +46,10 @@ async fn a_restored_backup_has_its_games_ratings_and_complaints_and_charges_nobo
     assert!(told.reset && matches!(told.update, Some(Update::Snapshot(_))), "{told:?}");
     assert_eq!(profile(&club, "kuro").await.unwrap(), kuro);
     assert_eq!(finished.get().await.result.unwrap().text, "B+R");
-    let (reporter, request) =
-        (moderation.player("kuro"), GetComplaintRequest { complaint_id: complaint.id.clone() });
+    let (reporter, request) = (
+        moderation.player("kuro"),
+        GetComplaintRequest { complaint_id: complaint.id.clone(), ..Default::default() },
+    );
     let get = || async { reporter.complaints().get_complaint(request.clone()).await };
     assert_eq!(retry(get).await.unwrap().complaint, Some(complaint));
 

@@ -40,7 +40,8 @@ pub async fn report(user: &mut User<'_>) -> Result<()> {
     let complaint_id = complaint.context("FileComplaint returned no complaint")?.id;
     while filed.elapsed() < run.plan.patience() {
         sleep(POLL).await;
-        let request = v1::GetComplaintRequest { complaint_id: complaint_id.clone() };
+        let request =
+            v1::GetComplaintRequest { complaint_id: complaint_id.clone(), ..Default::default() };
         let call = || async { reporter.complaints().get_complaint(request.clone()).await };
         let read = user.call("GetComplaint", call).await?;
         if let Some(answer) = read.complaint.and_then(|complaint| complaint.answer) {

@@ -6,6 +6,7 @@ use hoshi_server::Intervals;
 use hoshi_store::{Redis, Shard};
 
 use crate::Config;
+use crate::audit::Audit;
 use crate::feed::Listeners;
 use crate::game::Games;
 use crate::game::watch::Rooms;
@@ -23,6 +24,7 @@ pub struct Club {
     pub listeners: Listeners,
     pub rating_locks: RatingLocks,
     pub headroom: Headroom,
+    pub audit: Audit,
 }
 
 impl Club {

@@ -47,7 +47,7 @@ impl EnforcementService for Handle {
     ) -> Answer<RemoveAfterwordResponse> {
         let (caller, request) = Caller::of(request)?;
         let record = self.read_game(&caller, &request.game_id).await?;
-        if let Some(author) = record.seat_of(field::player_id(&request.author, "author")?) {
+        if let Some(author) = record.seat_of(id(&request.author, "author")?) {
             self.erase_afterword(&record, author).await?;
         }
         Ok(Response::new(RemoveAfterwordResponse {}))

@@ -1,6 +1,7 @@
 //! The match service: games, their clocks and the club around them, on Redis.
 
 mod afterword;
+mod audit;
 mod challenge;
 mod clock;
 mod club;

@@ -9,12 +9,15 @@ use hoshi_proto::v1::{
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
+use crate::audit::Audited;
 use crate::club::{Club, Handle};
 
 impl Club {
     async fn set_pausing(&self, caller: &Caller, pausing: bool) -> Result<(), Refusal> {
         let store = &self.games.store;
-        try_join_all(store.shards.all().map(|shard| store.set_pausing(shard, pausing))).await?;
+        let all = try_join_all(store.shards.all().map(|shard| store.set_pausing(shard, pausing)));
+        let audited = if pausing { Audited::PauseClocks } else { Audited::ResumeClocks };
+        self.audit.record(caller, audited, async { Ok(all.await?) }).await?;
         tracing::warn!(
             by = caller.subject(),
             "all clocks {}",

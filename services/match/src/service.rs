@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hoshi_client::Peers;
+use hoshi_proto::v1::audit_service_server::{self, AuditServiceServer};
 use hoshi_proto::v1::challenge_service_server::{self, ChallengeServiceServer};
 use hoshi_proto::v1::enforcement_service_server::{self, EnforcementServiceServer};
 use hoshi_proto::v1::feed_service_server::{self, FeedServiceServer};
@@ -20,6 +21,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::service::Routes;
 
 use crate::Config;
+use crate::audit::Audit;
 use crate::club::{Club, Handle};
 use crate::feed::Listeners;
 use crate::game::store::GameStore;
@@ -49,6 +51,7 @@ impl Match {
         feed_service_server::SERVICE_NAME,
         enforcement_service_server::SERVICE_NAME,
         operator_service_server::SERVICE_NAME,
+        audit_service_server::SERVICE_NAME,
     ];
 
     /// Starts the timers and the subscription. Streams end once `draining` is cancelled.
@@ -71,6 +74,7 @@ impl Match {
         let (wanting_proposal, wanted) = mpsc::channel(Proposer::QUEUE);
         let store = GameStore::open(redis.clone(), shards).await?;
         let games = Arc::new(Games::new(store, config.cached_games as usize, wanting_proposal));
+        let audit = Audit::new(redis.clone(), shards);
         let subscriber = Subscriber::new(redis, shards);
         let rooms =
             Rooms::new(Arc::clone(&games), Arc::clone(&subscriber), intervals.heartbeat, draining);
@@ -82,6 +86,7 @@ impl Match {
             listeners: Listeners::new(shards),
             rating_locks: RatingLocks::new(),
             headroom: Headroom::default(),
+            audit,
         });
         let (report, ready) = watch::channel(true);
         let timers = Arc::new(Timers::new(Arc::clone(&club), report));
@@ -117,6 +122,7 @@ impl Match {
             .add_service(FeedServiceServer::new(club()))
             .add_service(EnforcementServiceServer::new(club()))
             .add_service(OperatorServiceServer::new(club()))
+            .add_service(AuditServiceServer::new(self.club.audit.clone()))
     }
 
     /// Whether Redis takes writes.

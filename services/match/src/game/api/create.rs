@@ -5,6 +5,7 @@ use hoshi_proto::v1::{self, CreateGameRequest, Reason, Visibility};
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
+use crate::audit::Audited;
 use crate::club::Club;
 use crate::game::domain::Terms;
 use crate::game::{GameId, Record};
@@ -34,7 +35,8 @@ impl Club {
         let record = match self.games.current(id).await {
             Err(refusal) if refusal.reason == Reason::GameNotFound => {
                 self.check_may_seat(&players).await?;
-                self.start_game(id, &players, &terms).await?
+                let start = self.start_game(id, &players, &terms);
+                self.audit.record(caller, Audited::CreateGame(id.as_str()), start).await?
             }
             found => found?,
         };

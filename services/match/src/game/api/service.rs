@@ -12,10 +12,11 @@ use tonic::{Request, Response, Status};
 
 use super::view::View;
 use super::{Write, export, seat};
+use crate::audit::Audited;
 use crate::clock::{self, Millis};
 use crate::club::Handle;
 use crate::game::Record;
-use crate::game::domain::{Action, Command};
+use crate::game::domain::{Action, Command, Outcome};
 use crate::game::watch::{Visitor, watch};
 use crate::presence::{Cause, Link};
 
@@ -205,11 +206,13 @@ impl MatchService for Handle {
             Some(_) if caller.role() != Role::Service => Err(Reason::OwnGame.into()),
             _ => Ok(Command::Annul.into()),
         };
-        let executed = self.games.execute(self.game_id(&request.game_id)?, annul).await?;
-        // Moderation keeps its own audit log, and there the game would point at a reporter.
-        if !executed.events.is_empty() && caller.role() != Role::Service {
-            tracing::info!(game = %executed.record.id, by = caller.subject(), "game annulled");
-        }
+        let id = self.game_id(&request.game_id)?;
+        let execute = self.games.execute(id, annul);
+        // A repeat changes nothing, so it is not audited again.
+        let executed = match self.games.current(id).await?.game.outcome() {
+            Some(Outcome::Annulment) => execute.await?,
+            _ => self.audit.record(&caller, Audited::AnnulGame(id.as_str()), execute).await?,
+        };
         Ok(Response::new(AnnulGameResponse { game: self.show(&executed.record) }))
     }
 }
