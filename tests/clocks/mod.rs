@@ -5,6 +5,7 @@
 
 mod counting;
 mod crowd;
+mod fairness;
 mod manners;
 mod outages;
 mod presence;

@@ -41,13 +41,12 @@ impl TimeControl {
         clock.main + clock.period + later_periods
     }
 
-    /// The longest turn to expect. A Fischer clock can save up without limit, so it is judged by
-    /// a fair number of increments, or every such game would count as slow.
-    pub fn longest_turn(self) -> Millis {
-        const INCREMENTS_SAVED: u32 = 10;
+    /// The longest that a turn can last. A Fischer clock can bank time without end, so it is
+    /// judged by what it can bank in so many `moves`.
+    pub fn longest_turn(self, moves: u32) -> Millis {
         match self {
             Self::Fischer { main, increment, cap } => {
-                let saved = main + increment.times(INCREMENTS_SAVED);
+                let saved = main + increment.times(moves);
                 cap.map_or(saved, |cap| saved.min(cap))
             }
             _ => self.available(self.initial()),
@@ -137,13 +136,13 @@ mod tests {
     fn a_fischer_cap_never_makes_a_game_slower() {
         let longest = |main, increment, cap: Option<i64>| {
             TimeControl::Fischer { main: s(main), increment: s(increment), cap: cap.map(s) }
-                .longest_turn()
+                .longest_turn(100)
         };
         assert_eq!(
             [longest(60, 2, None), longest(60, 2, Some(21_600)), longest(60, 2, Some(70))],
-            [s(80), s(80), s(70)]
+            [s(260), s(260), s(70)]
         );
-        assert!(longest(3600, 4 * 3600, None) > Millis::hours(6));
+        assert!(longest(600, 1800, None) > Millis::hours(50));
     }
 
     #[test]

@@ -13,12 +13,18 @@ struct PolicyFlags {
     /// A game in which a turn can last this long is by correspondence
     #[arg(long, env = "HOSHI_CORRESPONDENCE_FROM", value_name = "TIME", default_value_t = Policy::CLUB.correspondence_from)]
     correspondence_from: Millis,
+    /// The moves whose Fischer increments count towards the longest turn, and so the pace
+    #[arg(long, env = "HOSHI_PACE_MOVES", value_name = "N", default_value_t = Policy::CLUB.pace_moves, value_parser = value_parser!(u32).range(..=5000))]
+    pace_moves: u32,
     /// Extra time for each player's first move of a live game
     #[arg(long, env = "HOSHI_FIRST_MOVE_EXTRA", value_name = "TIME", default_value_t = Policy::CLUB.first_move_extra)]
     first_move_extra: Millis,
     /// How long a live game waits for a player who has dropped
     #[arg(long, env = "HOSHI_RECONNECT_WAIT", value_name = "TIME", default_value_t = Policy::CLUB.reconnect_wait)]
     reconnect_wait: Millis,
+    /// A player who drops while kept waiting longer than this is judged by the clock alone
+    #[arg(long, env = "HOSHI_LONG_WAIT", value_name = "TIME", default_value_t = Policy::CLUB.long_wait)]
+    long_wait: Millis,
     /// How long, in all, drops can hold a player's clock
     #[arg(long, env = "HOSHI_HOLD_BUDGET", value_name = "TIME", default_value_t = Policy::CLUB.hold_budget)]
     hold_budget: Millis,
@@ -52,6 +58,13 @@ struct PolicyFlags {
     /// Which resumption is the final play-out
     #[arg(long, env = "HOSHI_MAX_RESUMPTIONS", value_name = "N", default_value_t = Policy::CLUB.max_resumptions, value_parser = value_parser!(u32).range(1..=10))]
     max_resumptions: u32,
+    /// Passes in a row, while the opponent plays on, after which a sure win is counted
+    #[arg(long, env = "HOSHI_PASSES_TO_COUNT", value_name = "N", default_value_t = Policy::CLUB.passes_to_count, value_parser = value_parser!(u32).range(2..=5000))]
+    passes_to_count: u32,
+    /// Stones played, as a share of the board's points, from which a proposed winner who leaves is
+    /// protected even if the server was not sure
+    #[arg(long, env = "HOSHI_PROTECTED_FROM_PERCENT", value_name = "N", default_value_t = Policy::CLUB.protected_from_percent, value_parser = value_parser!(u32).range(..=1000))]
+    protected_from_percent: u32,
     /// Moves for each board point after which the server counts a game
     #[arg(long, env = "HOSHI_MOVE_CAP_PER_POINT", value_name = "N", default_value_t = Policy::CLUB.move_cap_per_point, value_parser = value_parser!(u32).range(1..=8))]
     move_cap_per_point: u32,
@@ -70,8 +83,10 @@ impl From<PolicyFlags> for Policy {
     fn from(flags: PolicyFlags) -> Self {
         Self {
             correspondence_from: flags.correspondence_from,
+            pace_moves: flags.pace_moves,
             first_move_extra: flags.first_move_extra,
             reconnect_wait: flags.reconnect_wait,
+            long_wait: flags.long_wait,
             hold_budget: flags.hold_budget,
             presence_lease: flags.presence_lease,
             lag_quota: flags.lag_quota,
@@ -83,6 +98,8 @@ impl From<PolicyFlags> for Policy {
             reminder_percent: flags.reminder_percent,
             max_edits: flags.max_edits,
             max_resumptions: flags.max_resumptions,
+            passes_to_count: flags.passes_to_count,
+            protected_from_percent: flags.protected_from_percent,
             move_cap_per_point: flags.move_cap_per_point,
             min_move_cap: flags.min_move_cap,
             max_undo_requests: flags.max_undo_requests,

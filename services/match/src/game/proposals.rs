@@ -85,7 +85,8 @@ impl Proposer {
             unsettled: point_set(&answer.unsettled, settings.size(), "unsettled")?,
             sure_winner: winner.filter(|_| answer.sure_of_winner),
         };
-        let command = Command::Propose { move_count, proposal };
+        let last_move = record.game.sequence_of_move(move_count);
+        let command = Command::Propose { move_count, last_move, proposal };
         self.games.execute(id, |_| Ok(command.clone().into())).await?;
         Ok(())
     }

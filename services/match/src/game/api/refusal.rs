@@ -13,6 +13,11 @@ impl From<Refused> for Refusal {
                     .with("expected", expected)
             }
             Refused::StalePosition => Reason::StalePosition.into(),
+            Refused::UndoneMove { position_id } => Self::new(
+                Reason::StalePosition,
+                format!("this move was undone: to play it again, set position_id to {position_id}"),
+            )
+            .with("position_id", position_id),
             Refused::WrongPhase => Reason::WrongPhase.into(),
             Refused::GameOver => Reason::GameOver.into(),
             Refused::OutOfTime => Reason::OutOfTime.into(),

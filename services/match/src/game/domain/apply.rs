@@ -1,3 +1,5 @@
+//! Folds events into a game. Replaying a log is this and nothing else.
+
 use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color, Move, PointSet};
@@ -20,6 +22,7 @@ impl Game {
             }
             Event::ScoringBegan { dead } => self.begin_scoring(dead),
             Event::Proposed { ref proposal, adopted } => self.take_proposal(proposal, adopted)?,
+            Event::PassesJudged(ref proposal) => self.take_pass_proposal(proposal)?,
             Event::Marked { by, dead } => {
                 self.scoring_mut()?.edits[by] += 1;
                 self.revise(dead)?;
@@ -90,7 +93,7 @@ impl Game {
         let (sequence, answered) = (self.sequence, self.position_id);
         self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
         let seat = &mut self.seats[color];
-        (seat.clock, seat.lag_quota) = (clock, lag_quota);
+        (seat.clock, seat.lag_quota, seat.last_moved) = (clock, lag_quota, self.now);
         seat.attendance.note_sign(self.now);
         if let Some(resumption) = &mut self.resumption {
             resumption.has_moved[color] = true;
@@ -103,6 +106,7 @@ impl Game {
         self.phase = Phase::Playing(Turn::new(self.now));
         self.position_id = self.sequence;
         self.undo_request = None;
+        self.follow_passes();
     }
 
     /// Leaves the running clock and its hold budget showing what they show now.
@@ -167,6 +171,9 @@ impl Game {
 
     fn undo(&mut self, move_count: usize) {
         self.stop_clock();
+        let numbered = (1..).zip(self.position.moves()).skip(move_count);
+        Arc::make_mut(&mut self.undone).extend(numbered.map(|(number, &(_, it))| (number, it)));
+        self.pass_run = None;
         self.position = Arc::new(self.position.after(move_count));
         self.notes.truncate(move_count);
         for color in Color::BOTH {

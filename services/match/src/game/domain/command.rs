@@ -1,3 +1,5 @@
+//! What can be asked of a game, and why it can be refused.
+
 use hoshi_go::{Color, Illegal, Move, Point, PointSet};
 
 use super::Proposal;
@@ -20,6 +22,9 @@ pub enum Command {
     /// The answer to [`Game::wanted_proposal`](super::Game::wanted_proposal).
     Propose {
         move_count: usize,
+        /// [`Game::sequence_of_move`](super::Game::sequence_of_move) for the last move that was
+        /// judged, since an undo can replace the board while the server looks at it.
+        last_move: Option<u32>,
         proposal: Proposal,
     },
     Annul,
@@ -55,6 +60,10 @@ pub enum Refused {
         expected: usize,
     },
     StalePosition,
+    /// The move names no position, and is a copy of one that was undone.
+    UndoneMove {
+        position_id: u32,
+    },
     WrongPhase,
     GameOver,
     OutOfTime,

@@ -24,14 +24,17 @@ impl Proven {
 impl Game {
     /// The count of the board with `dead` lifted.
     pub fn score(&self, dead: PointSet) -> Result<Score, Refused> {
-        let proving_moves =
-            if self.is_final_play_out() { self.proving_moves()? } else { ByColor::default() };
-        self.count(&self.position, dead, proving_moves)
+        self.count(&self.position, dead, self.proving_moves(self.move_count())?)
+    }
+
+    /// The count of the board as it was after `move_count` moves, with `dead` lifted.
+    pub(super) fn score_after(&self, move_count: usize, dead: PointSet) -> Result<Score, Refused> {
+        self.count(&self.position.after(move_count), dead, self.proving_moves(move_count)?)
     }
 
     /// The count that the server proposed before play last went on. Until the proposal has
     /// arrived, the count with only the provably dead stones lifted.
-    pub(super) fn score_before_resumption(&self) -> Result<Score, Refused> {
+    fn score_before_resumption(&self) -> Result<Score, Refused> {
         let resumption = self.resumption.as_ref().ok_or(Refused::Inconsistent)?;
         let counted = self.position.after(resumption.move_count);
         let proposed = resumption.proposal.as_ref().map(|proposal| proposal.dead);
@@ -60,11 +63,18 @@ impl Game {
     /// A stone played inside either territory costs its player a point, as filled territory or as
     /// a prisoner, and one played on a neutral point does not. Giving the first kind back makes
     /// the play-out free and leaves nothing to gain from the second.
-    fn proving_moves(&self) -> Result<ByColor<u32>, Refused> {
+    ///
+    /// This gives each player's stones of the first kind in the final play-out, among the game's
+    /// first `move_count` moves.
+    fn proving_moves(&self, move_count: usize) -> Result<ByColor<u32>, Refused> {
+        let mut moves = ByColor::default();
+        if !self.is_final_play_out() {
+            return Ok(moves);
+        }
         let proposed = self.score_before_resumption()?;
         let inside = proposed.territory.black | proposed.territory.white;
-        let mut moves = ByColor::default();
-        for &(color, played) in self.recent_moves() {
+        let later = self.move_count() - move_count;
+        for &(color, played) in self.recent_moves().iter().rev().skip(later) {
             moves[color] +=
                 u32::from(matches!(played, Move::Play(point) if inside.contains(point)));
         }

@@ -1,3 +1,5 @@
+//! What can happen in a game, and how it can end.
+
 use hoshi_go::{Color, Move, PointSet, Score};
 
 use crate::clock::{Millis, Remaining};
@@ -21,6 +23,8 @@ pub enum Event {
         proposal: Box<Proposal>,
         adopted: bool,
     },
+    /// The server's view of the board after a run of passes.
+    PassesJudged(Box<Proposal>),
     /// `dead` is all the marks after the change.
     Marked {
         by: Color,

@@ -9,8 +9,11 @@ mod count;
 mod decide;
 mod event;
 mod notes;
+mod passes;
 mod policy;
+mod protection;
 mod state;
+mod stop;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn;
@@ -20,4 +23,5 @@ pub use decide::{Decision, decide};
 pub use event::{Event, Forfeit, Loss, Outcome, Proposal, UndoRequest};
 pub use policy::Policy;
 pub use state::{Game, Phase, Scoring, Terms};
+pub use stop::Stop;
 pub use turn::Hold;

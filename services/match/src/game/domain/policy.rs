@@ -7,10 +7,14 @@ use crate::clock::Millis;
 pub struct Policy {
     /// A game in which a turn can last this long is by correspondence.
     pub correspondence_from: Millis,
+    /// The moves whose Fischer increments count towards the longest turn, and so the pace.
+    pub pace_moves: u32,
     /// Extra time for each player's first move of a live game.
     pub first_move_extra: Millis,
     /// How long a live game waits for a player who has dropped.
     pub reconnect_wait: Millis,
+    /// A player who drops while kept waiting longer than this is judged by the clock alone.
+    pub long_wait: Millis,
     /// How long, in all, drops can hold a player's clock.
     pub hold_budget: Millis,
     /// How long a sign of life keeps a player present, or their seek open.
@@ -33,6 +37,11 @@ pub struct Policy {
     pub max_edits: u32,
     /// Which resumption is the final play-out.
     pub max_resumptions: u32,
+    /// Passes in a row, while the opponent plays on, after which a sure win is counted.
+    pub passes_to_count: u32,
+    /// Stones played, as a share of the board's points, from which a proposed winner who leaves is
+    /// protected even if the server was not sure.
+    pub protected_from_percent: u32,
     /// Moves for each board point after which the server counts a game.
     pub move_cap_per_point: u32,
     /// The lowest move cap, for small boards.
@@ -47,8 +56,10 @@ impl Policy {
     /// The club's own values, which are the defaults.
     pub const CLUB: Self = Self {
         correspondence_from: Millis::hours(6),
+        pace_moves: 100,
         first_move_extra: Millis::seconds(60),
         reconnect_wait: Millis::seconds(60),
+        long_wait: Millis::seconds(600),
         hold_budget: Millis::seconds(180),
         presence_lease: Millis::seconds(10),
         lag_quota: Millis::seconds(3),
@@ -60,6 +71,8 @@ impl Policy {
         reminder_percent: 80,
         max_edits: 50,
         max_resumptions: 3,
+        passes_to_count: 3,
+        protected_from_percent: 25,
         move_cap_per_point: 4,
         min_move_cap: 400,
         max_undo_requests: 20,

@@ -1,9 +1,12 @@
+//! What is known of a game at one moment, and what follows from that directly.
+
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
 
 use super::notes::Notes;
+use super::passes::PassRun;
 use super::turn::Turn;
 use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
 use crate::clock::{Millis, Moment, Remaining, TimeControl};
@@ -38,7 +41,12 @@ pub struct Game {
     /// The last revision of marks, in any counting.
     pub revision: u32,
     pub resumption: Option<Box<Resumption>>,
+    /// Set while one player keeps passing and the other keeps playing.
+    pub pass_run: Option<Box<PassRun>>,
     pub undo_request: Option<UndoRequest>,
+    /// Every move that an undo has taken back, with its number. The limits on undo requests and on
+    /// moves bound it.
+    pub undone: Arc<Vec<(usize, Move)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +54,8 @@ pub struct Seat {
     /// In the player's own turn: as it was when the turn began.
     pub clock: Remaining,
     pub lag_quota: Millis,
+    /// When the player last moved, or the start of the game.
+    pub last_moved: Moment,
     pub attendance: Attendance,
     pub undo_requests: u32,
     pub messages: u32,
@@ -87,7 +97,7 @@ pub struct Resumption {
 
 impl Terms {
     pub fn is_live(&self) -> bool {
-        self.control.longest_turn() < self.policy.correspondence_from
+        self.control.longest_turn(self.policy.pace_moves) < self.policy.correspondence_from
     }
 
     pub fn scoring_time(&self) -> Millis {
@@ -109,6 +119,7 @@ impl Game {
         let seat = |_| Seat {
             clock: terms.control.initial(),
             lag_quota: terms.policy.lag_quota,
+            last_moved: Moment(0),
             attendance: Attendance::new(terms.policy.hold_budget),
             undo_requests: 0,
             messages: 0,
@@ -123,7 +134,9 @@ impl Game {
             now: Moment(0),
             revision: 0,
             resumption: None,
+            pass_run: None,
             undo_request: None,
+            undone: Arc::default(),
             terms: Arc::new(terms),
         }
     }
@@ -188,15 +201,26 @@ impl Game {
 
     /// The position, as a number of moves, on which the game needs the server's view.
     pub fn wanted_proposal(&self) -> Option<usize> {
-        let unjudged = self.resumption.as_ref().filter(|resumption| resumption.proposal.is_none());
-        let counted = unjudged.map(|resumption| resumption.move_count);
+        let earlier = self.unjudged_counting().or(self.unjudged_passes());
         match &self.phase {
-            Phase::Playing(_) => counted,
+            Phase::Playing(_) => earlier,
             Phase::Scoring(scoring) => scoring.proposal.is_none().then_some(self.move_count()),
-            Phase::Judging(Some(_)) => counted.or(Some(self.move_count())),
+            Phase::Judging(Some(_)) => earlier.or(Some(self.move_count())),
             Phase::Judging(None) => Some(self.move_count()),
             Phase::Finished(_) => None,
         }
+    }
+
+    /// The sequence number of the event that made the move with this number. It tells the move
+    /// from any that had the same number and was undone.
+    pub fn sequence_of_move(&self, number: usize) -> Option<u32> {
+        Some(self.notes.get(number.checked_sub(1)?)?.sequence)
+    }
+
+    /// The position of the last counting, if play went on before its proposal arrived.
+    pub(super) fn unjudged_counting(&self) -> Option<usize> {
+        let resumption = self.resumption.as_ref()?;
+        resumption.proposal.is_none().then_some(resumption.move_count)
     }
 
     pub(super) fn has_moved(&self, color: Color) -> bool {

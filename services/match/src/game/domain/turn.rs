@@ -39,7 +39,8 @@ struct Wait {
     cause: Cause,
     /// The part of the wait for which the clock is held.
     hold: Millis,
-    until: Moment,
+    /// When the player loses by abandonment, unless only their clock can end the game.
+    until: Option<Moment>,
 }
 
 impl Turn {
@@ -60,13 +61,18 @@ impl Game {
             + if arriving { policy.first_move_extra } else { Millis::ZERO };
         let available = self.terms.control.available(seat.clock);
 
-        let wait = seat.attendance.absence().map(|absence| {
+        let kept_waiting = turn.started - seat.last_moved > policy.long_wait;
+        let wait = seat.attendance.absence().and_then(|absence| {
             let from = absence.since.max(turn.started);
+            // Nobody has to sit through a long wait. An outage is still not charged to them.
+            let excused = kept_waiting && absence.since <= turn.started;
             let hold = match absence.cause {
+                Cause::Dropped if excused => return None,
                 Cause::Dropped => policy.reconnect_wait.min(seat.attendance.hold_budget()),
                 Cause::ServerLost => policy.reconnect_wait,
             };
-            Wait { from, cause: absence.cause, hold, until: from + policy.reconnect_wait }
+            let until = (!excused).then_some(from + policy.reconnect_wait);
+            Some(Wait { from, cause: absence.cause, hold, until })
         });
         // Never at the very start of a turn, however little is on the clock.
         let remind_after = Millis((available.times(policy.reminder_percent).0 / 100).max(1));
@@ -123,9 +129,9 @@ impl Timing {
     /// When the server ends the game, and for what.
     pub fn enforced(&self) -> (Moment, Loss) {
         let flag = self.zero() + self.lag_wait;
-        match self.wait {
-            Some(wait) if wait.until <= self.zero() => (wait.until, Loss::Abandonment),
-            Some(wait) => (flag.min(wait.until), Loss::Time),
+        match self.wait.and_then(|wait| wait.until) {
+            Some(until) if until <= self.zero() => (until, Loss::Abandonment),
+            Some(until) => (flag.min(until), Loss::Time),
             None => (flag, Loss::Time),
         }
     }

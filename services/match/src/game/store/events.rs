@@ -57,12 +57,10 @@ fn encode_event(event: &Event) -> Kind {
         Event::ScoringBegan { ref dead } => {
             Kind::ScoringBegan(stored::Points { steps: steps(dead) })
         }
-        Event::Proposed { ref proposal, adopted } => Kind::Proposed(stored::Proposed {
-            dead: steps(&proposal.dead),
-            unsettled: steps(&proposal.unsettled),
-            sure_winner: seat(proposal.sure_winner),
-            adopted,
-        }),
+        Event::Proposed { ref proposal, adopted } => {
+            Kind::Proposed(stored::Proposed { adopted, ..encode_proposal(proposal) })
+        }
+        Event::PassesJudged(ref proposal) => Kind::PassesJudged(encode_proposal(proposal)),
         Event::Marked { by, ref dead } => {
             Kind::Marked(stored::Marked { seat: seat(by), dead: steps(dead) })
         }
@@ -110,14 +108,10 @@ fn decode_event(kind: Kind) -> Result<Event, StoreError> {
             lag_quota: Millis(moved.lag_quota_ms),
         },
         Kind::ScoringBegan(dead) => Event::ScoringBegan { dead: point_set(&dead.steps) },
-        Kind::Proposed(proposed) => Event::Proposed {
-            proposal: Box::new(Proposal {
-                dead: point_set(&proposed.dead),
-                unsettled: point_set(&proposed.unsettled),
-                sure_winner: color(proposed.sure_winner).ok(),
-            }),
-            adopted: proposed.adopted,
-        },
+        Kind::Proposed(proposed) => {
+            Event::Proposed { proposal: decode_proposal(&proposed), adopted: proposed.adopted }
+        }
+        Kind::PassesJudged(proposed) => Event::PassesJudged(decode_proposal(&proposed)),
         Kind::Marked(marked) => {
             Event::Marked { by: color(marked.seat)?, dead: point_set(&marked.dead) }
         }
@@ -219,6 +213,23 @@ fn lines(tally: &mut Tally) -> [&mut HalfPoints; 8] {
         ..
     } = tally;
     [stones, territory, shared, captures, dead_stones, proving_moves, komi, compensation]
+}
+
+fn encode_proposal(proposal: &Proposal) -> stored::Proposed {
+    stored::Proposed {
+        dead: steps(&proposal.dead),
+        unsettled: steps(&proposal.unsettled),
+        sure_winner: seat(proposal.sure_winner),
+        adopted: false,
+    }
+}
+
+fn decode_proposal(proposed: &stored::Proposed) -> Box<Proposal> {
+    Box::new(Proposal {
+        dead: point_set(&proposed.dead),
+        unsettled: point_set(&proposed.unsettled),
+        sure_winner: color(proposed.sure_winner).ok(),
+    })
 }
 
 fn encode_forfeit(forfeit: Forfeit) -> stored::Forfeit {

@@ -155,6 +155,10 @@ fn encode_policy(policy: &Policy) -> stored::Policy {
         min_move_cap: policy.min_move_cap,
         max_undo_requests: policy.max_undo_requests,
         max_chat_messages: policy.max_chat_messages,
+        pace_moves: Some(policy.pace_moves),
+        long_wait_ms: Some(policy.long_wait.0),
+        passes_to_count: Some(policy.passes_to_count),
+        protected_from_percent: Some(policy.protected_from_percent),
     }
 }
 
@@ -178,5 +182,28 @@ fn decode_policy(stored: &stored::Policy) -> Policy {
         min_move_cap: stored.min_move_cap,
         max_undo_requests: stored.max_undo_requests,
         max_chat_messages: stored.max_chat_messages,
+        // Replaying a log reads these two, so a game without them keeps the values it was timed by.
+        pace_moves: stored.pace_moves.unwrap_or(10),
+        long_wait: Millis(stored.long_wait_ms.unwrap_or(i64::MAX)),
+        passes_to_count: stored.passes_to_count.unwrap_or(3),
+        protected_from_percent: stored.protected_from_percent.unwrap_or(25),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_from_version_0_1_keeps_its_pace_and_clocks_and_gains_the_new_endings() {
+        let old = stored::Policy {
+            pace_moves: None,
+            long_wait_ms: None,
+            passes_to_count: None,
+            protected_from_percent: None,
+            ..encode_policy(&Policy::CLUB)
+        };
+        let expected = Policy { pace_moves: 10, long_wait: Millis(i64::MAX), ..Policy::CLUB };
+        assert_eq!(decode_policy(&old), expected);
     }
 }

@@ -1,3 +1,5 @@
+//! Both clocks and both players' presence as the API shows them.
+
 use hoshi_go::Color;
 use hoshi_proto::v1;
 
@@ -8,7 +10,28 @@ use crate::game::domain::Hold;
 use crate::presence::Cause;
 
 impl View<'_> {
+    /// The clocks, with the deadline and any hold of the turn that is being timed.
     pub fn clock(&self) -> v1::Clock {
+        let mut clock = self.stopped_clock();
+        if let Some(timing) = self.record.game.timing() {
+            clock.turn = v1::Color::number(timing.color);
+            clock.deadline = self.future(timing.deadline());
+            clock.lag_allowance = Some(duration(timing.enforced().0 - timing.deadline()));
+            if let Some((hold, until)) = timing.hold(self.stamp.at).filter(|_| !self.stamp.pausing)
+            {
+                clock.hold_end_time = self.future(until);
+                clock.set_hold(match hold {
+                    Hold::FirstMove => v1::Hold::FirstMove,
+                    Hold::Absence(Cause::Dropped) => v1::Hold::Dropped,
+                    Hold::Absence(Cause::ServerLost) => v1::Hold::ServerLost,
+                });
+            }
+        }
+        clock
+    }
+
+    /// The clocks as they read when nobody's turn is being timed.
+    pub(super) fn stopped_clock(&self) -> v1::Clock {
         let credited = self.record.ended.unwrap_or(self.stamp);
         let mut clock = v1::Clock {
             server_time: Some(self.time_of(self.stamp)),
@@ -18,19 +41,6 @@ impl View<'_> {
             pause_credit: Some(duration(credited.paused.or_zero())),
             ..v1::Clock::default()
         };
-        if let Some(timing) = self.record.game.timing() {
-            clock.turn = v1::Color::number(timing.color);
-            clock.deadline = self.future(timing.deadline());
-            clock.lag_allowance = Some(duration(timing.enforced().0 - timing.deadline()));
-            if let Some((hold, until)) = timing.hold(self.stamp.at) {
-                clock.hold_end_time = self.future(until);
-                clock.set_hold(match hold {
-                    Hold::FirstMove => v1::Hold::FirstMove,
-                    Hold::Absence(Cause::Dropped) => v1::Hold::Dropped,
-                    Hold::Absence(Cause::ServerLost) => v1::Hold::ServerLost,
-                });
-            }
-        }
         if self.stamp.pausing && self.record.ended.is_none() {
             clock.set_hold(v1::Hold::Paused);
         }

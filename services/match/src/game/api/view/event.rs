@@ -1,3 +1,5 @@
+//! A log's entries as the events of a game's stream.
+
 use hoshi_go::{Color, PointSet};
 use hoshi_proto::points;
 use hoshi_proto::v1::game_event::{self, Kind};
@@ -5,21 +7,35 @@ use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, WatchGameResponse};
 
 use super::{View, proposal, undo_request};
-use crate::game::domain::Event;
+use crate::game::domain::{Event, Stop};
 use crate::game::{Entry, Record};
 
 /// The message for the entry that `record` has just taken. It depends on nothing but the log and
 /// the chat, so every pod sends the same one, at any time.
 pub fn event_message(record: &Record, entry: &Entry, chat: &[String]) -> WatchGameResponse {
     let view = View { record, stamp: entry.stamp };
-    view.message(Update::Event(v1::GameEvent {
+    let mut event = v1::GameEvent {
         sequence: record.game.sequence,
         phase: view.phase().into(),
         clock: Some(view.clock()),
         position_id: record.game.position_id,
         to_move: view.to_move(),
         kind: view.kind(&entry.event, chat),
-    }))
+    };
+    // After a move that stops play the game is in play only until the next entry, which is of the
+    // same commit. It is not shown as finished yet, since clients read the result from that event.
+    if matches!(entry.event, Event::Moved { .. })
+        && let Some(stop) = record.game.stop()
+    {
+        event.set_phase(if stop == Stop::Counting {
+            v1::Phase::Scoring
+        } else {
+            v1::Phase::Judging
+        });
+        event.set_to_move(v1::Color::Unspecified);
+        event.clock = Some(view.stopped_clock());
+    }
+    view.message(Update::Event(event))
 }
 
 impl View<'_> {
@@ -53,6 +69,7 @@ impl View<'_> {
             Event::Proposed { proposal: late, .. } if game.scoring().is_none() => {
                 Kind::Proposed(proposal(late))
             }
+            Event::PassesJudged(view) => Kind::Proposed(proposal(view)),
             Event::ScoringBegan { .. }
             | Event::Proposed { .. }
             | Event::Marked { .. }

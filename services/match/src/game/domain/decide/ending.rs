@@ -1,9 +1,10 @@
 //! Deadlines, and the ways in which a game ends.
 
-use hoshi_go::{Color, Move, PointSet};
+use hoshi_go::{Color, PointSet, Score};
 
 use super::{Decision, Step};
-use crate::game::domain::{Event, Forfeit, Loss, Outcome, Phase, Proposal, Refused};
+use crate::game::domain::protection::Protection;
+use crate::game::domain::{Event, Forfeit, Loss, Outcome, Phase, Refused};
 
 impl Decision<'_> {
     pub(super) fn expire(&mut self) -> Step {
@@ -26,48 +27,29 @@ impl Decision<'_> {
         }
     }
 
-    /// Ends the game against a player, unless Play on would be robbing a winner who has left.
+    /// Ends the game against a player, unless that would rob a winner who has left.
     pub(super) fn forfeit(&mut self, forfeit: Forfeit) -> Step {
         let game = &*self.game;
         if !Color::BOTH.into_iter().all(|color| game.has_moved(color)) {
             return self.emit(Event::Finished(Outcome::Abort(forfeit)));
         }
-        let Some(resumption) = game.resumption.as_ref().filter(|resumption| {
-            forfeit.loss != Loss::Resignation && !resumption.has_moved[forfeit.loser]
-        }) else {
-            return self.emit(Event::Finished(Outcome::Forfeit(forfeit)));
+        let protection = match forfeit.loss {
+            Loss::Resignation => Protection::None,
+            Loss::Time | Loss::Abandonment => game.protection(forfeit.loser)?,
         };
-        let board_changed = game.recent_moves().iter().any(|&(_, played)| played != Move::Pass);
-        match &resumption.proposal {
-            Some(proposal) if proposal.sure_winner != Some(forfeit.loser) => {
-                self.emit(Event::Finished(Outcome::Forfeit(forfeit)))
-            }
-            Some(_) if !board_changed => self.finish_as_proposed(),
+        match protection {
+            Protection::None => self.emit(Event::Finished(Outcome::Forfeit(forfeit))),
+            Protection::Won { score, board_changed: false } => self.finish_with(*score),
             _ if matches!(game.phase, Phase::Judging(_)) => Ok(()),
             _ => self.emit(Event::JudgingBegan { forfeit: Some(forfeit) }),
         }
     }
 
-    /// Takes the proposal for the board that was counted, or if that is known, for the board as
-    /// it now stands.
-    pub(super) fn judge_forfeit(&mut self, forfeit: Forfeit, proposal: Box<Proposal>) -> Step {
-        if self.game.resumption.as_ref().is_some_and(|resumption| resumption.proposal.is_none()) {
-            self.emit(Event::Proposed { proposal, adopted: false })?;
-            self.forfeit(forfeit)
-        } else if proposal.sure_winner == Some(forfeit.loser.opponent()) {
-            self.emit(Event::Finished(Outcome::Forfeit(forfeit)))
-        } else {
-            self.finish_as_proposed()
-        }
-    }
-
     pub(super) fn finish_by_count(&mut self, dead: PointSet) -> Step {
-        let score = self.game.score(dead)?;
-        self.emit(Event::Finished(Outcome::Count(Box::new(score))))
+        self.finish_with(self.game.score(dead)?)
     }
 
-    fn finish_as_proposed(&mut self) -> Step {
-        let score = self.game.score_before_resumption()?;
+    pub(super) fn finish_with(&mut self, score: Score) -> Step {
         self.emit(Event::Finished(Outcome::Count(Box::new(score))))
     }
 }

@@ -3,6 +3,7 @@
 mod ending;
 mod play;
 mod presence;
+mod proposal;
 mod scoring;
 mod undo;
 
@@ -70,7 +71,9 @@ impl Decision<'_> {
             Command::Player(color, ref action) => self.act(color, action),
             Command::Link(color, link) => self.link(color, link),
             Command::Unlink { color, link, ago, cause } => self.unlink(color, link, ago, cause),
-            Command::Propose { move_count, ref proposal } => self.propose(move_count, proposal),
+            Command::Propose { move_count, last_move, ref proposal } => {
+                self.propose(move_count, last_move, proposal)
+            }
             Command::Annul if self.game.outcome() == Some(&Outcome::Annulment) => Ok(()),
             Command::Annul => self.emit(Event::Finished(Outcome::Annulment)),
         }

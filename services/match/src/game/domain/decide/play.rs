@@ -1,9 +1,13 @@
-use hoshi_go::{Color, Counting, Move, PointSet, Repetition};
+//! Decides a move: whose it is, whether it is in time and legal, and whether it stops play.
+
+use hoshi_go::{Color, Move, PointSet};
 
 use super::{Decision, Step};
 use crate::clock::Millis;
 use crate::game::domain::count::Proven;
-use crate::game::domain::{Action, Command, Event, Forfeit, Game, Loss, Outcome, Play, Refused};
+use crate::game::domain::{
+    Action, Command, Event, Forfeit, Game, Loss, Outcome, Play, Refused, Stop,
+};
 
 impl Decision<'_> {
     /// Ends the game if this is the next move, and comes after the deadline by more than its lag.
@@ -48,23 +52,16 @@ impl Decision<'_> {
     }
 
     fn end_play_if_due(&mut self) -> Step {
-        let game = &*self.game;
-        let rules = game.position.rules();
-        let both_passed = matches!(game.recent_moves(), [.., (_, Move::Pass), (_, Move::Pass)]);
-        let capped = game.move_count() >= game.terms.move_cap();
-
-        if rules.repetition == Repetition::SimpleKo && game.position.is_endless_cycle() {
-            self.emit(Event::Finished(Outcome::NoResult))
-        } else if rules.counting == Counting::AreaAsItStands && (both_passed || capped) {
-            self.finish_by_count(PointSet::EMPTY)
-        } else if both_passed && game.is_final_play_out() {
-            self.finish_by_count(Proven::on(&game.position).dead)
-        } else if capped {
-            self.emit(Event::JudgingBegan { forfeit: None })
-        } else if both_passed {
-            self.emit(Event::ScoringBegan { dead: Proven::on(&game.position).dead })
-        } else {
-            Ok(())
+        let proven_dead = |game: &Game| Proven::on(&game.position).dead;
+        match self.game.stop() {
+            Some(Stop::Cycle) => self.emit(Event::Finished(Outcome::NoResult)),
+            Some(Stop::AsItStands) => self.finish_by_count(PointSet::EMPTY),
+            Some(Stop::PlayedOut) => self.finish_by_count(proven_dead(&self.game)),
+            Some(Stop::Capped) => self.emit(Event::JudgingBegan { forfeit: None }),
+            Some(Stop::Counting) => {
+                self.emit(Event::ScoringBegan { dead: proven_dead(&self.game) })
+            }
+            None => Ok(()),
         }
     }
 }
@@ -86,6 +83,8 @@ impl Game {
             Err(Refused::WrongMoveNumber { expected })
         } else if play.position_id.is_some_and(|named| named != self.position_id) {
             Err(Refused::StalePosition)
+        } else if play.position_id.is_none() && self.undone.contains(&(play.number, play.played)) {
+            Err(Refused::UndoneMove { position_id: self.position_id })
         } else {
             Ok(())
         }

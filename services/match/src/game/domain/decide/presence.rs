@@ -1,3 +1,5 @@
+//! Decides when a player's links to the game are made and broken.
+
 use hoshi_go::Color;
 
 use super::{Decision, Step};

@@ -1,8 +1,10 @@
+//! Decides the players' part in a counting: marks, acceptances, Play on and the deadline.
+
 use hoshi_go::{Color, PointSet};
 
 use super::{Decision, Step, within};
 use crate::game::domain::count::Proven;
-use crate::game::domain::{Event, Outcome, Phase, Proposal, Refused};
+use crate::game::domain::{Event, Outcome, Phase, Refused};
 
 impl Decision<'_> {
     pub(super) fn mark(
@@ -78,31 +80,6 @@ impl Decision<'_> {
             self.finish_by_count(scoring.dead)
         } else {
             self.emit(Event::Resumed { by: None })
-        }
-    }
-
-    pub(super) fn propose(&mut self, move_count: usize, proposal: &Proposal) -> Step {
-        if self.game.wanted_proposal() != Some(move_count) {
-            return Ok(());
-        }
-        // It comes from another process, so nothing in it is taken on trust.
-        let judged = self.game.position.after(move_count);
-        let proposal = Box::new(Proposal {
-            dead: judged.board().chains_at(&proposal.dead) - Proven::on(&judged).alive,
-            unsettled: proposal.unsettled & judged.board().size().points(),
-            sure_winner: proposal.sure_winner,
-        });
-        match &self.game.phase {
-            Phase::Scoring(scoring) => {
-                let unedited = scoring.edits.black + scoring.edits.white == 0;
-                let adopted = unedited && proposal.dead != scoring.dead;
-                self.emit(Event::Proposed { proposal, adopted })
-            }
-            Phase::Judging(None) => self.finish_by_count(proposal.dead),
-            &Phase::Judging(Some(forfeit)) => self.judge_forfeit(forfeit, proposal),
-            Phase::Playing(_) | Phase::Finished(_) => {
-                self.emit(Event::Proposed { proposal, adopted: false })
-            }
         }
     }
 

@@ -1,3 +1,5 @@
+//! Decides requests for an undo, and their answers.
+
 use hoshi_go::Color;
 
 use super::{Decision, Step, within};

@@ -170,7 +170,12 @@ fn a_late_proposal_leaves_the_players_edits_alone() {
 
 #[test]
 fn a_repeated_proposal_or_one_for_another_board_is_ignored() {
-    let propose = |move_count| Command::Propose { move_count, proposal: Proposal::default() };
+    let counted = Table::passed(club()).game;
+    let propose = |move_count| Command::Propose {
+        move_count,
+        last_move: counted.sequence_of_move(move_count),
+        proposal: Proposal::default(),
+    };
     assert_eq!(Table::passed(club()).send(propose(24)), NOTHING);
     assert_eq!(Table::counting(club()).send(propose(26)), NOTHING);
 }

@@ -2,6 +2,7 @@
 
 mod counting;
 mod endings;
+mod passes;
 mod play_on;
 mod play_out;
 mod presence;
@@ -86,13 +87,19 @@ impl Table {
         table
     }
 
-    /// [`ENDING`], after Black and then White have passed, with no proposal yet.
-    fn passed(terms: Terms) -> Self {
+    /// [`ENDING`], with Black to move.
+    fn built(terms: Terms) -> Self {
         let (mut table, board) = (Self::new(terms), ENDING.parse::<Board>().unwrap());
         for (black, white) in board.stones(Black).iter().zip(board.stones(White).iter()) {
             table.play(&[Move::Play(black), Move::Play(white)]);
         }
         assert_eq!(*table.game.position.board(), board);
+        table
+    }
+
+    /// [`ENDING`], after Black and then White have passed, with no proposal yet.
+    fn passed(terms: Terms) -> Self {
+        let mut table = Self::built(terms);
         table.play(&[PASS, PASS]);
         table
     }
@@ -196,8 +203,7 @@ impl Table {
 
     fn propose(&mut self, dead: &[(u8, u8)], sure_winner: Option<Color>) {
         let proposal = Proposal { dead: stones(dead), sure_winner, ..Proposal::default() };
-        let move_count = self.game.wanted_proposal().expect("a proposal is wanted");
-        self.send(Command::Propose { move_count, proposal }).unwrap();
+        self.send(answer_to(&self.game, proposal)).unwrap();
     }
 
     fn mark(&mut self, color: Color, stone: (u8, u8), dead: bool) -> Answer {
@@ -248,4 +254,10 @@ impl Table {
 fn marking(stones: PointSet, is_dead: bool) -> Action {
     let (dead, alive) = if is_dead { (stones, PointSet::EMPTY) } else { (PointSet::EMPTY, stones) };
     Action::Mark { dead, alive, revision: None }
+}
+
+/// The command that gives a game the proposal that it wants.
+fn answer_to(game: &Game, proposal: Proposal) -> Command {
+    let move_count = game.wanted_proposal().expect("a proposal is wanted");
+    Command::Propose { move_count, last_move: game.sequence_of_move(move_count), proposal }
 }

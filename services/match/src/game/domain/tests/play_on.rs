@@ -91,12 +91,39 @@ fn a_winner_who_has_moved_since_or_resigns_is_not_protected() {
 }
 
 #[test]
-fn nobody_is_protected_unless_the_server_was_sure_that_they_had_won() {
-    for sure_winner in [None, Some(White)] {
-        let mut table = Table::passed(club());
-        table.propose(&[INVADER], sure_winner);
+fn a_proposed_winner_is_protected_though_the_server_was_not_sure() {
+    let mut table = Table::passed(club());
+    table.propose(&[INVADER], None);
+    table.play_on(White);
+    table.ends_after(s(32), "B+5.5");
+}
+
+#[test]
+fn a_proposed_loser_is_not_protected() {
+    let mut table = Table::passed(club());
+    table.propose(&[], None);
+    table.play_on(White);
+    table.ends_after(s(32), "W+T");
+}
+
+#[test]
+fn until_a_quarter_of_the_board_is_played_only_a_sure_winner_is_protected() {
+    // A quarter of 49 points is more than 12 stones. Black has a wall, and White a corner.
+    let black = [0, 1, 2, 3, 4, 5, 6].map(|y| at(4, y));
+    let white = [0, 1, 2, 3, 4, 5].map(|y| at(6, y));
+    for (stones, sure_winner, wins) in
+        [(12, None, false), (12, Some(Black), true), (13, None, true)]
+    {
+        let mut table = Table::new(club());
+        for (index, stone) in black.into_iter().enumerate() {
+            table.play(&[stone, if index < stones - 7 { white[index] } else { PASS }]);
+        }
+        table.play(&[PASS]);
+        table.propose(&[], sure_winner);
         table.play_on(White);
-        table.ends_after(s(32), "W+T");
+        table.play(&[PASS]);
+        table.wait(s(32));
+        assert_eq!(table.game.outcome().unwrap().winner() == Some(Black), wins, "{stones} stones");
     }
 }
 
@@ -126,10 +153,10 @@ fn playing_on_before_the_proposal_robs_nobody() {
 }
 
 #[test]
-fn a_late_proposal_that_is_not_sure_lets_the_flag_stand() {
+fn a_late_proposal_for_the_opponent_lets_the_flag_stand() {
     let mut table = Table::passed(club());
     table.play_on(White);
     table.wait(s(1000));
-    table.propose(&[INVADER], None);
+    table.propose(&[], None);
     assert_eq!((table.result().as_str(), table.clock(Black)), ("W+T", Remaining::default()));
 }

@@ -212,3 +212,36 @@ fn absence_during_counting_costs_nothing() {
     table.play_on(White);
     assert_eq!((table.time_to_deadline(), table.budget(Black)), (s(30), s(180)));
 }
+
+/// White's stream closes early in a turn of Black's that takes this long. Each has an hour.
+fn kept_waiting(time: Millis, cause: Cause) -> Table {
+    let mut table = Table::opened(timed(TimeControl::Absolute { main: s(3600) }));
+    table.connect(White, PHONE);
+    table.wait(s(5));
+    table.unlink(White, PHONE, s(0), cause);
+    table.move_after(time - s(5), s(0)).unwrap();
+    table
+}
+
+#[test]
+fn a_player_who_dropped_while_kept_waiting_over_ten_minutes_is_judged_by_the_clock_alone() {
+    kept_waiting(s(600), Cause::Dropped).ends_after(s(60), "B+F");
+    let mut table = kept_waiting(s(600) + TICK, Cause::Dropped);
+    assert_eq!((table.hold(), table.time_to_deadline()), (None, s(3600)));
+    table.ends_after(s(3602), "B+T");
+    assert_eq!(table.budget(White), s(180));
+}
+
+#[test]
+fn once_back_from_a_long_wait_they_can_abandon_again() {
+    let mut table = kept_waiting(s(700), Cause::Dropped);
+    table.wait(s(100));
+    table.leave(White);
+    assert_eq!(table.clock(White).main, s(3500));
+    table.ends_after(s(60), "B+F");
+}
+
+#[test]
+fn a_server_lost_in_a_long_wait_still_holds_the_clock_but_ends_no_game() {
+    kept_waiting(s(700), Cause::ServerLost).ends_after(s(60 + 3602), "B+T");
+}

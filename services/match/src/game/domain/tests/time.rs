@@ -153,6 +153,13 @@ fn a_game_is_by_correspondence_if_a_turn_can_last_six_hours() {
 }
 
 #[test]
+fn the_pace_counts_what_a_hundred_moves_can_bank() {
+    let is_live =
+        |increment| timed(TimeControl::Fischer { main: s(600), increment, cap: None }).is_live();
+    assert_eq!([s(1800), s(210), s(210) - TICK].map(is_live), [false, false, true]);
+}
+
+#[test]
 fn correspondence_has_a_day_a_move_and_no_extra_for_the_first() {
     let table = Table::new(timed(A_DAY_A_MOVE));
     assert_eq!((table.hold(), table.time_to_deadline()), (None, Millis::hours(24)));

@@ -13,6 +13,11 @@ fn undo(table: &mut Table, move_count: usize) {
     answer(table, White, move_count, true).unwrap();
 }
 
+/// Plays an undone move on purpose.
+fn again(table: &mut Table, played: Move) -> Answer {
+    table.submit(Play { position_id: Some(table.game.position_id), ..table.next(played) })
+}
+
 #[test]
 fn an_undo_gives_each_player_back_their_own_clock() {
     let control = TimeControl::ByoYomi { main: s(20), period: s(10), periods: 5 };
@@ -44,7 +49,8 @@ fn an_undo_restores_the_captures_the_ko_ban_and_the_repetition_history() {
     assert_eq!(table.try_play(at(2, 1)), Err(Refused::Illegal(Illegal::Ko)));
     undo(&mut table, 9);
     assert_eq!(table.game.position.captures(), ByColor::default());
-    table.play(&[at(1, 1), at(5, 5)]);
+    again(&mut table, at(1, 1)).unwrap();
+    again(&mut table, at(5, 5)).unwrap();
 }
 
 #[test]
@@ -52,7 +58,7 @@ fn an_undone_pass_does_not_count_towards_two() {
     let mut table = Table::opened(club());
     table.play(&[PASS]);
     undo(&mut table, 2);
-    table.play(&[PASS]);
+    again(&mut table, PASS).unwrap();
     assert!(table.game.timing().is_some());
 }
 
@@ -102,6 +108,20 @@ fn a_delayed_copy_of_an_undone_move_does_not_land() {
     table.submit(slip).unwrap();
     undo(&mut table, 2);
     assert_eq!(table.submit(slip), Err(Refused::StalePosition));
+}
+
+#[test]
+fn nor_does_one_that_names_no_position_however_late_it_comes() {
+    let mut table = Table::opened(club());
+    table.play(&[at(0, 0), PASS]);
+    undo(&mut table, 2);
+    for (undone, other) in [(at(0, 0), at(1, 1)), (PASS, at(2, 2))] {
+        let position_id = table.game.position_id;
+        assert_eq!(table.try_play(undone), Err(Refused::UndoneMove { position_id }));
+        again(&mut table.clone(), undone).unwrap();
+        table.play(&[other]);
+    }
+    table.play(&[at(0, 0), PASS]);
 }
 
 #[test]

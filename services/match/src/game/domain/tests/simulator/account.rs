@@ -15,6 +15,7 @@ struct Player {
     away: Option<(Moment, Cause)>,
     /// All the time for which drops have held the clock.
     gained: Millis,
+    moved: Moment,
 }
 
 struct Turn {
@@ -26,7 +27,7 @@ struct Turn {
 
 impl Account {
     pub fn new(game: &Game) -> Self {
-        let player = |_| Player { links: Vec::new(), away: None, gained: s(0) };
+        let player = |_| Player { links: Vec::new(), away: None, gained: s(0), moved: Moment(0) };
         let (terms, players) = (Terms::clone(&game.terms), ByColor::from_fn(player));
         let mut account = Self { terms, players, moves: Vec::new(), turn: None };
         account.begin_turn(game, Moment(0));
@@ -45,6 +46,7 @@ impl Account {
                 assert!(used - refund < self.available(), "a move after the flag");
                 assert_eq!(clock, self.terms.control.after_move(before, used - refund));
                 assert_eq!(lag_quota, policy.lag_cap.min(quota - refund + policy.lag_gain));
+                self.players[color].moved = at;
                 self.moves.push((color, clock, lag_quota));
                 self.begin_turn(after, at);
             }
@@ -92,7 +94,8 @@ impl Account {
             if self.turn.as_ref().is_some_and(|turn| turn.color == color) {
                 let used = self.used(now);
                 assert!(used < self.available() + policy.lag_wait.min(quota), "a flag is overdue");
-                assert!(self.waited(now) < policy.reconnect_wait, "an abandonment is overdue");
+                let may_stay_away = self.is_excused() || self.waited(now) < policy.reconnect_wait;
+                assert!(may_stay_away, "an abandonment is overdue");
                 expected = self.terms.control.running(expected, used);
                 if let Some((_, Cause::Dropped)) = self.absence() {
                     budget -= self.held(now);
@@ -112,6 +115,7 @@ impl Account {
             assert!(self.used(at) >= self.available(), "a loss with time showing");
         } else {
             assert!(self.waited(at) >= self.terms.policy.reconnect_wait, "a wait cut short");
+            assert!(!self.is_excused(), "an abandonment after a long wait");
         }
     }
 
@@ -151,7 +155,19 @@ impl Account {
     fn absence(&self) -> Option<(Moment, Cause)> {
         let turn = self.turn.as_ref()?;
         let (since, cause) = self.players[turn.color].away?;
+        if cause == Cause::Dropped && self.is_excused() {
+            return None;
+        }
         (since - turn.began < turn.free + self.available()).then(|| (since.max(turn.began), cause))
+    }
+
+    /// Whether the player to move went away during a long wait for this turn.
+    pub fn is_excused(&self) -> bool {
+        self.turn.as_ref().is_some_and(|turn| {
+            let player = &self.players[turn.color];
+            player.away.is_some_and(|(since, _)| since <= turn.began)
+                && turn.began - player.moved > self.terms.policy.long_wait
+        })
     }
 
     fn waited(&self, now: Moment) -> Millis {

@@ -4,6 +4,7 @@
 
 mod account;
 mod players;
+mod robbery;
 
 use std::collections::BTreeSet;
 use std::{env, panic};
@@ -43,9 +44,10 @@ fn every_game_ends_once_with_fair_clocks_and_replays_from_its_log() {
     }
     let expected = "PerMove Absolute Fischer ByoYomi Canadian \
         Moved ScoringBegan Proposed Marked Accepted Resumed JudgingBegan Finished Linked Unlinked \
-        Reminded UndoRequested UndoDeclined Undone Said \
+        Reminded UndoRequested UndoDeclined Undone Said PassesJudged UndoneMove \
         Count Resignation Time Abandonment Abort NoResult Annulment \
         draw played-out capped winner-protected forfeit-upheld counted-in-silence \
+        counted-after-passes long-wait \
         resumed-by-deadline late-proposal budget-spent OutOfTime DeadStonesStanding LimitReached";
     let expected = expected.split(' ').chain(Preset::ALL.iter().map(|preset| preset.name()));
     let missed: Vec<_> = expected.filter(|&kind| !reached.contains(kind)).collect();
@@ -112,8 +114,14 @@ impl Run {
             self.account.book(event, now, &self.replica, lag);
             self.log.push((now, event.clone()));
         }
+        let moved = events.iter().any(|event| matches!(event, Event::Moved { .. }));
         let game = &self.table.game;
+        assert!(
+            !moved || game.stop().is_some() == game.timing().is_none(),
+            "a stop is misreported"
+        );
         self.account.check(game, now);
+        self.reached.extend(self.account.is_excused().then(|| "long-wait".into()));
         let goes_on = game.next_deadline().is_some() || game.wanted_proposal().is_some();
         assert_eq!(goes_on, game.outcome().is_none(), "a game that cannot end by itself");
         events.len()
@@ -134,6 +142,9 @@ impl Run {
             (Event::Finished(Outcome::Count(_)), phase) => match (phase, command) {
                 (Phase::Judging(None), _) => "capped",
                 (Phase::Judging(Some(_)), _) => "winner-protected",
+                (Phase::Playing(_), Command::Propose { .. }) if game.pass_run.is_some() => {
+                    "counted-after-passes"
+                }
                 (Phase::Scoring(_), Command::Tick) => "counted-in-silence",
                 (_, Command::Player(_, Action::Play(_))) if game.is_final_play_out() => {
                     "played-out"

@@ -43,6 +43,8 @@ impl Players {
             move_cap_per_point: 1,
             min_move_cap: 30,
             max_edits: 3,
+            long_wait: s(5),
+            passes_to_count: 2,
             ..Policy::CLUB
         };
         let policy = self.pick(&[Policy::CLUB, brief]);
@@ -75,7 +77,7 @@ impl Players {
             let board = *game.position.after(move_count).board();
             let (dead, unsettled) = (self.some_of(board.occupied()), self.some_of(board.empty()));
             let sure_winner = self.pick(&[None, Some(Black), Some(White)]);
-            Command::Propose { move_count, proposal: Proposal { dead, unsettled, sure_winner } }
+            answer_to(game, Proposal { dead, unsettled, sure_winner })
         } else if self.chance(self.dropping) {
             self.presence(game, color, now)
         } else if self.random.random_ratio(1, 2000) {
