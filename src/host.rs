@@ -41,6 +41,10 @@ pub struct Args {
     /// CPU on waking each other
     #[arg(long, env = "HOSHI_THREADS", value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: u16,
+    /// Clients come through an HTTP proxy that adds no header such as X-Forwarded-For, so an
+    /// answered ping is no sign that a player is there
+    #[arg(long, env = "HOSHI_BEHIND_PROXY", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    behind_proxy: Option<bool>,
     #[command(flatten)]
     pub secret: secret::Args,
     #[command(flatten)]
@@ -60,6 +64,7 @@ pub struct Host<'a> {
     own_listener: Option<TcpListener>,
     security: Security,
     limits: Limits,
+    behind_proxy: bool,
     telemetry: &'a Telemetry,
 }
 
@@ -92,6 +97,7 @@ impl Args {
             own_listener: None,
             security,
             limits: self.limits.clone(),
+            behind_proxy: self.behind_proxy.unwrap_or_default(),
             telemetry: &telemetry,
         }));
         telemetry.shut_down();
@@ -145,6 +151,7 @@ impl Host<'_> {
             services,
             assets,
             silence_limit,
+            behind_proxy: self.behind_proxy,
             draining: self.stopping,
         };
         Ok(async move { Ok(shell.serve(self.telemetry, started).await?) })

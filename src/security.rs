@@ -35,9 +35,14 @@ pub struct Args {
     /// The "iss" that a token must have, unless Hoshi made it
     #[arg(long, env = "HOSHI_TOKEN_ISSUER", value_name = "ISSUER", value_parser = NonEmptyStringValueParser::new(), help_heading = TOKENS)]
     token_issuer: Option<String>,
-    /// The "aud" that a token must have, unless Hoshi made it
-    #[arg(long, env = "HOSHI_TOKEN_AUDIENCE", value_name = "AUDIENCE", value_parser = NonEmptyStringValueParser::new(), help_heading = TOKENS)]
-    token_audience: Option<String>,
+    /// An "aud" that a token may have, unless Hoshi made it. Give several by repeating the flag,
+    /// or with commas between them
+    #[arg(long, env = "HOSHI_TOKEN_AUDIENCE", value_name = "AUDIENCE", value_delimiter = ',', value_parser = NonEmptyStringValueParser::new(), help_heading = TOKENS)]
+    token_audience: Vec<String>,
+    /// The claim in which the identity provider grants "backend", "moderator" or "admin", as a
+    /// string or in a list, such as "realm_access.roles". Without it, all its users are players
+    #[arg(long, env = "HOSHI_ROLE_CLAIM", value_name = "NAME", value_parser = NonEmptyStringValueParser::new(), help_heading = TOKENS)]
+    role_claim: Option<String>,
 }
 
 pub struct Security {
@@ -65,7 +70,12 @@ impl Args {
             ),
             (None, None) => None,
         };
-        let (issuer, audience) = (self.token_issuer.clone(), self.token_audience.clone());
-        Ok(Security { identity, authorities, trust: Trust { issuer, audience, jwks } })
+        let trust = Trust {
+            issuer: self.token_issuer.clone(),
+            audiences: self.token_audience.iter().map(|name| name.trim().to_owned()).collect(),
+            role_claim: self.role_claim.clone(),
+            jwks,
+        };
+        Ok(Security { identity, authorities, trust })
     }
 }

@@ -23,7 +23,10 @@ pub enum Service {
     #[command(
         mut_arg("listen", |arg| arg.default_value("127.0.0.1:50052")),
         mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9465")),
-        mut_arg("threads", |arg| arg.default_value("0"))
+        mut_arg("threads", |arg| arg.default_value("0")),
+        mut_arg("max_player_streams", not_taken::<u32>),
+        mut_arg("max_streams", not_taken::<u32>),
+        mut_arg("behind_proxy", not_taken::<bool>)
     )]
     Rules {
         #[command(flatten)]
@@ -54,7 +57,8 @@ pub enum Service {
     /// Complaints, sanctions and the moderators' page
     #[command(
         mut_arg("listen", |arg| arg.default_value("127.0.0.1:50053")),
-        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9466"))
+        mut_arg("admin_listen", |arg| arg.default_value("127.0.0.1:9466")),
+        mut_arg("behind_proxy", not_taken::<bool>)
     )]
     Moderation {
         #[command(flatten)]
@@ -71,6 +75,13 @@ pub enum Service {
         #[command(flatten)]
         config: Box<hoshi_moderation::Config>,
     },
+}
+
+/// Withdraws a flag that means nothing to one service. Its variable is passed over, since the
+/// services of a club often share their environment.
+fn not_taken<T: Clone + Send + Sync + 'static>(flag: clap::Arg) -> clap::Arg {
+    let refuse = |_: &str| Err::<T, _>("this service has no use for the setting: remove it");
+    flag.hide(true).env(None).value_parser(refuse)
 }
 
 pub fn run(service: Service) -> Result<()> {

@@ -37,6 +37,8 @@ pub(crate) fn row(reason: Reason) -> Row {
         Reason::PlayerRequired => (Code::InvalidArgument, "No player is named.", "Не указан игрок."),
         Reason::PlayerForbidden => (Code::PermissionDenied, "You may not act for that player.", "Нельзя действовать за этого игрока."),
         Reason::UnknownMethod => (Code::Unimplemented, "The server has no such call.", "На сервере нет такого вызова."),
+        Reason::UnsupportedCompression => (Code::Unimplemented, "The server cannot unpack the request.", "Сервер не может распаковать запрос."),
+        Reason::ResumeStream => (Code::Unavailable, "Checking the connection.", "Проверка соединения."),
         Reason::RateLimited => (Code::ResourceExhausted, "Too many requests. Wait a moment.", "Слишком много запросов. Подождите немного."),
         Reason::TooManyStreams => (Code::ResourceExhausted, "Too many games are being watched.", "Открыто слишком много трансляций."),
         Reason::MessageTooLarge => (Code::ResourceExhausted, "The request is too large.", "Запрос слишком большой."),

@@ -88,7 +88,7 @@ async fn a_provider_in_trouble_stops_only_the_tokens_whose_keys_are_not_known() 
 }
 
 #[tokio::test]
-async fn a_key_signs_only_by_its_own_algorithm_and_never_for_a_service() {
+async fn a_key_signs_only_by_its_own_algorithm() {
     let (rsa, symmetric) = (Signer::new("rsa", RS256), Signer::new("oct", HS256));
     let (sealing, unnamed) = (Signer::new("enc", ES256), Signer::new("any", ES256));
     let mut for_encryption = sealing.public();
@@ -97,7 +97,7 @@ async fn a_key_signs_only_by_its_own_algorithm_and_never_for_a_service() {
         [json!({"kty": "new"}), rsa.public(), symmetric.public(), for_encryption, unnamed.public()];
     let (server, _file) = reading(&json!({"keys": keys}).to_string(), &[]).await;
     let unnamed = Signer { header: Header::new(ES256), ..unnamed };
-    for token in [rsa.token(&json!({"role": "admin"})), unnamed.token(&Value::Null)] {
+    for token in [rsa.token(&Value::Null), unnamed.token(&Value::Null)] {
         assert_eq!(verdict(&server, &token).await, None);
     }
 
@@ -105,7 +105,6 @@ async fn a_key_signs_only_by_its_own_algorithm_and_never_for_a_service() {
     let public_as_secret = EncodingKey::from_secret(rsa.public().to_string().as_bytes()).unwrap();
     let claims = rsa.token(&Value::Null).split('.').nth(1).unwrap().to_owned();
     for (what, token) in [
-        ("a service", rsa.token(&json!({"role": "service"}))),
         ("a public key as the secret", posing(HS256, public_as_secret).token(&Value::Null)),
         ("an undeclared algorithm", posing(PS256, rsa.key.clone()).token(&Value::Null)),
         ("another key under a known id", Signer::new("any", ES256).token(&Value::Null)),
@@ -149,6 +148,36 @@ async fn issuer_audience_and_expiry_are_checked_whoever_signs_but_hoshis_own_tok
         ..hoshi_server::Claims::new("kuro", Role::Player, PATIENCE)
     });
     assert_eq!(verdict(&server, &lapsed).await, Some(TokenExpired));
+}
+
+#[tokio::test]
+async fn a_token_for_any_of_several_audiences_is_taken() {
+    let provider = Signer::new("key", ES256);
+    let (server, _file) = reading(&key_set(&[&provider]), &["--token-audience", "ios,web"]).await;
+    for (audience, expected) in [("ios", None), ("web", None), ("shop", Some(TokenInvalid))] {
+        let token = provider.token(&json!({"aud": audience}));
+        assert_eq!(verdict(&server, &token).await, expected, "{audience}");
+    }
+}
+
+#[tokio::test]
+async fn an_rsa_modulus_may_have_a_leading_zero_or_padding() {
+    let mut signer = Signer::new("rsa", RS256);
+    let public = signer.public();
+    let modulus = public["n"].as_str().unwrap();
+    // Four letters of base64 are three whole bytes, and 256 bytes leave room for two of padding.
+    let spellings = [
+        ("zeros", format!("AAAA{modulus}")),
+        ("padded", format!("{modulus}==")),
+        ("standard", format!("AAAA{}==", modulus.replace('-', "+").replace('_', "/"))),
+    ];
+    let keys =
+        spellings.iter().map(|(id, n)| json!({"kty": "RSA", "kid": id, "n": n, "e": "AQAB"}));
+    let (server, _file) = reading(&json!({"keys": Vec::from_iter(keys)}).to_string(), &[]).await;
+    for (id, _) in spellings {
+        signer.header.kid = Some(id.into());
+        assert_eq!(verdict(&server, &signer.token(&Value::Null)).await, None, "{id}");
+    }
 }
 
 #[tokio::test]

@@ -158,6 +158,16 @@ async fn streams_are_limited_by_player_and_by_process_and_closing_one_makes_room
 }
 
 #[tokio::test]
+async fn a_service_with_no_streams_refuses_a_limit_on_them() {
+    for flag in ["--max-player-streams", "--max-streams"] {
+        refuses_to_start(rules(&[flag, "5"]), "has no use for the setting").await;
+    }
+    let mut shared = rules(&[]);
+    shared.env("HOSHI_MAX_PLAYER_STREAMS", "5").env("HOSHI_BEHIND_PROXY", "true");
+    ping(&Server::start(shared).await.player("kuro")).await.unwrap();
+}
+
+#[tokio::test]
 async fn a_connection_that_is_full_of_streams_refuses_more_and_still_takes_moves() {
     let club = Club::start().await;
     let (table, backend) = (club.table(game(9)).await, club.pod().backend());

@@ -1,13 +1,18 @@
 //! What stands between a caller and the services: TLS, tokens, roles, limits and connections.
 
 mod access;
+mod compression;
 mod connections;
 mod jwks;
 mod limits;
 mod messages;
+mod outcomes;
+mod presence;
 mod provider;
 mod random;
 mod raw;
+mod roles;
+mod shares;
 mod spreading;
 mod starting;
 mod tls;

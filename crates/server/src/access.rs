@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::Role::{self, Admin, Backend, Moderator, Player, Service};
-use crate::limits::Priority;
+use crate::limits::{Class, Priority};
 
 const EVERYONE: &[Role] = &[Player, Backend, Moderator, Admin, Service];
 const PLAYERS: &[Role] = &[Player, Backend];
@@ -98,6 +98,17 @@ pub(crate) struct Rpc {
     pub priority: Priority,
     pub is_stream: bool,
     pub most_bytes: usize,
+}
+
+impl Rpc {
+    /// Which of a caller's shares pays for it.
+    pub fn class(&self) -> Class {
+        match self.priority {
+            _ if self.is_stream => Class::Stream,
+            Priority::RunningGame => Class::RunningGame,
+            Priority::NewGame | Priority::Ordinary => Class::Other,
+        }
+    }
 }
 
 /// The RPCs of these services, by name.

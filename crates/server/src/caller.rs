@@ -1,3 +1,5 @@
+//! The caller of an RPC, and whose affairs their token reaches.
+
 use std::sync::Arc;
 
 use hoshi_proto::v1::Reason;

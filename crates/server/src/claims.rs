@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 /// How far the issuer's clock may differ from ours.
 pub(crate) const LEEWAY_SECONDS: u64 = 5;
 
+/// What kind of caller a token is for. The access table says what each may call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -30,13 +31,16 @@ impl FromStr for Role {
     }
 }
 
+/// The claims that Hoshi writes in a token, or has read from one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claims {
+    /// The player's id, or the name of a caller of another role.
     pub sub: String,
     /// Seconds since the Unix epoch.
     #[serde(deserialize_with = "whole_seconds")]
     pub exp: u64,
-    #[serde(default)]
+    /// Which claim it is read from depends on who signed the token.
+    #[serde(skip_deserializing)]
     pub role: Role,
     /// Confines a backend to the player ids that start with this.
     #[serde(default, skip_serializing_if = "String::is_empty")]

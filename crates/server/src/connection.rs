@@ -16,7 +16,8 @@ use tokio::time::{Sleep, sleep};
 /// The length of HTTP/2's preface. From there on, the protocol's own time-outs apply.
 const PREFACE_BYTES: usize = 24;
 
-/// When a connection's peer last sent anything. A stream's request has it among its extensions.
+/// When a connection's peer last sent anything. A stream's request has it among its extensions,
+/// but only if the server's pings reach the client. Without it, an open stream proves nothing.
 #[derive(Clone, Debug)]
 pub struct LastHeard(Arc<(Instant, AtomicU64)>);
 
@@ -37,13 +38,13 @@ pub(crate) struct Connection<S> {
     stream: S,
     pub heard: LastHeard,
     /// Until the peer has said which protocol it speaks: the bytes still awaited, and for how long.
-    greeting: Option<(usize, Pin<Box<Sleep>>)>,
+    preface: Option<(usize, Pin<Box<Sleep>>)>,
 }
 
 impl<S> Connection<S> {
     pub(crate) fn new(stream: S, silence_limit: Duration) -> Self {
         let heard = LastHeard(Arc::new((Instant::now(), 0.into())));
-        Self { stream, heard, greeting: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))) }
+        Self { stream, heard, preface: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))) }
     }
 }
 
@@ -55,10 +56,10 @@ impl<S: AsyncRead + Unpin> AsyncRead for Connection<S> {
     ) -> Poll<io::Result<()>> {
         let before = buffer.filled().len();
         let read = Pin::new(&mut self.stream).poll_read(context, buffer);
-        if let Some((awaited, deadline)) = &mut self.greeting {
+        if let Some((awaited, deadline)) = &mut self.preface {
             *awaited = awaited.saturating_sub(buffer.filled().len() - before);
             if *awaited == 0 {
-                self.greeting = None;
+                self.preface = None;
             } else if read.is_pending() && deadline.as_mut().poll(context).is_ready() {
                 return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
             }

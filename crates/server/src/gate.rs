@@ -2,13 +2,14 @@
 //! message that is whole.
 
 use std::collections::HashMap;
+use std::pin::pin;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
+use hoshi_proto::{Language, Refusal};
 use http::request::Parts;
-use http::{Request, Response};
+use http::{HeaderValue, Request, Response};
 use http_body_util::Full;
 use hyper::body::Bytes;
 use tokio::time::timeout;
@@ -19,9 +20,10 @@ use tonic::service::Routes;
 use tracing::Instrument;
 
 use crate::access::{self, Rpc};
-use crate::limits::{Load, Rates, Slot, Streams, overloaded};
-use crate::listener::{Answer, Origin, route};
+use crate::limits::{Account, Accounts, Load, Payer, Slot, Streams, overloaded};
+use crate::listener::{Answer, route};
 use crate::outcome::{Outcomes, blame_undecodable};
+use crate::peer::Peer;
 use crate::request::{self, RequestBody};
 use crate::{Caller, Key, Limits, Role, telemetry};
 
@@ -34,6 +36,7 @@ const REFLECTION: [&str; 2] = [
     "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
 ];
 
+/// Checks each call, and hands it to its service.
 pub(crate) struct Gate {
     key: Key,
     rpcs: HashMap<&'static str, Rpc>,
@@ -42,7 +45,7 @@ pub(crate) struct Gate {
     /// Health and reflection, which need no token.
     open_routes: Routes,
     load: Load,
-    rates: Rates,
+    accounts: Accounts,
     streams: Streams,
     request_read_timeout: Duration,
     outcomes: Outcomes,
@@ -53,7 +56,9 @@ struct Arrival {
     rpc: Rpc,
     slot: Slot,
     /// For a stream.
-    origin: Option<Origin>,
+    peer: Option<Peer>,
+    /// Whether the server's pings reach the client.
+    pinged: bool,
     is_surplus: bool,
 }
 
@@ -65,21 +70,30 @@ impl Gate {
             routes: OnceLock::new(),
             open_routes: open_routes.prepare(),
             load: Load::new(limits),
-            rates: Rates::new(limits),
+            accounts: Accounts::new(limits),
             streams: Streams::new(limits),
             request_read_timeout: limits.request_read_timeout,
             outcomes: Outcomes::new(),
         }
     }
 
+    /// Lets calls through to the services from now on.
     pub fn open(&self, routes: Routes) {
         self.routes.get_or_init(|| routes.prepare());
     }
 
-    pub fn call(self: &Arc<Self>, request: Request<impl RequestBody>, origin: &Origin) -> Answer {
+    /// Answers a call. `pinged` says whether the server's pings reach its client, and `finish` is
+    /// applied to the response of a service.
+    pub fn call(
+        self: &Arc<Self>,
+        request: Request<impl RequestBody>,
+        peer: &Peer,
+        pinged: bool,
+        finish: fn(Response<Body>) -> Response<Body>,
+    ) -> Answer {
         let (gate, path) = (Arc::clone(self), request.uri().path());
         let language = request::language(request.headers());
-        let refuse = move |refusal: Refusal| refusal.into_status(language).into_http();
+        let refuse = move |refusal| refusal_response(refusal, language);
         let rpc = path.strip_prefix('/').and_then(|name| self.rpcs.get(name)).copied();
         if rpc.is_none()
             && ([HEALTH_CHECK, HEALTH_WATCH].contains(&path) || REFLECTION.contains(&path))
@@ -87,28 +101,28 @@ impl Gate {
             return Box::pin(async move { gate.pass_open(request).await.unwrap_or_else(refuse) });
         }
 
-        let started = Instant::now();
         // A path that the caller made up must not become a metric's label.
         let method = rpc.map_or("_OTHER", |rpc| rpc.name);
         let span = telemetry::server_span(method, request.headers());
-        let patience = request::patience(request.headers());
+        let time_limit = request::timeout(request.headers());
+        let outcome = self.outcomes.begin(method, span.clone(), time_limit);
         // Before the call's task is queued, so that waiting for a core counts as load.
         let arrival = rpc.ok_or_else(unknown_method).and_then(|rpc| {
-            let (is_surplus, origin) = (origin.is_surplus, rpc.is_stream.then(|| origin.clone()));
+            let (is_surplus, peer) = (peer.is_surplus, rpc.is_stream.then(|| peer.clone()));
             let slot = self.load.enter(rpc.priority)?;
-            Ok(Arrival { rpc, slot, origin, is_surplus })
+            Ok(Arrival { rpc, slot, peer, pinged, is_surplus })
         });
         Box::pin(async move {
-            let passing = language.scope(gate.pass(request, arrival)).instrument(span.clone());
-            let answer = match patience {
+            let passing = language.scope(gate.pass(request, arrival)).instrument(span);
+            let answer = match time_limit {
                 None => passing.await,
-                Some(patience) => Box::pin(timeout(patience, passing)).await.unwrap_or_else(|_| {
+                Some(limit) => Box::pin(timeout(limit, passing)).await.unwrap_or_else(|_| {
                     Ok(Status::deadline_exceeded("the call's deadline has passed").into_http())
                 }),
             };
             let response = answer.unwrap_or_else(refuse);
-            gate.outcomes.record(method, started, &span, &response);
-            response
+            outcome.answered(&response);
+            finish(response)
         })
     }
 
@@ -117,7 +131,7 @@ impl Gate {
         request: Request<impl RequestBody>,
         arrival: Result<Arrival, Refusal>,
     ) -> Result<Response<Body>, Refusal> {
-        let Arrival { rpc, mut slot, origin, is_surplus } = arrival?;
+        let Arrival { rpc, mut slot, peer, pinged, is_surplus } = arrival?;
         let (mut head, body) = request.into_parts();
         let token = request::token(&head.headers)?;
         let claims = match self.key.recall(token) {
@@ -140,20 +154,60 @@ impl Gate {
         if is_surplus && caller.role() != Role::Service {
             return Err(overloaded("the server has too many connections"));
         }
-        let _turn = self.rates.admit(&caller)?;
-        let routes = self.routes.get().ok_or(Reason::StoreUnavailable)?;
-        let place = origin.as_ref().map(|origin| self.streams.open(&caller, origin)).transpose()?;
+        let account = self.accounts.of(&caller);
+        let log = |refusal: &Refusal| {
+            if let Some(account) =
+                account.as_ref().filter(|_| refusal.reason == Reason::RateLimited)
+            {
+                account.log_throttled(Some(rpc.name), &refusal.message);
+            }
+        };
+        let _in_flight = account.as_deref().map(Account::admit).transpose().inspect_err(log)?;
+        let permit = peer.as_ref().map(|peer| self.streams.open(&caller, peer)).transpose()?;
 
         head.extensions.insert(caller);
-        if let Some(origin) = origin {
-            head.extensions.insert(origin.heard);
+        if let Some(peer) = peer.filter(|_| pinged) {
+            head.extensions.insert(peer.heard);
         }
-        let request = self.read(head, body, rpc.most_bytes, |bytes| slot.weigh(bytes)).await?;
-        let response = blame_undecodable(route(routes, request).await)?;
-        Ok(match place {
-            Some(place) => place.hold_for(response),
+        let response = self.run(rpc, account.as_ref(), slot, head, body).await.inspect_err(log)?;
+        Ok(match permit {
+            Some(permit) => permit.hold_for(response),
             None => response,
         })
+    }
+
+    /// Reads the message and runs the service, within the caller's share of memory and CPU time.
+    async fn run(
+        &self,
+        rpc: Rpc,
+        account: Option<&Arc<Account>>,
+        mut slot: Slot,
+        head: Parts,
+        body: impl RequestBody,
+    ) -> Result<Response<Body>, Refusal> {
+        let routes = self.routes.get().ok_or(Reason::StoreUnavailable)?;
+        let Some(account) = account else {
+            let message = self.read(body, rpc.most_bytes, |bytes| slot.weigh(bytes)).await?;
+            return dispatch(routes, head, message, rpc.most_bytes).await;
+        };
+        let (share, mut held) = (account.share(rpc.class()), None);
+        let make_room = |bytes| {
+            share.check_memory()?;
+            held = Some(share.hold(bytes));
+            slot.weigh(bytes)
+        };
+        let message = self.read(body, rpc.most_bytes, make_room).await?;
+
+        let delayed = || account.log_throttled(Some(rpc.name), "their calls wait for CPU time");
+        let _running = share.start(delayed).await?;
+        // Few calls run at once, but the replies of those that ran meanwhile may be unread.
+        drop(held);
+        share.check_memory()?;
+        let mut response =
+            share.run_future(pin!(dispatch(routes, head, message, rpc.most_bytes))).await?;
+        let stream_of = rpc.is_stream.then(|| Arc::clone(account));
+        response.extensions_mut().insert(Payer { share: Arc::clone(share), stream_of });
+        Ok(response)
     }
 
     /// Nothing refuses a health check, or a busy process would be taken for dead.
@@ -162,38 +216,55 @@ impl Gate {
         request: Request<impl RequestBody>,
     ) -> Result<Response<Body>, Refusal> {
         let path = request.uri().path();
-        let place = (path != HEALTH_CHECK).then(|| self.streams.open_anonymous()).transpose()?;
+        let permit = (path != HEALTH_CHECK).then(|| self.streams.open_anonymous()).transpose()?;
         let response = if REFLECTION.contains(&path) {
             route(&self.open_routes, request).await
         } else {
             let (head, body) = request.into_parts();
-            let request = self.read(head, body, HEALTH_BYTES, |_| Ok(())).await?;
-            blame_undecodable(route(&self.open_routes, request).await)?
+            let message = self.read(body, HEALTH_BYTES, |_| Ok(())).await?;
+            dispatch(&self.open_routes, head, message, HEALTH_BYTES).await?
         };
-        Ok(match place {
-            Some(place) => place.hold_for(response),
+        Ok(match permit {
+            Some(permit) => permit.hold_for(response),
             None => response,
         })
     }
 
     async fn read(
         &self,
-        mut head: Parts,
         body: impl RequestBody,
         most_bytes: usize,
         make_room: impl FnMut(usize) -> Result<(), Refusal>,
-    ) -> Result<Request<Full<Bytes>>, Refusal> {
+    ) -> Result<Bytes, Refusal> {
         // The timer is set only if the message has not arrived with its headers.
         let reading =
             timeout(self.request_read_timeout, request::message(body, most_bytes, make_room));
-        let message = reading.await.map_err(|_| {
+        reading.await.map_err(|_| {
             let limit = humantime::format_duration(self.request_read_timeout);
             request::malformed(&format!("the request did not arrive whole within {limit}"))
-        })??;
-        // The message is not compressed, whatever this says that the client might do.
-        head.headers.remove("grpc-encoding");
-        Ok(Request::from_parts(head, Full::new(message)))
+        })?
     }
+}
+
+/// Hands a whole message to its service. It is inflated here, so that every service takes gzip.
+async fn dispatch(
+    routes: &Routes,
+    mut head: Parts,
+    message: Bytes,
+    most_bytes: usize,
+) -> Result<Response<Body>, Refusal> {
+    let message = request::inflate(&mut head.headers, message, most_bytes)?;
+    let answering = route(routes, Request::from_parts(head, Full::new(message)));
+    blame_undecodable(answering.await)
+}
+
+fn refusal_response(refusal: Refusal, language: Language) -> Response<Body> {
+    let names_encodings = refusal.reason == Reason::UnsupportedCompression;
+    let mut response = refusal.into_status(language).into_http();
+    if names_encodings {
+        response.headers_mut().insert("grpc-accept-encoding", HeaderValue::from_static("gzip"));
+    }
+    response
 }
 
 fn unknown_method() -> Refusal {

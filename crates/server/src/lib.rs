@@ -7,7 +7,6 @@ mod assets;
 mod caller;
 mod claims;
 mod connection;
-mod front;
 mod gate;
 mod health;
 mod http_client;
@@ -17,7 +16,10 @@ mod lifetime;
 mod limits;
 mod listener;
 mod outcome;
+mod peer;
 mod request;
+mod roles;
+mod router;
 mod shell;
 mod telemetry;
 mod tls;
@@ -31,7 +33,7 @@ pub use http_client::{HttpClient, HttpError};
 pub use intervals::{Intervals, time_setting};
 pub use jwks::{Jwks, JwksError};
 pub use lifetime::Lifetime;
-pub use limits::Limits;
+pub use limits::{CallerId, Limits, offload};
 pub use shell::{ServeError, Shell, Started};
 pub use telemetry::{
     SECONDS_BUCKETS, Telemetry, TelemetryError, continue_trace, exports_traces,

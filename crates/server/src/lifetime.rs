@@ -1,3 +1,5 @@
+//! Ends a stream when its caller's token expires.
+
 use std::task::Poll;
 use std::time::Duration;
 

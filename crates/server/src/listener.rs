@@ -27,8 +27,8 @@ use tonic::body::Body;
 use tonic::service::Routes;
 use tower::Service;
 
-use crate::LastHeard;
 use crate::connection::Connection;
+use crate::peer::Peer;
 
 /// Keeps a lack of file descriptors from becoming a busy loop.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
@@ -41,22 +41,16 @@ const MAX_WATCHES_PER_CONNECTION: usize = 1800;
 const SURPLUS_CONNECTIONS: usize = 256;
 const SURPLUS_AGE: Duration = Duration::from_secs(2);
 const SURPLUS_LIMIT: Duration = Duration::from_secs(10);
+/// What a stream may have waiting to be written before it is asked for no more. The default of
+/// 400 KiB would let a few slow streams fill their caller's share of memory.
+const SEND_BUFFER_BYTES: usize = 64 << 10;
 /// The first byte of a TLS handshake.
 const TLS_HANDSHAKE: u8 = 22;
 
 pub(crate) type Answer = BoxFuture<'static, Response<Body>>;
-pub(crate) type Handler = Arc<dyn Fn(Request<Incoming>, &Origin) -> Answer + Send + Sync>;
+pub(crate) type Handler = Arc<dyn Fn(Request<Incoming>, &Peer) -> Answer + Send + Sync>;
 
-/// The connection that a request came by.
-#[derive(Clone)]
-pub(crate) struct Origin {
-    pub heard: LastHeard,
-    /// It is over the limit of connections.
-    pub is_surplus: bool,
-    /// Room for its lasting streams.
-    pub watches: Arc<Semaphore>,
-}
-
+/// How a port secures its connections.
 pub(crate) enum Security {
     Plain,
     Tls(TlsAcceptor),
@@ -64,6 +58,7 @@ pub(crate) enum Security {
     Either(TlsAcceptor),
 }
 
+/// One listening port and its limits.
 pub(crate) struct Port {
     pub handler: Handler,
     pub security: Security,
@@ -89,11 +84,11 @@ impl Port {
                 }
             };
             let port = Arc::clone(&port);
-            if let Ok(place) = Arc::clone(&room).try_acquire_owned() {
-                connections.spawn(port.attend(stream, false).map(|()| drop(place)));
-            } else if let Ok(place) = Arc::clone(&surplus).try_acquire_owned() {
-                let brief = timeout(SURPLUS_LIMIT, port.attend(stream, true));
-                connections.spawn(brief.map(|_| drop(place)));
+            if let Ok(permit) = Arc::clone(&room).try_acquire_owned() {
+                connections.spawn(port.serve_connection(stream, false).map(|()| drop(permit)));
+            } else if let Ok(permit) = Arc::clone(&surplus).try_acquire_owned() {
+                let brief = timeout(SURPLUS_LIMIT, port.serve_connection(stream, true));
+                connections.spawn(brief.map(|_| drop(permit)));
             }
         }
         drop(listener);
@@ -101,7 +96,7 @@ impl Port {
         connections.wait().await;
     }
 
-    async fn attend(self: Arc<Self>, stream: TcpStream, is_surplus: bool) {
+    async fn serve_connection(self: Arc<Self>, stream: TcpStream, is_surplus: bool) {
         let limit = HANDSHAKE_LIMIT.min(self.silence_limit);
         let securing = Box::pin(timeout(limit, self.secure(stream)));
         let stream = match self.closing.run_until_cancelled(securing).await {
@@ -109,12 +104,12 @@ impl Port {
             Some(Ok(Err(error))) => return tracing::debug!(%error, "a handshake failed"),
             Some(Err(_)) | None => return,
         };
-        if let Err(error) = self.converse(stream, is_surplus).await {
+        if let Err(error) = self.serve_http(stream, is_surplus).await {
             tracing::debug!(%error, "a connection failed");
         }
     }
 
-    async fn secure(&self, stream: TcpStream) -> io::Result<Box<dyn Wire>> {
+    async fn secure(&self, stream: TcpStream) -> io::Result<Box<dyn Io>> {
         stream.set_nodelay(true)?;
         let acceptor = match &self.security {
             Security::Plain => None,
@@ -131,27 +126,28 @@ impl Port {
         })
     }
 
-    async fn converse(
+    async fn serve_http(
         &self,
-        stream: Box<dyn Wire>,
+        stream: Box<dyn Io>,
         is_surplus: bool,
     ) -> Result<(), tower::BoxError> {
         let connection = Connection::new(stream, self.silence_limit);
-        let origin = Origin {
+        let peer = Peer {
             heard: connection.heard.clone(),
             is_surplus,
             watches: Arc::new(Semaphore::new(MAX_WATCHES_PER_CONNECTION)),
         };
         let handler = Arc::clone(&self.handler);
-        let service = service_fn(move |request| handler(request, &origin).map(Ok::<_, Infallible>));
+        let service = service_fn(move |request| handler(request, &peer).map(Ok::<_, Infallible>));
 
         let ping_after = self.silence_limit * 2 / 5;
         let mut builder = Builder::new(TokioExecutor::new());
         // Without a timer, HTTP/1 would wait for a request's head for ever.
-        builder.http1().timer(TokioTimer::new());
+        builder.http1().timer(TokioTimer::new()).max_buf_size(SEND_BUFFER_BYTES);
         builder
             .http2()
             .timer(TokioTimer::new())
+            .max_send_buf_size(SEND_BUFFER_BYTES)
             .max_concurrent_streams(MAX_STREAMS_PER_CONNECTION)
             // By default, 21 calls that are cancelled together would end the connection.
             .max_pending_accept_reset_streams(MAX_STREAMS_PER_CONNECTION as usize)
@@ -174,9 +170,9 @@ impl Port {
     }
 }
 
-trait Wire: AsyncRead + AsyncWrite + Send + Unpin {}
+trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
 
-impl<S: AsyncRead + AsyncWrite + Send + Unpin> Wire for S {}
+impl<S: AsyncRead + AsyncWrite + Send + Unpin> Io for S {}
 
 /// Hands a request to its service. A router is always ready.
 pub(crate) fn route<B>(

@@ -1,6 +1,6 @@
 //! What is done with a call's answer: its span, its duration, and a reason where tonic gave none.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hoshi_proto::{REASON_HEADER, Refusal};
 use http::Response;
@@ -12,6 +12,7 @@ use tracing::Span;
 
 use crate::{SECONDS_BUCKETS, request};
 
+/// The histogram of calls by method and status.
 pub(crate) struct Outcomes(Histogram<f64>);
 
 impl Outcomes {
@@ -25,16 +26,45 @@ impl Outcomes {
         Self(duration)
     }
 
-    pub fn record(
-        &self,
-        method: &'static str,
-        started: Instant,
-        span: &Span,
-        response: &Response<Body>,
-    ) {
-        let code = code(response);
+    /// Begins to time a call, whose caller will wait for `timeout`.
+    pub fn begin(&self, method: &'static str, span: Span, timeout: Option<Duration>) -> Outcome {
+        let (duration, started) = (self.0.clone(), Instant::now());
+        Outcome { duration, method, span, started, timeout, answered: None }
+    }
+}
+
+/// Records a call when it is dropped, so that one which is never answered is recorded too.
+pub(crate) struct Outcome {
+    duration: Histogram<f64>,
+    method: &'static str,
+    span: Span,
+    started: Instant,
+    timeout: Option<Duration>,
+    answered: Option<Code>,
+}
+
+impl Outcome {
+    pub fn answered(mut self, response: &Response<Body>) {
+        self.answered = Some(code(response));
+    }
+}
+
+impl Drop for Outcome {
+    fn drop(&mut self) {
+        let (method, span, took) = (self.method, &self.span, self.started.elapsed());
+        // A client's timer starts before ours, so it hangs up a little before our deadline.
+        let is_late = self.timeout.is_some_and(|timeout| took >= timeout - timeout / 10);
+        let abandoned = if is_late { Code::DeadlineExceeded } else { Code::Cancelled };
+        let code = self.answered.unwrap_or(abandoned);
         span.record("rpc.response.status_code", code_name(code));
-        if matches!(code, Code::Unknown | Code::Internal | Code::Unavailable | Code::DataLoss) {
+        if matches!(
+            code,
+            Code::Unknown
+                | Code::Internal
+                | Code::Unavailable
+                | Code::DataLoss
+                | Code::DeadlineExceeded
+        ) {
             span.record("otel.status_code", "ERROR");
         }
         // All static, so nothing is allocated.
@@ -43,7 +73,7 @@ impl Outcomes {
             KeyValue::new("rpc.response.status_code", code_name(code)),
             KeyValue::new("rpc.system.name", "grpc"),
         ];
-        self.0.record(started.elapsed().as_secs_f64(), &labels);
+        self.duration.record(took.as_secs_f64(), &labels);
     }
 }
 

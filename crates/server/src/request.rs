@@ -1,7 +1,9 @@
 //! Reading a call: its headers, and its one message.
 
+use std::io::Read;
 use std::time::Duration;
 
+use flate2::read::MultiGzDecoder;
 use hoshi_proto::v1::Reason;
 use hoshi_proto::{Language, Refusal};
 use http::HeaderMap;
@@ -38,7 +40,7 @@ pub(crate) fn token(headers: &HeaderMap) -> Result<&str, Refusal> {
 }
 
 /// How long the caller will wait, if it has said so intelligibly.
-pub(crate) fn patience(headers: &HeaderMap) -> Option<Duration> {
+pub(crate) fn timeout(headers: &HeaderMap) -> Option<Duration> {
     let text = headers.get("grpc-timeout")?.to_str().ok()?;
     let (count, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
     let unit = match unit {
@@ -53,7 +55,7 @@ pub(crate) fn patience(headers: &HeaderMap) -> Option<Duration> {
     unit.checked_mul(count.parse().ok()?)
 }
 
-/// The whole body, which must be one uncompressed message. `make_room` is told its length as
+/// The whole body, which must be one message with its prefix. `make_room` is told its length as
 /// soon as that is known, and may refuse it.
 pub(crate) async fn message(
     mut body: impl RequestBody,
@@ -90,13 +92,47 @@ pub(crate) async fn message(
     }
 }
 
+/// A message from [`message`] as its service is to see it: not compressed, and with no header
+/// that says so. The limit on its length holds for what it inflates to as well.
+pub(crate) fn inflate(
+    headers: &mut HeaderMap,
+    message: Bytes,
+    most_bytes: usize,
+) -> Result<Bytes, Refusal> {
+    // A client that names an encoding may still leave any message uncompressed.
+    let encoding = headers.remove("grpc-encoding");
+    let Some(([1, ..], compressed)) = message.split_first_chunk::<PREFIX_BYTES>() else {
+        return Ok(message);
+    };
+    match encoding.as_ref().map(|name| name.as_bytes()) {
+        Some(b"gzip") => {}
+        None | Some(b"identity") => {
+            return Err(malformed("the message is flagged as compressed, with no grpc-encoding"));
+        }
+        Some(_) => {
+            let message = "the message must be compressed by gzip, or not at all";
+            return Err(Refusal::new(Reason::UnsupportedCompression, message));
+        }
+    }
+    let mut inflated = vec![0; PREFIX_BYTES];
+    let mut reader = MultiGzDecoder::new(compressed).take(most_bytes as u64 + 1);
+    let length = reader.read_to_end(&mut inflated).map_err(|_| malformed("the gzip is damaged"))?;
+    if length > most_bytes {
+        let message = format!("this RPC takes at most {most_bytes} bytes, once they are inflated");
+        return Err(Refusal::new(Reason::MessageTooLarge, message));
+    }
+    inflated[1..PREFIX_BYTES].copy_from_slice(&(length as u32).to_be_bytes());
+    Ok(inflated.into())
+}
+
+/// The refusal for a body that is not one readable message.
 pub(crate) fn malformed(why: &str) -> Refusal {
     Refusal::new(Reason::MalformedMessage, why)
 }
 
 fn length([flag, length @ ..]: [u8; PREFIX_BYTES], most_bytes: usize) -> Result<usize, Refusal> {
-    if flag != 0 {
-        return Err(malformed("the message is flagged as compressed: send it uncompressed"));
+    if flag > 1 {
+        return Err(malformed("the message's first byte is not a flag for compression"));
     }
     match u32::from_be_bytes(length) as usize {
         length if length > most_bytes => {

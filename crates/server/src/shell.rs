@@ -1,3 +1,5 @@
+//! Puts the ports, the gate and health together, and serves until the process has drained.
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -5,13 +7,14 @@ use futures_util::future::OptionFuture;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
+use tonic::codec::CompressionEncoding::Gzip;
 use tonic::service::Routes;
 
 use crate::access::MESSAGE_BYTES;
-use crate::front::Front;
 use crate::gate::{Gate, HEALTH_BYTES};
 use crate::health::Health;
 use crate::listener::{Port, Security};
+use crate::router::Router;
 use crate::{Asset, Identity, Key, Limits, Telemetry, admin};
 
 /// How long calls in flight get to finish once the shell is told to stop.
@@ -32,6 +35,8 @@ pub struct Shell {
     pub assets: Vec<Asset>,
     /// A connection that answers no ping for this long is closed.
     pub silence_limit: Duration,
+    /// Whether to take every client to be behind a proxy, even if no header says so.
+    pub behind_proxy: bool,
     /// Begins the shutdown. Handlers end their own streams when it is cancelled.
     pub draining: CancellationToken,
 }
@@ -69,10 +74,10 @@ impl Shell {
             (reflection(&self.services).build_v1()?, reflection(&self.services).build_v1alpha()?);
         let open = probes
             .clone()
-            .add_service(v1.max_decoding_message_size(MESSAGE_BYTES))
-            .add_service(v1alpha.max_decoding_message_size(MESSAGE_BYTES));
+            .add_service(v1.accept_compressed(Gzip).max_decoding_message_size(MESSAGE_BYTES))
+            .add_service(v1alpha.accept_compressed(Gzip).max_decoding_message_size(MESSAGE_BYTES));
         let gate = Arc::new(Gate::new(self.key.clone(), &self.limits, &self.services, open));
-        let front = Front::new(Arc::clone(&gate), self.assets).into_handler();
+        let router = Router::new(Arc::clone(&gate), self.assets, self.behind_proxy).into_handler();
 
         let tls = self.identity.as_ref().map(Identity::acceptor);
         let port = |handler, security, closing| Port {
@@ -84,8 +89,8 @@ impl Shell {
             age_limit: self.limits.max_connection_age,
         };
         let security = tls.clone().map_or(Security::Plain, Security::Tls);
-        let public = port(Arc::clone(&front), security, self.draining.clone());
-        let own = port(front, Security::Plain, self.draining.clone());
+        let public = port(Arc::clone(&router), security, self.draining.clone());
+        let own = port(router, Security::Plain, self.draining.clone());
         let admin = port(
             admin::handler(telemetry.registry(), probes),
             tls.map_or(Security::Plain, Security::Either),

@@ -8,10 +8,11 @@ use hoshi_proto::{Refusal, field};
 use jsonwebtoken::errors::{Error, ErrorKind};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use quick_cache::sync::Cache;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::claims::LEEWAY_SECONDS;
-use crate::{Claims, Jwks, Role};
+use crate::{Claims, Jwks, roles};
 
 /// RFC 7518 asks that an HS256 key be as long as its hash.
 const MIN_SECRET_BYTES: usize = 32;
@@ -31,8 +32,13 @@ pub enum KeyError {
 /// Whose tokens are taken besides Hoshi's own.
 #[derive(Default)]
 pub struct Trust {
+    /// The `iss` that a token must have.
     pub issuer: Option<String>,
-    pub audience: Option<String>,
+    /// A token's `aud` must name one of these. If there are none, it must have no `aud`.
+    pub audiences: Vec<String>,
+    /// The claim that carries roles. Without one, every token of the JWKS is a player's.
+    pub role_claim: Option<String>,
+    /// The identity provider's public keys.
     pub jwks: Option<Jwks>,
 }
 
@@ -44,11 +50,12 @@ struct Keys {
     encoding: EncodingKey,
     decoding: DecodingKey,
     trust: Trust,
-    /// With the edition of the JWKS under which each passed. Within one, only age can fail it.
+    /// With the version of the JWKS under which each passed. Within one, only age can fail it.
     verified: Cache<String, (Arc<Claims>, u64)>,
 }
 
 impl Key {
+    /// A key that takes only the tokens of this secret, which needs at least 32 bytes.
     pub fn from_secret(secret: &[u8]) -> Result<Self, KeyError> {
         if secret.len() < MIN_SECRET_BYTES {
             return Err(KeyError::TooShort(secret.len()));
@@ -58,11 +65,13 @@ impl Key {
         Ok(Self::new(encoding, decoding, Trust::default()))
     }
 
+    /// The same secret, with other rules for the tokens that Hoshi did not make.
     #[must_use]
     pub fn trusting(&self, trust: Trust) -> Self {
         Self::new(self.0.encoding.clone(), self.0.decoding.clone(), trust)
     }
 
+    /// Makes a token that every holder of the secret takes.
     pub fn sign(&self, claims: &Claims) -> Result<String, KeyError> {
         #[derive(Serialize)]
         struct Issued<'a> {
@@ -80,17 +89,17 @@ impl Key {
 
     /// The claims of a token that has passed before, and still would.
     pub(crate) fn recall(&self, token: &str) -> Option<Arc<Claims>> {
-        let (claims, edition) = self.0.verified.get(token)?;
+        let (claims, version) = self.0.verified.get(token)?;
         let is_young = claims.exp > jsonwebtoken::get_current_timestamp();
-        (is_young && edition == self.edition()).then_some(claims)
+        (is_young && version == self.version()).then_some(claims)
     }
 
     /// Waits only if the token names a key that the JWKS may have gained.
     pub(crate) async fn verify(&self, token: &str) -> Result<Arc<Claims>, Refusal> {
-        let edition = self.edition();
+        let version = self.version();
         let header = jsonwebtoken::decode_header(token).map_err(|error| explain(&error))?;
         // The algorithm chooses the keys, so a public key is never taken for a secret.
-        let claims = match (header.alg, self.jwks()) {
+        let payload = match (header.alg, self.jwks()) {
             (Algorithm::HS256, _) => self.decode_shared(token).map_err(|error| explain(&error))?,
             (Algorithm::HS384 | Algorithm::HS512, _) | (_, None) => {
                 return Err(invalid("the token is signed by an algorithm that is not taken here"));
@@ -99,10 +108,16 @@ impl Key {
                 self.decode_public(token, algorithm, &jwks.keys_for(&header).await?)?
             }
         };
+        let mut claims = Claims::deserialize(&payload).map_err(|_| malformed())?;
+        // A provider's own `role` means something else, and its users can sometimes set it.
+        let own = || roles::named(payload.get("role").filter(|_| header.alg == Algorithm::HS256)?);
+        let granted =
+            self.0.trust.role_claim.as_ref().and_then(|path| roles::granted(&payload, path));
+        claims.role = granted.or_else(own).unwrap_or_default();
         field::player_id(&claims.sub, "sub").map_err(|refusal| invalid(&refusal.message))?;
         let claims = Arc::new(claims);
         if token.len() <= LONGEST_REMEMBERED_BYTES {
-            self.0.verified.insert(token.to_owned(), (Arc::clone(&claims), edition));
+            self.0.verified.insert(token.to_owned(), (Arc::clone(&claims), version));
         }
         Ok(claims)
     }
@@ -111,17 +126,18 @@ impl Key {
         Self(Arc::new(Keys { encoding, decoding, trust, verified: Cache::new(REMEMBERED_TOKENS) }))
     }
 
-    fn edition(&self) -> u64 {
-        self.jwks().map_or(0, Jwks::edition)
+    fn version(&self) -> u64 {
+        self.jwks().map_or(0, Jwks::version)
     }
 
-    fn decode_shared(&self, token: &str) -> Result<Claims, Error> {
-        let Trust { issuer, audience, .. } = &self.0.trust;
-        let check =
-            |issuer, audience| decode(token, &self.0.decoding, Algorithm::HS256, issuer, audience);
-        check(issuer.as_deref(), audience.as_deref()).or_else(|as_foreign| {
+    fn decode_shared(&self, token: &str) -> Result<Value, Error> {
+        let Trust { issuer, audiences, .. } = &self.0.trust;
+        let check = |issuer, audiences| {
+            decode(token, &self.0.decoding, Algorithm::HS256, issuer, audiences)
+        };
+        check(issuer.as_deref(), audiences.as_slice()).or_else(|as_foreign| {
             let has_expired = |error: &Error| matches!(error.kind(), ErrorKind::ExpiredSignature);
-            check(Some(OWN_ISSUER), None)
+            check(Some(OWN_ISSUER), &[])
                 .map_err(|as_own| if has_expired(&as_own) { as_own } else { as_foreign })
         })
     }
@@ -131,13 +147,10 @@ impl Key {
         token: &str,
         algorithm: Algorithm,
         keys: &[DecodingKey],
-    ) -> Result<Claims, Refusal> {
-        let Trust { issuer, audience, .. } = &self.0.trust;
+    ) -> Result<Value, Refusal> {
+        let Trust { issuer, audiences, .. } = &self.0.trust;
         for key in keys {
-            match decode(token, key, algorithm, issuer.as_deref(), audience.as_deref()) {
-                Ok(claims) if claims.role == Role::Service => {
-                    return Err(invalid("only the shared secret signs for the role 'service'"));
-                }
+            match decode(token, key, algorithm, issuer.as_deref(), audiences) {
                 Err(error) if matches!(error.kind(), ErrorKind::InvalidSignature) => {}
                 decoded => return decoded.map_err(|error| explain(&error)),
             }
@@ -151,8 +164,8 @@ fn decode(
     key: &DecodingKey,
     algorithm: Algorithm,
     issuer: Option<&str>,
-    audience: Option<&str>,
-) -> Result<Claims, Error> {
+    audiences: &[String],
+) -> Result<Value, Error> {
     let mut validation = Validation::new(algorithm);
     validation.leeway = LEEWAY_SECONDS;
     validation.validate_nbf = true;
@@ -161,8 +174,8 @@ fn decode(
         validation.set_issuer(&[issuer]);
         validation.required_spec_claims.insert("iss".to_owned());
     }
-    if let Some(audience) = audience {
-        validation.set_audience(&[audience]);
+    if !audiences.is_empty() {
+        validation.set_audience(audiences);
         validation.required_spec_claims.insert("aud".to_owned());
     }
     Ok(jsonwebtoken::decode(token, key, &validation)?.claims)
@@ -176,8 +189,12 @@ fn explain(error: &Error) -> Refusal {
         ErrorKind::InvalidAudience => invalid("the token is meant for another audience"),
         ErrorKind::InvalidIssuer => invalid("the token is from another issuer"),
         ErrorKind::MissingRequiredClaim(claim) => invalid(&format!("the token has no {claim}")),
-        _ => invalid("expected a signed JWT with sub, exp and a known role"),
+        _ => malformed(),
     }
+}
+
+fn malformed() -> Refusal {
+    invalid("expected a signed JWT with sub and exp")
 }
 
 fn invalid(why: &str) -> Refusal {
@@ -198,6 +215,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::Role;
 
     const SECRET: &[u8] = &[7; 32];
     const FUTURE: u64 = 1 << 40;
@@ -247,7 +265,7 @@ mod tests {
             json!({"exp": FUTURE}),
             json!({"sub": "", "exp": FUTURE}),
             json!({"sub": "a\nb", "exp": FUTURE}),
-            json!({"sub": "kuro", "exp": FUTURE, "role": "emperor"}),
+            json!({"sub": "app", "exp": FUTURE, "role": "backend", "player_prefix": 7}),
             json!({"sub": "kuro", "exp": FUTURE, "nbf": FUTURE - 1}),
         ] {
             assert_eq!(verify(&claims, SECRET), Err(Reason::TokenInvalid), "{claims}");

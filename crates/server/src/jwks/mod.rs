@@ -1,5 +1,6 @@
 //! An identity provider's public keys, which follow its rotations.
 
+mod error;
 mod set;
 mod source;
 
@@ -14,9 +15,10 @@ use jsonwebtoken::{DecodingKey, Header};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
+pub use self::error::JwksError;
 use self::set::KeySet;
 use self::source::Source;
-use crate::{Authorities, HttpError};
+use crate::Authorities;
 
 /// However many unknown keys are shown, the provider is left in peace for this long.
 const PAUSE: Duration = Duration::from_secs(2);
@@ -25,24 +27,13 @@ const FETCH_LIMIT: Duration = Duration::from_secs(5);
 const WAIT_LIMIT: Duration = Duration::from_secs(8);
 const MOST_WAITING: usize = 1024;
 
-#[derive(Debug, thiserror::Error)]
-pub enum JwksError {
-    #[error(transparent)]
-    Address(#[from] HttpError),
-    #[error("it cannot be read: {0}")]
-    Read(String),
-    #[error("it is not a JWKS: {0}")]
-    Json(serde_json::Error),
-    #[error("it has no RSA, P-256, P-384 or Ed25519 key for signatures")]
-    NoKey,
-}
-
+/// A JSON Web Key Set, kept up to date with its file or URL.
 pub struct Jwks {
     source: Source,
     refresh: Duration,
     known: watch::Sender<Known>,
     /// Rises whenever the keys change.
-    edition: AtomicU64,
+    version: AtomicU64,
     fetches_begun: AtomicU64,
     wanted: Notify,
     waiting: Semaphore,
@@ -75,8 +66,8 @@ impl Jwks {
         Ok(Self::new(Source::at(url, authorities)?, refresh, KeySet::default()))
     }
 
-    pub(crate) fn edition(&self) -> u64 {
-        self.edition.load(SeqCst)
+    pub(crate) fn version(&self) -> u64 {
+        self.version.load(SeqCst)
     }
 
     /// The keys that may have signed a token. It finds none only in a set newer than the token.
@@ -120,7 +111,7 @@ impl Jwks {
             Ok(keys) if keys != known.keys => {
                 tracing::info!(keys = keys.len(), "took up a new JWKS");
                 known.keys = keys;
-                self.edition.fetch_add(1, SeqCst);
+                self.version.fetch_add(1, SeqCst);
             }
             Err(error) if !failed_before => tracing::warn!(%error, "keeping the old JWKS, if any"),
             Ok(_) | Err(_) => {}
@@ -132,7 +123,7 @@ impl Jwks {
             source,
             refresh,
             known: watch::Sender::new(Known { keys, ..Known::default() }),
-            edition: 0.into(),
+            version: 0.into(),
             fetches_begun: 0.into(),
             wanted: Notify::new(),
             waiting: Semaphore::new(MOST_WAITING),

@@ -1,10 +1,12 @@
 //! Which of a document's keys may check which token.
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use jsonwebtoken::jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyOperations, PublicKeyUse};
 use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Header};
 use serde::Deserialize;
 
-use super::JwksError;
+use super::error::JwksError;
 
 /// A token that names no key is tried against each, and anyone can send one.
 const MOST_TRIED: usize = 8;
@@ -20,7 +22,7 @@ impl KeySet {
             keys: Vec<serde_json::Value>,
         }
         let listed = serde_json::from_slice::<Document>(bytes).map_err(JwksError::Json)?.keys;
-        let keys = listed.iter().filter_map(|key| Jwk::deserialize(key).ok());
+        let keys = listed.iter().filter_map(|key| Jwk::deserialize(key).ok()).map(normalize);
         Ok(Self(keys.filter(is_usable).collect()))
     }
 
@@ -37,6 +39,26 @@ impl KeySet {
         let keys = self.0.iter().filter(|key| is_named(key) && signs_by(key, header.alg));
         keys.filter_map(|key| DecodingKey::from_jwk(key).ok()).take(MOST_TRIED).collect()
     }
+}
+
+/// RFC 7518 asks for unpadded base64url, and for RSA's numbers with no leading zero. Some providers
+/// publish what their own libraries give them instead, and the verifier would refuse that.
+fn normalize(mut key: Jwk) -> Jwk {
+    let is_rsa = matches!(key.algorithm, AlgorithmParameters::RSA(_));
+    let fields = match &mut key.algorithm {
+        AlgorithmParameters::RSA(key) => vec![&mut key.n, &mut key.e],
+        AlgorithmParameters::EllipticCurve(key) => vec![&mut key.x, &mut key.y],
+        AlgorithmParameters::OctetKeyPair(key) => vec![&mut key.x],
+        _ => Vec::new(),
+    };
+    for field in fields {
+        *field = field.trim_end_matches('=').replace('+', "-").replace('/', "_");
+        if is_rsa && let Ok(bytes) = URL_SAFE_NO_PAD.decode(&*field) {
+            let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
+            *field = URL_SAFE_NO_PAD.encode(&bytes[zeros..]);
+        }
+    }
+    key
 }
 
 fn is_usable(key: &Jwk) -> bool {

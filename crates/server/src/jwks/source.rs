@@ -9,7 +9,7 @@ use http::header::ACCEPT;
 use http_body_util::{BodyExt, Limited};
 use tower::BoxError;
 
-use super::JwksError;
+use super::error::JwksError;
 use crate::{Authorities, HttpClient};
 
 const MOST_BYTES: usize = 1 << 20;

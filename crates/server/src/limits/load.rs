@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
 
-use super::{Limits, overloaded};
+use super::settings::Limits;
 
 /// A long message counts as one more call for each of these, which bounds their memory.
 const BYTES_A_SLOT: usize = 64 << 10;
+const RETRY_OVERLOAD_AFTER: Duration = Duration::from_millis(250);
 
 /// Each value is the quarters of the limit up to which such a call is taken.
 #[derive(Clone, Copy)]
@@ -19,6 +22,7 @@ pub(crate) enum Priority {
     RunningGame = 4,
 }
 
+/// The calls in flight in this process.
 pub(crate) struct Load {
     most: usize,
     taken: Arc<AtomicUsize>,
@@ -36,6 +40,7 @@ impl Load {
         Self { most: limits.max_calls as usize, taken: Arc::default() }
     }
 
+    /// Counts a call, or refuses it with `OVERLOADED`.
     pub fn enter(&self, priority: Priority) -> Result<Slot, Refusal> {
         let ceiling = self.most * priority as usize / 4;
         let mut slot = Slot { taken: Arc::clone(&self.taken), held: 0, ceiling };
@@ -45,6 +50,7 @@ impl Load {
 }
 
 impl Slot {
+    /// Counts the call once more for each part of a long message.
     pub fn weigh(&mut self, message_bytes: usize) -> Result<(), Refusal> {
         // However low the limit, a process with nothing else to do takes the longest message.
         match (message_bytes / BYTES_A_SLOT).min(self.ceiling - self.held) {
@@ -62,6 +68,11 @@ impl Slot {
         self.held += more;
         Ok(())
     }
+}
+
+/// The refusal for a process that is full, whoever has filled it.
+pub(crate) fn overloaded(why: &str) -> Refusal {
+    Refusal::new(Reason::Overloaded, why).retry_after(RETRY_OVERLOAD_AFTER)
 }
 
 impl Drop for Slot {

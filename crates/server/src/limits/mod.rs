@@ -1,56 +1,17 @@
 //! How much one caller may ask of a process, and how much all of them together.
 
+mod accounts;
+mod cpu;
 mod load;
-mod rates;
+mod reply;
+mod settings;
+mod share;
 mod streams;
 
-use std::time::Duration;
-
-use clap::value_parser;
-use hoshi_proto::Refusal;
-use hoshi_proto::v1::Reason;
-
-pub(crate) use self::load::{Load, Priority, Slot};
-pub(crate) use self::rates::Rates;
+pub(crate) use self::accounts::{Account, Accounts};
+pub(crate) use self::load::{Load, Priority, Slot, overloaded};
+pub(crate) use self::reply::{Payer, meter_reply};
+pub use self::settings::Limits;
+pub(crate) use self::share::Class;
+pub use self::share::{CallerId, offload};
 pub(crate) use self::streams::Streams;
-use crate::time_setting;
-
-const HEADING: &str = "Limits of each process";
-const RETRY_OVERLOAD_AFTER: Duration = Duration::from_millis(250);
-
-#[derive(Clone, Debug, clap::Args)]
-pub struct Limits {
-    /// Calls a second by or for one player, who may make four seconds' worth at once
-    #[arg(long, env = "HOSHI_MAX_PLAYER_RATE", value_name = "N", default_value_t = 50, value_parser = count(), help_heading = HEADING)]
-    pub max_player_rate: u32,
-    /// The same for a backend's calls that name no player, and for a moderator's or an admin's
-    #[arg(long, env = "HOSHI_MAX_BACKEND_RATE", value_name = "N", default_value_t = 5000, value_parser = count(), help_heading = HEADING)]
-    pub max_backend_rate: u32,
-    /// Calls in flight. New games get half of them, and only running games get the last quarter
-    #[arg(long, env = "HOSHI_MAX_CALLS", value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(4..=1_000_000), help_heading = HEADING)]
-    pub max_calls: u32,
-    /// Open streams of one player, moderator or admin
-    #[arg(long, env = "HOSHI_MAX_PLAYER_STREAMS", value_name = "N", default_value_t = 200, value_parser = count(), help_heading = HEADING)]
-    pub max_player_streams: u32,
-    /// Open streams
-    #[arg(long, env = "HOSHI_MAX_STREAMS", value_name = "N", default_value_t = 100_000, value_parser = count(), help_heading = HEADING)]
-    pub max_streams: u32,
-    /// Open connections
-    #[arg(long, env = "HOSHI_MAX_CONNECTIONS", value_name = "N", default_value_t = 16_000, value_parser = count(), help_heading = HEADING)]
-    pub max_connections: u32,
-    /// When a client is asked to reconnect, give or take a tenth, so that new processes get their
-    /// share. Its open streams go on
-    #[arg(long, env = "HOSHI_MAX_CONNECTION_AGE", value_name = "TIME", default_value = "10m", value_parser = time_setting, help_heading = HEADING)]
-    pub max_connection_age: Duration,
-    /// How long a request's message may take to arrive
-    #[arg(long, env = "HOSHI_REQUEST_READ_TIMEOUT", value_name = "TIME", default_value = "20s", value_parser = time_setting, help_heading = HEADING)]
-    pub request_read_timeout: Duration,
-}
-
-fn count() -> clap::builder::RangedI64ValueParser<u32> {
-    value_parser!(u32).range(1..=1_000_000)
-}
-
-pub(crate) fn overloaded(why: &str) -> Refusal {
-    Refusal::new(Reason::Overloaded, why).retry_after(RETRY_OVERLOAD_AFTER)
-}

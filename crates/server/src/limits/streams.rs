@@ -1,4 +1,4 @@
-//! Open streams.
+//! Counts open streams: by owner, by connection and in all.
 
 use std::collections::HashMap;
 use std::pin::Pin;
@@ -14,8 +14,9 @@ use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 use tonic::body::Body;
 
-use super::{Limits, overloaded};
-use crate::listener::Origin;
+use super::load::overloaded;
+use super::settings::Limits;
+use crate::peer::Peer;
 use crate::{Caller, Role};
 
 pub(crate) struct Streams {
@@ -44,8 +45,8 @@ enum Owner {
     Anonymous,
 }
 
-/// A stream's place, given back when dropped.
-pub(crate) struct Place {
+/// Counts a stream as open until it is dropped.
+pub(crate) struct StreamPermit {
     counts: Shared,
     owner: Owner,
     _on_connection: Option<OwnedSemaphorePermit>,
@@ -63,11 +64,12 @@ impl Streams {
         Self { limits: limits.clone(), counts }
     }
 
-    pub fn open(&self, caller: &Caller, origin: &Origin) -> Result<Place, Refusal> {
-        let on_connection = Arc::clone(&origin.watches).try_acquire_owned().map_err(|_| {
+    /// Counts a caller's stream, or refuses it if any of the limits has been reached.
+    pub fn open(&self, caller: &Caller, peer: &Peer) -> Result<StreamPermit, Refusal> {
+        let on_connection = Arc::clone(&peer.watches).try_acquire_owned().map_err(|_| {
             Refusal::new(Reason::TooManyStreams, "this connection is full of streams: open another")
         })?;
-        let most = self.limits.max_player_streams;
+        let most = self.limits.max_player_streams();
         let owner = match (caller.any_player(), caller.role()) {
             (Some(player), _) => Owner::Player(player.into()),
             (None, Role::Moderator | Role::Admin) => Owner::Staff(caller.subject().into()),
@@ -78,30 +80,30 @@ impl Streams {
             let message = format!("a player may have {most} streams open: close one first");
             return Err(Refusal::new(Reason::TooManyStreams, message));
         }
-        if counts.total >= self.limits.max_streams {
+        if counts.total >= self.limits.max_streams() {
             return Err(overloaded("the server has too many streams open"));
         }
         counts.total += 1;
-        Ok(self.place(&mut counts, owner, Some(on_connection)))
+        Ok(self.permit(&mut counts, owner, Some(on_connection)))
     }
 
     /// These are counted apart, so that those with no token cannot shut out players.
-    pub fn open_anonymous(&self) -> Result<Place, Refusal> {
+    pub fn open_anonymous(&self) -> Result<StreamPermit, Refusal> {
         let mut counts = self.counts.lock();
         if counts.of(&Owner::Anonymous) >= self.limits.max_connections {
             return Err(overloaded("the server has too many streams of health and reflection"));
         }
-        Ok(self.place(&mut counts, Owner::Anonymous, None))
+        Ok(self.permit(&mut counts, Owner::Anonymous, None))
     }
 
-    fn place(
+    fn permit(
         &self,
         counts: &mut Counts,
         owner: Owner,
-        permit: Option<OwnedSemaphorePermit>,
-    ) -> Place {
+        on_connection: Option<OwnedSemaphorePermit>,
+    ) -> StreamPermit {
         *counts.by_owner.entry(owner.clone()).or_default() += 1;
-        Place { counts: self.counts.clone(), owner, _on_connection: permit }
+        StreamPermit { counts: self.counts.clone(), owner, _on_connection: on_connection }
     }
 }
 
@@ -117,14 +119,14 @@ impl Counts {
     }
 }
 
-impl Place {
-    /// Keeps the place for as long as the response lasts.
+impl StreamPermit {
+    /// Keeps the permit for as long as the response lasts.
     pub fn hold_for(self, response: Response<Body>) -> Response<Body> {
-        response.map(|body| Body::new(Holding { body, _place: self }))
+        response.map(|body| Body::new(WithPermit { body, _permit: self }))
     }
 }
 
-impl Drop for Place {
+impl Drop for StreamPermit {
     fn drop(&mut self) {
         let mut counts = self.counts.lock();
         counts.total -= u32::from(self.owner != Owner::Anonymous);
@@ -135,12 +137,12 @@ impl Drop for Place {
     }
 }
 
-struct Holding {
+struct WithPermit {
     body: Body,
-    _place: Place,
+    _permit: StreamPermit,
 }
 
-impl http_body::Body for Holding {
+impl http_body::Body for WithPermit {
     type Data = Bytes;
     type Error = Status;
 

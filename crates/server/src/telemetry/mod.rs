@@ -1,26 +1,29 @@
 //! JSON logs on standard error, Prometheus metrics, and OTLP export as `OTEL_*` variables ask.
 
+mod error;
 mod log_line;
+mod otlp;
 mod trace;
 
-use std::{env, io};
+use std::io;
 
 use opentelemetry::trace::TracerProvider;
 use opentelemetry::{KeyValue, global};
 use opentelemetry_appender_tracing::layer::OpenTelemetryTracingBridge;
-use opentelemetry_otlp::{ExporterBuildError, LogExporter, MetricExporter, WithTonicConfig};
+use opentelemetry_otlp::{LogExporter, MetricExporter};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::logs::SdkLoggerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use prometheus::Registry;
-use tonic::transport::{Certificate, ClientTlsConfig};
 use tracing::Metadata;
 use tracing_subscriber::filter::{LevelFilter, Targets, filter_fn};
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
+pub use self::error::TelemetryError;
 use self::log_line::Traced;
+use self::otlp::{exports, secured, variable};
 pub(crate) use self::trace::server_span;
 pub use self::trace::{continue_trace, exports_traces, inject_trace_context, traceparent};
 
@@ -36,22 +39,6 @@ pub struct Telemetry {
     metrics: SdkMeterProvider,
     traces: Option<SdkTracerProvider>,
     logs: Option<SdkLoggerProvider>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum TelemetryError {
-    #[error("cannot export by OTLP; check the OTEL_EXPORTER_OTLP_* variables")]
-    Otlp(#[from] ExporterBuildError),
-    #[error("cannot read OTEL_EXPORTER_OTLP_CERTIFICATE")]
-    Certificate(#[source] io::Error),
-    #[error("cannot export metrics")]
-    Prometheus(#[from] opentelemetry_sdk::error::OTelSdkError),
-    #[error("the log filter is malformed")]
-    Filter(#[from] tracing_subscriber::filter::ParseError),
-    #[error("the log filter names no level")]
-    Level(#[from] tracing_subscriber::filter::LevelParseError),
-    #[error("cannot set up logging")]
-    Subscriber(#[from] tracing_subscriber::util::TryInitError),
 }
 
 impl Telemetry {
@@ -129,38 +116,6 @@ impl Telemetry {
 
 fn is_ours(metadata: &Metadata<'_>) -> bool {
     metadata.target().starts_with("hoshi")
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// A signal's own variable, or else the one for all signals.
-fn otlp_variable(signal: &str, name: &str) -> Option<String> {
-    variable(&format!("OTEL_EXPORTER_OTLP_{signal}_{name}"))
-        .or_else(|| variable(&format!("OTEL_EXPORTER_OTLP_{name}")))
-}
-
-/// Left to itself, an exporter trusts no certificate at all.
-fn secured<B: WithTonicConfig>(exporter: B, signal: &str) -> Result<B, TelemetryError> {
-    if otlp_variable(signal, "ENDPOINT").is_some_and(|url| url.starts_with("http://")) {
-        return Ok(exporter);
-    }
-    let tls = ClientTlsConfig::new();
-    Ok(exporter.with_tls_config(match otlp_variable(signal, "CERTIFICATE") {
-        Some(file) => {
-            let pem = std::fs::read(file).map_err(TelemetryError::Certificate)?;
-            tls.ca_certificate(Certificate::from_pem(pem))
-        }
-        None => tls.with_native_roots(),
-    }))
-}
-
-/// A signal is exported only once an endpoint is named, so that a bare start calls nobody.
-fn exports(signal: &str) -> bool {
-    otlp_variable(signal, "ENDPOINT").is_some()
-        && variable(&format!("OTEL_{signal}_EXPORTER")).is_none_or(|exporter| exporter != "none")
-        && variable("OTEL_SDK_DISABLED").is_none_or(|value| !value.eq_ignore_ascii_case("true"))
 }
 
 fn resource(service: &str) -> Resource {

@@ -16,7 +16,8 @@ use tracing::Span;
 use tracing::field::Empty;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
-use super::{TelemetryError, secured, variable};
+use super::error::TelemetryError;
+use super::otlp::{secured, variable};
 
 /// Exporting every span would add about two thirds to the cost of a move.
 const DEFAULT_SAMPLING: f64 = 0.01;

@@ -159,6 +159,24 @@ tests:
             exp_annotations:
               summary: Over 2% of the calls to a service fail.
               runbook: docs/observability.md#hoshicallsfailing
+  # Neither of these two is over 2% alone.
+  - interval: 1m
+    input_series:
+      - series: rpc_server_call_duration_seconds_count{job="hoshi-match", rpc_response_status_code="OK"}
+        values: 0+100x30
+      - series: rpc_server_call_duration_seconds_count{job="hoshi-match", rpc_response_status_code="CANCELLED"}
+        values: 0x10 2+2x20
+      - series: rpc_server_call_duration_seconds_count{job="hoshi-match", rpc_response_status_code="DEADLINE_EXCEEDED"}
+        values: 0x10 2+2x20
+    alert_rule_test:
+      - {eval_time: 10m, alertname: HoshiCallsFailing}
+      - eval_time: 25m
+        alertname: HoshiCallsFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, job: hoshi-match}
+            exp_annotations:
+              summary: Over 2% of the calls to a service fail.
+              runbook: docs/observability.md#hoshicallsfailing
   - interval: 1m
     input_series:
       - series: up{job="hoshi-rules", instance="a"}

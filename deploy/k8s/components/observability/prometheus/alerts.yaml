@@ -78,7 +78,7 @@ groups:
       - alert: HoshiCallsFailing
         expr: |
           sum by (job) (rate(rpc_server_call_duration_seconds_count{job=~"hoshi-.+",
-            rpc_response_status_code=~"UNKNOWN|INTERNAL|UNAVAILABLE|DATA_LOSS"}[5m]))
+            rpc_response_status_code=~"UNKNOWN|INTERNAL|UNAVAILABLE|DATA_LOSS|DEADLINE_EXCEEDED|CANCELLED"}[5m]))
           / sum by (job) (rate(rpc_server_call_duration_seconds_count{job=~"hoshi-.+"}[5m])) > 0.02
         for: 5m
         labels: {severity: critical}

@@ -1,6 +1,6 @@
 //! Sorts the public port's requests: gRPC, a browser's gRPC-Web, and files.
 
-use std::convert::Infallible;
+use std::convert::{Infallible, identity};
 use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,16 +17,20 @@ use tower_http::cors::{AllowHeaders, Any, CorsLayer};
 
 use crate::Asset;
 use crate::gate::Gate;
-use crate::listener::{Answer, Handler, Origin};
+use crate::limits::meter_reply;
+use crate::listener::{Answer, Handler};
+use crate::peer::{Peer, pings_reach_client};
 
-pub(crate) struct Front {
+/// Sends each request of the public port to the gate or to a file.
+pub(crate) struct Router {
     gate: Arc<Gate>,
     assets: Vec<Asset>,
     cors: CorsLayer,
+    behind_proxy: bool,
 }
 
-impl Front {
-    pub fn new(gate: Arc<Gate>, assets: Vec<Asset>) -> Self {
+impl Router {
+    pub fn new(gate: Arc<Gate>, assets: Vec<Asset>, behind_proxy: bool) -> Self {
         let exposed = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_HEADER];
         // Tokens are never cookies, so a page of any origin can only use one that it was given.
         let cors = CorsLayer::new()
@@ -35,16 +39,18 @@ impl Front {
             .allow_headers(AllowHeaders::mirror_request())
             .expose_headers(exposed.map(HeaderName::from_static))
             .max_age(Duration::from_secs(24 * 60 * 60));
-        Self { gate, assets, cors }
+        Self { gate, assets, cors, behind_proxy }
     }
 
     pub fn into_handler(self) -> Handler {
-        Arc::new(move |request, origin| self.answer(request, origin))
+        Arc::new(move |request, peer| self.answer(request, peer))
     }
 
-    fn answer(&self, request: Request<Incoming>, origin: &Origin) -> Answer {
+    fn answer(&self, request: Request<Incoming>, peer: &Peer) -> Answer {
+        // Asked here, since the gRPC-Web layer makes every request look like HTTP/2.
+        let pinged = !self.behind_proxy && pings_reach_client(&request);
         if is_native(&request) {
-            return self.gate.call(request, origin);
+            return self.gate.call(request, peer, pinged, meter_reply);
         }
         if request.method() == Method::GET {
             let path = request.uri().path().trim_end_matches('/');
@@ -52,13 +58,13 @@ impl Front {
                 return Box::pin(ready(asset.response()));
             }
         }
-        let (gate, origin) = (Arc::clone(&self.gate), origin.clone());
+        let (gate, peer) = (Arc::clone(&self.gate), peer.clone());
         let gate = service_fn(move |request: Request<Body>| {
-            gate.call(request, &origin).map(Ok::<_, Infallible>)
+            gate.call(request, &peer, pinged, identity).map(Ok::<_, Infallible>)
         });
         // Outside the gate, so that a browser can read the gate's refusals.
         let web = self.cors.layer(GrpcWebLayer::new().layer(gate));
-        Box::pin(web.oneshot(request).map(|Ok(response)| response))
+        Box::pin(web.oneshot(request).map(|Ok(response)| meter_reply(response)))
     }
 }
 
