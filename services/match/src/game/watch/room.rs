@@ -1,7 +1,7 @@
-//! What a game's watchers on this pod share with its keeper.
+//! What a game's watchers on this pod share with its follower.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::v1::WatchGameResponse;
@@ -10,9 +10,10 @@ use tokio::sync::{Notify, broadcast};
 
 use crate::game::Head;
 
-/// A watcher or a keeper that falls further behind than this reads the log instead.
+/// A watcher or a follower that falls further behind than this reads the log instead.
 const BACKLOG: usize = 16;
 
+/// One game's watchers on this pod.
 pub(super) struct Room {
     state: Mutex<State>,
     pub wake: Notify,
@@ -24,25 +25,33 @@ struct State {
     head: Head,
     visitors: usize,
     streams: ByColor<Streams>,
-    mail: Mail,
+    pending: Pending,
 }
 
 /// One player's streams that count as presence.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Streams {
-    pub open: usize,
-    /// The last sign of life on any that has closed.
+    /// Those whose client the server's pings reach.
+    pub pinged: usize,
+    /// The last sign of life on any of those that has closed.
     pub last_heard: Option<Instant>,
+    /// Those that stand on the player's lease instead.
+    leased: usize,
+    /// When the player last renewed their lease through this pod.
+    pub renewed: Option<Instant>,
+    /// The last leased stream was closed and is not about to be resumed, so the lease is to end.
+    pub ends_lease: bool,
 }
 
-/// What the keeper has to do.
+/// What the follower has to do.
 #[derive(Default)]
-pub(super) struct Mail {
+pub(super) struct Pending {
+    /// Messages from the game's channel.
     pub published: Vec<Vec<u8>>,
     /// Something may have been missed.
-    pub doubt: bool,
+    pub recheck: bool,
     /// The watchers need a heartbeat.
-    pub announce: bool,
+    pub heartbeat: bool,
 }
 
 /// A message that takes a watcher from one head to another. With no message, a cue to check.
@@ -52,24 +61,29 @@ pub(super) struct Update {
     pub message: Option<WatchGameResponse>,
 }
 
+/// Who is watching, as far as presence is concerned.
 pub struct Visitor {
     /// The seat whose presence the stream is.
     pub seat: Option<Color>,
+    /// The stream's connection, if the server's pings reach the client.
     pub heard: Option<LastHeard>,
 }
 
 /// A watcher's place in a room, given up when dropped.
-pub(super) struct Visit {
-    room: Arc<Room>,
+pub(super) struct Subscription {
+    pub room: Arc<Room>,
     visitor: Visitor,
     pub updates: broadcast::Receiver<Arc<Update>>,
     /// The head that `updates` goes on from.
     pub head: Head,
+    /// The server has asked the client to resume, so the end of this stream is no drop.
+    pub will_resume: bool,
 }
 
 impl Room {
     pub(super) fn new(head: Head) -> Self {
-        let state = State { head, visitors: 0, streams: ByColor::default(), mail: Mail::default() };
+        let state =
+            State { head, visitors: 0, streams: ByColor::default(), pending: Pending::default() };
         Self {
             state: Mutex::new(state),
             wake: Notify::new(),
@@ -77,46 +91,62 @@ impl Room {
         }
     }
 
-    pub(super) fn enter(self: &Arc<Self>, visitor: Visitor) -> Visit {
+    pub(super) fn enter(self: &Arc<Self>, visitor: Visitor) -> Subscription {
         let mut state = self.lock();
         state.visitors += 1;
         if let Some(seat) = visitor.seat {
-            state.streams[seat].open += 1;
+            let streams = &mut state.streams[seat];
+            match visitor.heard {
+                Some(_) => streams.pinged += 1,
+                None => (streams.leased, streams.ends_lease) = (streams.leased + 1, false),
+            }
             self.wake.notify_one();
         }
-        Visit {
+        Subscription {
             room: Arc::clone(self),
             visitor,
             updates: self.updates.subscribe(),
             head: state.head,
+            will_resume: false,
         }
     }
 
     pub(super) fn post(&self, message: &[u8]) {
-        self.with_mail(|mail| match mail.published.len() {
-            ..BACKLOG => mail.published.push(message.to_vec()),
-            _ => mail.doubt = true,
+        self.with_pending(|pending| match pending.published.len() {
+            ..BACKLOG => pending.published.push(message.to_vec()),
+            _ => pending.recheck = true,
         });
     }
 
-    pub(super) fn doubt(&self) {
-        self.with_mail(|mail| mail.doubt = true);
+    pub(super) fn recheck(&self) {
+        self.with_pending(|pending| pending.recheck = true);
     }
 
-    pub(super) fn announce(&self) {
-        self.with_mail(|mail| mail.announce = true);
+    pub(super) fn request_heartbeat(&self) {
+        self.with_pending(|pending| pending.heartbeat = true);
     }
 
-    pub(super) fn take_mail(&self) -> Mail {
-        std::mem::take(&mut self.lock().mail)
+    pub(super) fn take_pending(&self) -> Pending {
+        std::mem::take(&mut self.lock().pending)
     }
 
     pub(super) fn streams(&self) -> ByColor<Streams> {
         self.lock().streams
     }
 
+    pub(super) fn note_renewal(&self, seat: Color) {
+        let streams = &mut self.lock().streams[seat];
+        (streams.renewed, streams.ends_lease) = (Some(Instant::now()), false);
+    }
+
+    pub(super) fn note_lease_ended(&self, seat: Color) {
+        self.lock().streams[seat].ends_lease = false;
+    }
+
+    /// Whether it has no watcher, and no lease is still to be ended.
     pub(super) fn is_empty(&self) -> bool {
-        self.lock().visitors == 0
+        let state = self.lock();
+        state.visitors == 0 && Color::BOTH.into_iter().all(|seat| !state.streams[seat].ends_lease)
     }
 
     pub(super) fn send(&self, update: Update) {
@@ -126,8 +156,8 @@ impl Room {
         let _ = self.updates.send(Arc::new(update));
     }
 
-    fn with_mail(&self, change: impl FnOnce(&mut Mail)) {
-        change(&mut self.lock().mail);
+    fn with_pending(&self, change: impl FnOnce(&mut Pending)) {
+        change(&mut self.lock().pending);
         self.wake.notify_one();
     }
 
@@ -136,15 +166,20 @@ impl Room {
     }
 }
 
-impl Drop for Visit {
+impl Drop for Subscription {
     fn drop(&mut self) {
         let mut state = self.room.lock();
         state.visitors -= 1;
         if let Some(seat) = self.visitor.seat {
-            let silence = self.visitor.heard.as_ref().map_or(Duration::ZERO, LastHeard::silence);
             let streams = &mut state.streams[seat];
-            streams.open -= 1;
-            streams.last_heard = streams.last_heard.max(Instant::now().checked_sub(silence));
+            if let Some(heard) = &self.visitor.heard {
+                let last_heard = Instant::now().checked_sub(heard.silence());
+                streams.pinged -= 1;
+                streams.last_heard = streams.last_heard.max(last_heard);
+            } else {
+                streams.leased -= 1;
+                streams.ends_lease = streams.leased == 0 && !self.will_resume;
+            }
         }
         self.room.wake.notify_one();
     }

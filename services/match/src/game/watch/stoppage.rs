@@ -23,7 +23,7 @@ impl Stoppage {
         Self { credit: credit(reading), from: now, until: now }
     }
 
-    /// Takes any new credit to have only just ended, since keepers are woken when clocks shift.
+    /// Takes any new credit to have only just ended, since followers are woken when clocks shift.
     pub(super) fn updated(self, reading: Reading, now: Instant) -> Self {
         let credit = credit(reading);
         match now.checked_sub((credit - self.credit).into()) {

@@ -2,15 +2,23 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use futures_util::{Stream, stream};
+use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{Reason, WatchGameResponse};
+use hoshi_server::offload;
+use tokio::time::sleep_until;
 
-use super::room::Visit;
-use super::{Rooms, Visitor};
+use super::follower::Follower;
+use super::room::{Subscription, Visitor};
+use super::rooms::Rooms;
 use crate::game::api::view::{self, View};
+use crate::game::domain::Command;
+use crate::game::store::Log;
 use crate::game::{GameId, Head, Record};
+use crate::presence::Link;
 
 /// The most events that a reader which is far behind holds in memory.
 const CATCH_UP_BATCH: usize = 128;
@@ -18,11 +26,21 @@ const CATCH_UP_BATCH: usize = 128;
 struct Watcher {
     rooms: Arc<Rooms>,
     id: GameId,
-    visit: Visit,
+    subscription: Subscription,
     /// Where the reader will be once it has had all of `ready`.
     head: Head,
     ready: VecDeque<WatchGameResponse>,
     behind: bool,
+    /// Set for a player's stream that the server cannot ping.
+    lease: Option<Lease>,
+}
+
+#[derive(Clone, Copy)]
+struct Lease {
+    seat: Color,
+    /// How long after a renewal the client is asked to resume. It has the rest of the lease to do so.
+    resume_after: Duration,
+    is_renewed: bool,
 }
 
 /// Starts after `cursor`, or with a snapshot of `record`. An error is the stream's last item.
@@ -30,33 +48,71 @@ pub fn watch(
     rooms: &Arc<Rooms>,
     record: &Arc<Record>,
     cursor: Option<Head>,
-    visitor: Visitor,
+    mut visitor: Visitor,
 ) -> impl Stream<Item = Result<WatchGameResponse, Refusal>> + use<> {
-    let visit = rooms.enter(record, visitor);
+    visitor.seat = visitor.seat.filter(|&seat| record.game.tracks(seat));
+    let resume_after = Duration::from(record.game.terms.policy.presence_lease) * 3 / 5;
+    let lease = visitor.seat.filter(|_| visitor.heard.is_none());
+    let lease = lease.map(|seat| Lease { seat, resume_after, is_renewed: false });
+    let follow = |room| Follower::new(Arc::clone(rooms), room, Arc::clone(record)).run();
+    let subscription = rooms.enter(record, visitor, follow);
     let view = View::now(record, &rooms.games);
     let head = cursor.unwrap_or(record.head);
     let first = match cursor {
         None => Some(view.snapshot_message(false)),
         Some(cursor) => (cursor == record.head).then(|| view.heartbeat_message()),
     };
-    let behind = head != record.head || visit.head.length > head.length;
+    let behind = head != record.head || subscription.head.length > head.length;
     let watcher = Watcher {
         rooms: Arc::clone(rooms),
         id: record.id,
-        visit,
+        subscription,
         head,
         ready: first.into_iter().collect(),
         behind,
+        lease,
     };
     stream::unfold(Some(watcher), |watcher| async {
         let mut watcher = watcher?;
-        let next = watcher.next().await;
+        let next = match watcher.lease {
+            // Boxed, so that other streams do not hold the space of a commit and a timer.
+            Some(lease) => Box::pin(watcher.next_within(lease)).await,
+            None => watcher.next().await,
+        };
         let watcher = next.is_ok().then_some(watcher);
         Some((next, watcher))
     })
 }
 
 impl Watcher {
+    /// The next message of a leased stream, or `RESUME_STREAM` once a sign of life is due.
+    async fn next_within(&mut self, lease: Lease) -> Result<WatchGameResponse, Refusal> {
+        let room = Arc::clone(&self.subscription.room);
+        if !lease.is_renewed {
+            self.lease = Some(Lease { is_renewed: true, ..lease });
+            room.note_renewal(lease.seat);
+            let renew = |_: &Record| Ok(Command::Link(lease.seat, Link::Lease).into());
+            match self.rooms.games.execute(self.id, renew).await {
+                // A full Redis stops no reads, and cannot record a drop either.
+                Err(refusal) if refusal.reason != Reason::StoreFull => return Err(refusal),
+                _ => {}
+            }
+        }
+        let sign_is_due = async {
+            let due = || Some(room.streams()[lease.seat].renewed? + lease.resume_after);
+            while let Some(due) = due().filter(|&due| due > Instant::now()) {
+                sleep_until(due.into()).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            next = self.next() => return next,
+            () = sign_is_due => {}
+        }
+        self.subscription.will_resume = true;
+        Err(Refusal::new(Reason::ResumeStream, "call again at once with the last cursor"))
+    }
+
     async fn next(&mut self) -> Result<WatchGameResponse, Refusal> {
         loop {
             if let Some(message) = self.ready.pop_front() {
@@ -69,7 +125,8 @@ impl Watcher {
                 Box::pin(self.catch_up()).await?;
                 continue;
             }
-            let received = self.rooms.draining.run_until_cancelled(self.visit.updates.recv()).await;
+            let received =
+                self.rooms.draining().run_until_cancelled(self.subscription.updates.recv()).await;
             let Ok(update) = received.ok_or(Reason::ShuttingDown)? else {
                 self.behind = true;
                 continue;
@@ -88,20 +145,14 @@ impl Watcher {
     }
 
     async fn catch_up(&mut self) -> Result<(), Refusal> {
-        let games = &self.rooms.games;
+        let (games, head) = (&self.rooms.games, self.head);
         let log = games.log(self.id).await?;
-        let (mut record, rest) = log.start()?;
-        let (seen, unseen) =
-            rest.split_at(rest.len().min((self.head.length as usize).saturating_sub(1)));
-        for element in seen {
-            record.extend(element)?;
-        }
-        let latest = log.replay()?;
+        let (log, seen, latest) = offload(move || replay(log, head)).await??;
         let view = View::now(&latest, games);
 
-        if record.head == self.head {
+        if let Some(mut record) = seen {
             let chat = games.store.chat(&latest).await?;
-            for element in unseen.iter().take(CATCH_UP_BATCH) {
+            for element in log.elements.iter().skip(head.length as usize).take(CATCH_UP_BATCH) {
                 let entry = record.extend(element)?;
                 self.ready.push_back(view::event_message(&record, &entry, &chat));
             }
@@ -115,4 +166,17 @@ impl Watcher {
         self.behind = self.head != latest.head;
         Ok(())
     }
+}
+
+/// Gives back the log, with the game at `head` if the log leads through that, and the game now.
+fn replay(log: Log, head: Head) -> Result<(Log, Option<Record>, Record), Refusal> {
+    let (mut record, rest) = log.start()?;
+    let mut seen = (record.head == head).then(|| record.clone());
+    for element in rest {
+        record.extend(element)?;
+        if record.head == head {
+            seen = Some(record.clone());
+        }
+    }
+    Ok((log, seen, record))
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
+use hoshi_server::offload;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::Rooms;
-use super::room::{Mail, Room, Update};
+use super::room::{Pending, Room, Update};
+use super::rooms::Rooms;
 use super::stoppage::Stoppage;
 use crate::clock::Millis;
 use crate::game::Record;
@@ -20,7 +21,8 @@ use crate::presence::{Cause, Link};
 
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 
-pub(super) struct Keeper {
+/// The state of a room's task.
+pub(super) struct Follower {
     rooms: Arc<Rooms>,
     room: Arc<Room>,
     record: Arc<Record>,
@@ -28,21 +30,23 @@ pub(super) struct Keeper {
     stoppage: Stoppage,
 }
 
-impl Keeper {
+impl Follower {
     pub(super) fn new(rooms: Arc<Rooms>, room: Arc<Room>, record: Arc<Record>) -> Self {
         let now = Instant::now();
         let stoppage = Stoppage::none(rooms.games.store.now(record.id.shard()), now.into_std());
         Self { next_heartbeat: now + rooms.heartbeat, stoppage, rooms, room, record }
     }
 
+    /// Returns once the room has closed.
     pub(super) async fn run(mut self) {
         loop {
             // Boxed, so that an idle room does not hold the space of a whole commit.
-            let mail = self.room.take_mail();
-            match Box::pin(self.work(mail)).await {
+            let pending = self.room.take_pending();
+            match Box::pin(self.work(pending)).await {
                 Ok(()) if self.wanted_link_change().is_some() => continue,
                 Ok(()) => {}
                 Err(refusal) if is_lasting(&refusal) => {
+                    Color::BOTH.into_iter().for_each(|seat| self.room.note_lease_ended(seat));
                     // Each watcher meets the fault for itself, and ends its stream with it.
                     self.room.send(Update {
                         from: self.record.head,
@@ -53,7 +57,7 @@ impl Keeper {
                 }
                 Err(_) => {
                     sleep(RETRY_AFTER).await;
-                    self.room.announce();
+                    self.room.request_heartbeat();
                     continue;
                 }
             }
@@ -61,18 +65,18 @@ impl Keeper {
                 return;
             }
             if timeout_at(self.next_heartbeat, self.room.wake.notified()).await.is_err() {
-                self.room.announce();
+                self.room.request_heartbeat();
             }
         }
     }
 
-    async fn work(&mut self, mail: Mail) -> Result<(), Refusal> {
-        let mut doubt = mail.doubt || mail.announce;
-        for published in mail.published.iter().filter_map(|message| Published::decode(message)) {
-            doubt |= published.after != self.record.head.length
+    async fn work(&mut self, pending: Pending) -> Result<(), Refusal> {
+        let mut recheck = pending.recheck || pending.heartbeat;
+        for published in pending.published.iter().filter_map(|message| Published::decode(message)) {
+            recheck |= published.after != self.record.head.length
                 || self.follow(published.elements()).await.is_err();
         }
-        if doubt {
+        if recheck {
             self.read_log().await?;
         }
         self.stoppage = self.latest_stoppage();
@@ -82,7 +86,8 @@ impl Keeper {
             self.rooms.games.execute(self.record.id, change).await?;
             self.read_log().await?;
         }
-        if mail.announce {
+        self.end_leases().await?;
+        if pending.heartbeat {
             self.send_heartbeat();
         }
         Ok(())
@@ -94,13 +99,14 @@ impl Keeper {
         let (game, streams) = (&self.record.game, self.room.streams());
         let link = Link::Pod(self.rooms.games.store.pod);
         Color::BOTH.into_iter().find_map(|color| {
-            match (streams[color].open > 0, game.seats[color].attendance.links().contains(&link)) {
+            match (streams[color].pinged > 0, game.seats[color].attendance.links().contains(&link))
+            {
                 (true, false) if game.tracks(color) => Some(Command::Link(color, link)),
                 (false, true) => {
                     let silence = streams[color].last_heard.map_or(Millis::ZERO, |heard| {
                         self.latest_stoppage().uptime_since(heard, Instant::now().into_std())
                     });
-                    let (ago, cause) = match self.rooms.draining.is_cancelled() {
+                    let (ago, cause) = match self.rooms.draining().is_cancelled() {
                         true => (Millis::ZERO, Cause::ServerLost),
                         false => (silence.min(game.terms.policy.presence_lease), Cause::Dropped),
                     };
@@ -109,6 +115,19 @@ impl Keeper {
                 _ => None,
             }
         })
+    }
+
+    /// Makes the closing of a player's last leased stream a drop at once.
+    async fn end_leases(&self) -> Result<(), Refusal> {
+        let is_draining = self.rooms.draining().is_cancelled();
+        let cause = if is_draining { Cause::ServerLost } else { Cause::Dropped };
+        for seat in Color::BOTH.into_iter().filter(|&seat| self.room.streams()[seat].ends_lease) {
+            let (color, link, ago) = (Some(seat), Link::Lease, Millis::ZERO);
+            let end = |_: &Record| Ok(Command::Unlink { color, link, ago, cause }.into());
+            self.rooms.games.execute(self.record.id, end).await?;
+            self.room.note_lease_ended(seat);
+        }
+        Ok(())
     }
 
     fn latest_stoppage(&self) -> Stoppage {
@@ -120,7 +139,7 @@ impl Keeper {
         match self.rooms.games.store.tail(self.record.id, self.record.head).await? {
             Tail::Continues(elements) => self.follow(elements.iter().map(Vec::as_slice)).await,
             Tail::Diverged(log) => {
-                self.record = log.replay()?.into();
+                self.record = offload(move || log.replay()).await??.into();
                 self.send_heartbeat();
                 Ok(())
             }
