@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 
 use crate::club::Club;
 use crate::report::Report;
+use crate::roles;
 use crate::run::Run;
 use crate::user::User;
 
@@ -23,12 +24,12 @@ pub async fn with_goose(
 ) -> Result<Report> {
     let mut attack = GooseAttack::initialize_with_config(configuration(run, html)?)?
         .set_client_builder_without_cookies(GooseClientBuilder::new().without_cookies())?;
-    for &(role, count) in &run.plan.cast {
+    for &(role, count) in &run.plan.population {
         let run = Arc::clone(run);
         let play = Transaction::new(Arc::new(move |goose| {
             let run = Arc::clone(&run);
             Box::pin(async move {
-                role.play(User::join(&run, Some(goose))).await;
+                roles::play(role, User::join(&run, Some(goose))).await;
                 Ok(())
             })
         }));
@@ -36,20 +37,20 @@ pub async fn with_goose(
         attack = attack.register_scenario(scenario);
     }
     let attacking = async { attack.execute().await.map_err(|error| anyhow!("goose: {error:?}")) };
-    let (_, measured) = tokio::try_join!(attacking, run.conduct(club))?;
+    let (_, measured) = tokio::try_join!(attacking, run.supervise(club))?;
     Ok(run.report(measured))
 }
 
 /// The same users as bare tasks, for benchmarks, which make many runs and need no HTML.
 pub async fn bare(run: &Arc<Run>, club: &Club) -> Result<Report> {
     let mut users = JoinSet::new();
-    for &(role, count) in &run.plan.cast {
+    for &(role, count) in &run.plan.population {
         for _ in 0..count {
             let run = Arc::clone(run);
-            users.spawn(async move { role.play(User::join(&run, None)).await });
+            users.spawn(async move { roles::play(role, User::join(&run, None)).await });
         }
     }
-    let measured = run.conduct(Some(club)).await?;
+    let measured = run.supervise(Some(club)).await?;
     users.join_all().await;
     Ok(run.report(measured))
 }

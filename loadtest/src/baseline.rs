@@ -1,4 +1,4 @@
-//! The yardstick: a tonic call that runs one Lua script, with no rules, no auth and no watchers.
+//! The baseline: a tonic call that runs one Lua script, with no rules, no auth and no watchers.
 //! Adding anything to it would flatter Hoshi.
 
 use std::convert::Infallible;

@@ -4,14 +4,16 @@ mod attack;
 mod baseline;
 mod bench;
 mod club;
+mod featured;
 mod plan;
 mod process;
+mod recorder;
 mod report;
+mod role;
 mod roles;
 mod run;
 mod scripts;
 mod sink;
-mod tally;
 mod target;
 mod user;
 

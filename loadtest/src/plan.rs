@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use humantime::parse_duration;
 
-use crate::roles::Role;
+use crate::role::Role;
 use crate::scripts::Scripts;
 
 const LONGEST_RUN: Duration = Duration::from_secs(24 * 60 * 60);
@@ -90,14 +90,14 @@ pub struct Plan {
     pub every: Duration,
     pub move_time: Duration,
     /// How many users have each role.
-    pub cast: Vec<(Role, usize)>,
+    pub population: Vec<(Role, usize)>,
     pub scripts: Scripts,
 }
 
 impl Args {
     pub fn resolve(self) -> Result<Plan> {
-        let cast = self.scenario.cast(self.users as usize);
-        let paced = cast.iter().filter(|(role, _)| role.is_paced()).map(|(_, count)| count);
+        let population = self.scenario.population(self.users as usize);
+        let paced = population.iter().filter(|(role, _)| role.is_paced()).map(|(_, count)| count);
         let paced = Duration::from_secs(paced.sum::<usize>() as u64);
         let every = self.rate.map(|rate| paced / rate).or(self.every).unwrap_or(USUAL_PACE);
         let is_timeouts = self.scenario == Scenario::Timeouts;
@@ -126,7 +126,7 @@ impl Args {
             Some(folder) => Scripts::read(folder)?,
             None => Scripts::generate(self.seed, self.moves as usize)?,
         };
-        Ok(Plan { args: self, every, move_time, cast, scripts })
+        Ok(Plan { args: self, every, move_time, population, scripts })
     }
 }
 
@@ -137,7 +137,7 @@ impl Plan {
     }
 
     /// For any one answer or event. A client retries for a minute.
-    pub fn patience(&self) -> Duration {
+    pub fn time_limit(&self) -> Duration {
         Duration::from_secs(if self.args.retry { 90 } else { 30 })
     }
 
@@ -146,12 +146,12 @@ impl Plan {
     }
 
     pub fn count(&self, wanted: impl Fn(Role) -> bool) -> usize {
-        self.cast.iter().filter(|(role, _)| wanted(*role)).map(|(_, count)| count).sum()
+        self.population.iter().filter(|(role, _)| wanted(*role)).map(|(_, count)| count).sum()
     }
 }
 
 impl Scenario {
-    fn cast(self, users: usize) -> Vec<(Role, usize)> {
+    fn population(self, users: usize) -> Vec<(Role, usize)> {
         let share = |percent: usize| (users * percent).div_ceil(100);
         match self {
             Self::Live => vec![(Role::Live, users)],

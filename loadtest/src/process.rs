@@ -69,6 +69,11 @@ impl Process {
         Ok(process)
     }
 
+    /// Returns once the process has ended.
+    pub fn kill(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+
     /// With that of its ended children, which is where Redis rewrites its append-only file.
     pub fn cpu_seconds(&self) -> Option<f64> {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).ok()?;
@@ -85,7 +90,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
+        self.kill();
     }
 }
 

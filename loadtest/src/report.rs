@@ -8,7 +8,7 @@ use humantime::parse_duration;
 use serde::Serialize;
 
 use crate::club::Usage;
-use crate::tally::{LATENESS, MOVE, NEVER_TAKEN, TO_OPPONENT, Timing};
+use crate::recorder::{LATENESS, MOVE, NEVER_TAKEN, TO_OPPONENT, Timing};
 
 #[derive(Default, Serialize)]
 pub struct Report {

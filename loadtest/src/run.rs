@@ -11,10 +11,11 @@ use tokio::time::{Instant, sleep};
 use tonic::transport::Channel;
 
 use crate::club::Club;
+use crate::featured::FeaturedGame;
 use crate::plan::Plan;
+use crate::recorder::Recorder;
 use crate::report::{Cost, Report};
-use crate::roles::{Role, Show};
-use crate::tally::Tally;
+use crate::role::Role;
 use crate::target::Target;
 
 pub const PLAYER_PREFIX: &str = "load-";
@@ -28,12 +29,12 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 pub struct Run {
     pub plan: Plan,
     pub target: Target,
-    pub tally: Tally,
+    pub recorder: Recorder,
     /// In every player's id, so that runs never share a player.
     pub name: String,
     pub starting: Semaphore,
     /// The game that spectators watch.
-    pub show: watch::Sender<Option<Arc<Show>>>,
+    pub featured: watch::Sender<Option<Arc<FeaturedGame>>>,
     pub reporters_left: AtomicUsize,
     pub joined: AtomicUsize,
     pub ready: AtomicUsize,
@@ -64,10 +65,10 @@ impl Run {
             reporters_left: plan.count(|role| role == Role::Reporter).into(),
             plan,
             target: target.clone(),
-            tally: Tally::default(),
+            recorder: Recorder::default(),
             name,
             starting: Semaphore::new(0),
-            show: watch::Sender::new(None),
+            featured: watch::Sender::new(None),
             joined: 0.into(),
             ready: 0.into(),
             opened: SetOnce::new(),
@@ -106,7 +107,7 @@ impl Run {
     }
 
     /// Opens and closes the measured time. However it ends, it lets the users go.
-    pub async fn conduct(&self, club: Option<&Club>) -> Result<(Duration, Option<Cost>)> {
+    pub async fn supervise(&self, club: Option<&Club>) -> Result<(Duration, Option<Cost>)> {
         let measured = self.measure(club).await;
         self.interrupted.fetch_or(measured.is_err(), Relaxed);
         let _ = (self.opened.set(Instant::now()), self.closed.set(()));
@@ -117,9 +118,9 @@ impl Run {
         Report {
             users: self.plan.users(),
             seconds: time.as_secs_f64(),
-            timings: self.tally.timings(),
-            games_checked: self.tally.games_checked(),
-            faults: self.tally.faults(),
+            timings: self.recorder.timings(),
+            games_checked: self.recorder.games_checked(),
+            faults: self.recorder.faults(),
             cost,
         }
     }
@@ -134,7 +135,7 @@ impl Run {
         self.starting.add_permits(STARTING_AT_ONCE);
         let (idle, users) = (idle?, self.plan.users());
         self.wait_until(|| self.ready.load(Relaxed) == users).await;
-        let faults = self.tally.faults();
+        let faults = self.recorder.faults();
         if let Some(first) = faults.keys().next()
             && faults.values().sum::<u64>() > users as u64 / 2
         {
@@ -147,7 +148,7 @@ impl Run {
         self.wait_until(|| self.is_over_at(Instant::now())).await;
         let time = opened.elapsed().min(self.plan.args.time);
         // A club that has fallen behind is the one whose report is most wanted.
-        let after = usage().await.inspect_err(|error| self.tally.fault(format!("{error:#}")));
+        let after = usage().await.inspect_err(|error| self.recorder.fault(format!("{error:#}")));
         let samples = idle.zip(before).zip(after.ok().flatten());
         Ok((time, samples.map(|((idle, before), after)| Cost::new(idle, before, after))))
     }
@@ -161,8 +162,9 @@ impl Run {
             if shown.elapsed() < PROGRESS_EVERY || done() {
                 continue;
             }
-            let faults: u64 = self.tally.faults().values().sum();
-            let busiest = self.tally.timings().into_iter().max_by_key(|(_, timing)| timing.count);
+            let faults: u64 = self.recorder.faults().values().sum();
+            let busiest =
+                self.recorder.timings().into_iter().max_by_key(|(_, timing)| timing.count);
             match self.opened.get().zip(busiest) {
                 Some((opened, (name, timing))) => {
                     let calls = timing.count.saturating_sub(shown_calls) as f64;

@@ -9,8 +9,8 @@ use hoshi_client::Client;
 use tokio::time::{Instant, sleep_until, timeout};
 use tonic::{Response, Status};
 
+use crate::recorder::{NEVER_TAKEN, RETRIED};
 use crate::run::{Run, Service};
-use crate::tally::{NEVER_TAKEN, RETRIED};
 
 /// How late tokio's timer can wake on an idle machine. That much is not the club's doing.
 const TIMER_SLACK: Duration = Duration::from_millis(2);
@@ -57,7 +57,7 @@ impl<'a> User<'a> {
     }
 
     /// From 0 to 1, evenly spread over users and rounds, and unrelated between `purpose`s.
-    pub fn lot(&self, purpose: u32) -> f64 {
+    pub fn fraction(&self, purpose: u32) -> f64 {
         let stride = f64::from([2, 3, 5, 7][purpose as usize % 4]).sqrt();
         ((self.index + self.round) as f64 * stride).fract()
     }
@@ -139,19 +139,19 @@ impl<'a> User<'a> {
 
     /// For what belongs to the measured time, whenever it began.
     pub async fn record_always(&mut self, name: &'static str, took: Duration) {
-        self.run.tally.record(name, took);
+        self.run.recorder.record(name, took);
         self.tell_goose(name, took, None).await;
     }
 
     pub async fn fault(&mut self, name: &'static str, fault: &anyhow::Error) {
         let what = format!("{fault:#}");
         self.tell_goose(name, Duration::ZERO, Some(&what)).await;
-        self.run.tally.fault(what);
+        self.run.recorder.fault(what);
     }
 
     async fn tell_goose(&mut self, name: &str, took: Duration, fault: Option<&str>) {
         if let Some(goose) = &mut self.goose {
-            // It fails only once goose has stopped listening, and the tally has the figure anyway.
+            // It fails only once goose has stopped listening, and the recorder has the figure anyway.
             let _ = goose
                 .record_custom_request_duration("gRPC", name, took, fault.is_none(), None, fault)
                 .await;
@@ -165,7 +165,7 @@ pub async fn answer<T, F: Future<Output = Result<Response<T>, Status>>>(
     name: &str,
     call: impl Fn() -> F,
 ) -> Result<T> {
-    let (patience, began) = (run.plan.patience(), Instant::now());
+    let (time_limit, began) = (run.plan.time_limit(), Instant::now());
     let answered = if run.plan.args.retry {
         let mut attempts = 0;
         let attempt = || {
@@ -173,15 +173,15 @@ pub async fn answer<T, F: Future<Output = Result<Response<T>, Status>>>(
             call()
         };
         // Boxed, so that a run with no retries does not carry this state in every user.
-        let answered = Box::pin(timeout(patience, hoshi_client::retry(attempt))).await;
+        let answered = Box::pin(timeout(time_limit, hoshi_client::retry(attempt))).await;
         if attempts > 1 {
-            run.tally.record(RETRIED, began.elapsed());
+            run.recorder.record(RETRIED, began.elapsed());
         }
         answered
     } else {
-        timeout(patience, call()).await.map(|answer| answer.map(Response::into_inner))
+        timeout(time_limit, call()).await.map(|answer| answer.map(Response::into_inner))
     };
     answered
-        .map_err(|_| anyhow!("{name}: no answer in {patience:?}"))?
+        .map_err(|_| anyhow!("{name}: no answer in {time_limit:?}"))?
         .map_err(|status| anyhow!("{name}: {:?}: {}", status.code(), status.message()))
 }

@@ -72,8 +72,11 @@ pub async fn measure() -> Result<Value> {
 impl Queue {
     async fn fill(size: usize, config: &Config) -> Result<Self> {
         let redis = RedisServer::start(Durability::None).await?;
-        let desk =
-            Desk::open(Redis::connect(&redis.url, &Options::default()).await?, config).await?;
+        let desk = Desk::open(
+            Redis::connect(&redis.url, &Options::default().allowing_data_loss()).await?,
+            config,
+        )
+        .await?;
         let file = async |number| {
             let filing = Filing {
                 reporter: format!("reporter{number}"),

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::load_fresh;
-use crate::tally::TO_OPPONENT;
+use super::load::load_fresh;
+use crate::recorder::TO_OPPONENT;
 
 const RATES: [u32; 8] = [500, 1000, 2000, 4000, 6000, 8000, 10_000, 12_000];
 /// The powers of ten, in milliseconds, that the plot spans.

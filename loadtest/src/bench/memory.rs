@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use redis::AsyncCommands;
 use serde_json::{Value, json};
 
-use super::{faultless, load, prepare};
+use super::load::{faultless, load, prepare};
 use crate::attack;
 use crate::club::Club;
 

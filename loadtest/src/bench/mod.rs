@@ -1,23 +1,17 @@
 //! Benchmarks. Each run has a fresh server and a fresh Redis, and fails on any fault.
 
 mod claim;
+mod greedy;
 mod latency;
 mod lists;
+mod load;
 mod memory;
 mod ratios;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use clap::{Parser, value_parser};
-
-use crate::attack;
-use crate::club::Club;
-use crate::plan;
-use crate::report::Report;
-use crate::roles::Role;
-use crate::run::Run;
+use anyhow::Result;
+use clap::value_parser;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Name {
@@ -33,6 +27,8 @@ enum Name {
     Lists,
     /// Claiming a case with 10,000 open and with 100,000
     Claim,
+    /// The others' moves while one player calls each RPC in turn, as heavily as they can
+    Greedy,
 }
 
 #[derive(clap::Args)]
@@ -47,6 +43,9 @@ pub struct Args {
     /// For `latency`: write the plot here
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// For `greedy`: try every RPC briefly with short games, and judge no latency
+    #[arg(long)]
+    quick: bool,
 }
 
 pub async fn run(args: &Args) -> Result<()> {
@@ -57,39 +56,8 @@ pub async fn run(args: &Args) -> Result<()> {
         Name::Latency => latency::measure(args.plot.as_deref()).await?,
         Name::Lists => lists::measure(args.games as usize).await?,
         Name::Claim => claim::measure().await?,
+        Name::Greedy => return greedy::measure(args.quick).await,
     };
     println!("{figures}");
     Ok(())
-}
-
-/// `line` is a scenario and its flags, where the scenario may also be `baseline`.
-async fn load_fresh(line: &str) -> Result<Report> {
-    let is_baseline = line.starts_with("baseline");
-    let club = if is_baseline { Club::start_baseline().await? } else { Club::start(&[]).await? };
-    // A process that has just started pays for its first pages of memory.
-    load(&club, if is_baseline { "baseline --time 1s" } else { "live --time 1s --oldest 20" })
-        .await?;
-    load(&club, line).await
-}
-
-async fn load(club: &Club, line: &str) -> Result<Report> {
-    let run = prepare(club, line)?;
-    faultless(attack::bare(&run, club).await?).with_context(|| line.to_owned())
-}
-
-fn prepare(club: &Club, line: &str) -> Result<Arc<Run>> {
-    // Long clocks keep games still while others get ready.
-    let words = format!("bench {} --move-time 10m", line.replace("baseline", "unwatched"));
-    let mut plan = plan::Args::try_parse_from(words.split_whitespace())?.resolve()?;
-    if line.starts_with("baseline") {
-        plan.cast = vec![(Role::Bare, plan.users())];
-    }
-    Run::new(plan, &club.target())
-}
-
-fn faultless(report: Report) -> Result<Report> {
-    if !report.faults.is_empty() {
-        bail!("the run had faults:\n{report}");
-    }
-    Ok(report)
 }

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::load_fresh;
-use crate::tally::{MOVE, TO_OPPONENT};
+use super::load::load_fresh;
+use crate::recorder::{MOVE, TO_OPPONENT};
 
 const GAMES: &str = "--users 400 --oldest 100 --time 5s";
 

@@ -5,9 +5,9 @@ use hoshi_proto::v1::PlayMoveRequest;
 use hoshi_proto::v1::match_service_client::MatchServiceClient;
 use tokio::time::Instant;
 
-use super::games::starting_age;
+use super::player::starting_age;
+use crate::recorder::MOVE;
 use crate::run::Service;
-use crate::tally::MOVE;
 use crate::user::User;
 
 pub async fn play(user: &mut User<'_>) -> Result<()> {

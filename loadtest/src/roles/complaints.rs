@@ -8,7 +8,7 @@ use hoshi_client::Client;
 use hoshi_proto::v1::{self, ComplaintCategory, Verdict};
 use tokio::time::{Instant, sleep};
 
-use super::table::Table;
+use super::game::ScriptedGame;
 use crate::run::{PLAYER_PREFIX, Service};
 use crate::user::User;
 
@@ -21,14 +21,14 @@ pub async fn report(user: &mut User<'_>) -> Result<()> {
     if user.turn().await.is_none() {
         return Ok(());
     }
-    let mut table = Table::create(user, run.plan.move_time).await?;
-    table.play(user, Instant::now()).await?;
-    table.play(user, Instant::now()).await?;
-    table.resign(user).await?;
+    let mut game = ScriptedGame::create(user, run.plan.move_time).await?;
+    game.play(user, Instant::now()).await?;
+    game.play(user, Instant::now()).await?;
+    game.resign(user).await?;
 
-    let reporter = run.backend(Service::Moderation, user.index)?.acting_for(&table.players[0]);
+    let reporter = run.backend(Service::Moderation, user.index)?.acting_for(&game.players[0]);
     let request = v1::FileComplaintRequest {
-        game_id: table.id,
+        game_id: game.id,
         category: ComplaintCategory::Rudeness.into(),
         text: "A load test.".to_owned(),
         request_id: user.request_id(),
@@ -38,7 +38,7 @@ pub async fn report(user: &mut User<'_>) -> Result<()> {
     let call = || async { reporter.complaints().file_complaint(request.clone()).await };
     let complaint = user.call("FileComplaint", call).await?.complaint;
     let complaint_id = complaint.context("FileComplaint returned no complaint")?.id;
-    while filed.elapsed() < run.plan.patience() {
+    while filed.elapsed() < run.plan.time_limit() {
         sleep(POLL).await;
         let request =
             v1::GetComplaintRequest { complaint_id: complaint_id.clone(), ..Default::default() };

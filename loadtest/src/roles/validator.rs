@@ -1,3 +1,5 @@
+//! Callers of the rules service.
+
 use anyhow::{Result, ensure};
 use hoshi_proto::v1::{Settings, ValidateMoveRequest};
 
@@ -7,7 +9,7 @@ use crate::user::User;
 /// Asks about a move of a game, or every fourth time about a point that has just been taken.
 pub async fn validate(user: &mut User<'_>) -> Result<()> {
     let script = user.run.plan.scripts.pick(user.index);
-    let count = 1 + (user.lot(0) * (script.len() - 1) as f64) as usize;
+    let count = 1 + (user.fraction(0) * (script.len() - 1) as f64) as usize;
     let legal = user.round % 4 != 3;
     let request = ValidateMoveRequest {
         settings: Some(Settings { board_size: Some(script.size().into()), ..Default::default() }),

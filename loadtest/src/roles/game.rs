@@ -8,15 +8,15 @@ use hoshi_proto::v1::time_control::{PerMove, System};
 use hoshi_proto::v1::{self, ResultKind};
 use tokio::time::{Instant, sleep};
 
-use super::eyes::Eyes;
+use super::stream::CheckedStream;
+use crate::recorder::{LATENESS, MOVE, TO_OPPONENT};
 use crate::scripts::Script;
-use crate::tally::{LATENESS, MOVE, TO_OPPONENT};
 use crate::user::{User, answer};
 
 const POLL: Duration = Duration::from_millis(100);
 
-/// Seat 0 is Black's.
-pub struct Table<'a> {
+/// A game in the club that follows a script. Seat 0 is Black's.
+pub struct ScriptedGame<'a> {
     pub id: String,
     pub script: &'a Script,
     pub moves: usize,
@@ -24,10 +24,10 @@ pub struct Table<'a> {
     clients: [Client; 2],
     /// The running clock cannot have started before this.
     last_sent: Instant,
-    eyes: Option<Box<[Eyes<'a>; 2]>>,
+    streams: Option<Box<[CheckedStream<'a>; 2]>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> ScriptedGame<'a> {
     pub async fn create(user: &mut User<'a>, move_time: Duration) -> Result<Self> {
         let run = user.run;
         let script = run.plan.scripts.pick(user.index + user.round);
@@ -52,13 +52,21 @@ impl<'a> Table<'a> {
         let created = user.call("CreateGame", call).await?;
         let id = created.game.context("CreateGame returned no game")?.id;
         let clients = players.each_ref().map(|player| backend.acting_for(player));
-        Ok(Self { id, script, moves: 0, players, clients, last_sent: Instant::now(), eyes: None })
+        Ok(Self {
+            id,
+            script,
+            moves: 0,
+            players,
+            clients,
+            last_sent: Instant::now(),
+            streams: None,
+        })
     }
 
     pub async fn watch(&mut self, user: &mut User<'_>) -> Result<()> {
-        let black = Eyes::open(user, &self.clients[0], &self.id, self.script).await?;
-        let white = Eyes::open(user, &self.clients[1], &self.id, self.script).await?;
-        self.eyes = Some(Box::new([black, white]));
+        let black = CheckedStream::open(user, &self.clients[0], &self.id, self.script).await?;
+        let white = CheckedStream::open(user, &self.clients[1], &self.id, self.script).await?;
+        self.streams = Some(Box::new([black, white]));
         Ok(())
     }
 
@@ -68,11 +76,11 @@ impl<'a> Table<'a> {
         let (run, client) = (user.run, &self.clients[mover]);
         let send = || async { client.matches().play_move(request.clone()).await };
         let call = async { answer(run, MOVE, send).await.map(|_| from.elapsed()) };
-        let (number, eyes) = (self.moves, &mut self.eyes);
+        let (number, streams) = (self.moves, &mut self.streams);
         let shown = async {
-            let Some(eyes) = eyes else { return Ok(None) };
-            let arrived = eyes[1 - mover].until(|seen| seen.moves == number).await?;
-            eyes[mover].until(|seen| seen.moves == number).await?;
+            let Some(streams) = streams else { return Ok(None) };
+            let arrived = streams[1 - mover].until(|seen| seen.moves == number).await?;
+            streams[mover].until(|seen| seen.moves == number).await?;
             Ok(Some(arrived - from))
         };
         let (took, arrived) = tokio::try_join!(call, shown)?;
@@ -85,17 +93,17 @@ impl<'a> Table<'a> {
 
     /// Closes both streams, plays a move unseen, and resumes them on the user's present connection.
     pub async fn play_across_a_drop(&mut self, user: &mut User<'_>) -> Result<()> {
-        let mut eyes = self.eyes.take().context("the game is not watched")?;
-        eyes.iter_mut().for_each(Eyes::close);
+        let mut streams = self.streams.take().context("the game is not watched")?;
+        streams.iter_mut().for_each(CheckedStream::close);
         let (dropped, backend) = (Instant::now(), user.backend()?);
         self.clients = self.players.each_ref().map(|player| backend.acting_for(player));
         self.play(user, dropped).await?;
-        for (eyes, client) in eyes.iter_mut().zip(&self.clients) {
-            eyes.resume(user, client).await?;
-            eyes.until(|seen| seen.moves == self.moves).await?;
+        for (stream, client) in streams.iter_mut().zip(&self.clients) {
+            stream.resume(user, client).await?;
+            stream.until(|seen| seen.moves == self.moves).await?;
         }
         user.record_always("drop to caught up", dropped.elapsed()).await;
-        self.eyes = Some(eyes);
+        self.streams = Some(streams);
         Ok(())
     }
 
@@ -124,14 +132,14 @@ impl<'a> Table<'a> {
         self.play(user, Instant::now()).await?;
         let passed = Instant::now();
         let revision = loop {
-            if let Some(eyes) = &mut self.eyes {
-                eyes[0].until(|seen| seen.proposed.is_some()).await?;
+            if let Some(streams) = &mut self.streams {
+                streams[0].until(|seen| seen.proposed.is_some()).await?;
             }
             let scoring = self.read(user).await?.scoring.context("two passes began no counting")?;
             if scoring.proposal.is_some() {
                 break scoring.revision;
             }
-            ensure!(passed.elapsed() < user.run.plan.patience(), "no dead stones were proposed");
+            ensure!(passed.elapsed() < user.run.plan.time_limit(), "no dead stones were proposed");
             sleep(POLL).await;
         };
         user.record("pass to proposal", passed.elapsed()).await;
@@ -146,13 +154,13 @@ impl<'a> Table<'a> {
 
     /// Lateness is by this machine's time of day, which must agree with Redis's.
     pub async fn run_out(&mut self, user: &mut User<'_>, move_time: Duration) -> Result<()> {
-        let eyes = &mut self.eyes.as_mut().context("the game is not watched")?[0];
-        eyes.until_after(move_time, |seen| seen.result.is_some()).await?;
+        let stream = &mut self.streams.as_mut().context("the game is not watched")?[0];
+        stream.until_after(move_time, |seen| seen.result.is_some()).await?;
         ensure!(self.last_sent.elapsed() >= move_time, "a game timed out with time left");
-        let (now, clock) = (SystemTime::now(), eyes.seen.clock.context("an event had no clock")?);
+        let (now, clock) = (SystemTime::now(), stream.seen.clock.context("an event had no clock")?);
         let deadline = SystemTime::try_from(clock.deadline.context("a clock had no deadline")?)?;
         let due = deadline + Duration::try_from(clock.lag_allowance.unwrap_or_default())?;
-        let ended = eyes.seen.result.as_ref().and_then(|result| result.end_time);
+        let ended = stream.seen.result.as_ref().and_then(|result| result.end_time);
         let ended = SystemTime::try_from(ended.context("a result had no time")?)?;
         ensure!(ended >= due, "a game timed out before its deadline and lag allowance");
         user.record_always(LATENESS, now.duration_since(due).unwrap_or_default()).await;
@@ -173,13 +181,13 @@ impl<'a> Table<'a> {
         let expected = if self.moves < 2 { ResultKind::Abort } else { kind };
         let result = self.read(user).await?.result.context("a game has not ended")?;
         ensure!(result.kind() == expected, "a game ended by {:?}, not {expected:?}", result.kind());
-        for eyes in self.eyes.take().iter_mut().flat_map(|eyes| eyes.iter_mut()) {
-            eyes.until(|seen| seen.result.is_some()).await?;
+        for stream in self.streams.take().iter_mut().flat_map(|streams| streams.iter_mut()) {
+            stream.until(|seen| seen.result.is_some()).await?;
             let agrees =
-                eyes.seen.moves == self.moves && eyes.seen.result.as_ref() == Some(&result);
+                stream.seen.moves == self.moves && stream.seen.result.as_ref() == Some(&result);
             ensure!(agrees, "a stream and the stored game end differently");
         }
-        user.run.tally.game_checked();
+        user.run.recorder.game_checked();
         Ok(())
     }
 

@@ -19,8 +19,9 @@ pub const LATENESS: &str = "timeout lateness";
 const KINDS_OF_FAULT: usize = 20;
 const LONGEST_MICROS: u64 = 3_600_000_000;
 
+/// What all the users of a run have measured.
 #[derive(Default)]
-pub struct Tally(Mutex<Counts>);
+pub struct Recorder(Mutex<Counts>);
 
 #[derive(Default)]
 struct Counts {
@@ -37,7 +38,8 @@ pub struct Timing {
     pub max_ms: f64,
 }
 
-impl Tally {
+impl Recorder {
+    /// Adds a duration, which is kept in microseconds.
     pub fn record(&self, name: &'static str, took: Duration) {
         let mut counts = self.lock();
         if !counts.micros.contains_key(name) {
@@ -48,6 +50,12 @@ impl Tally {
         }
     }
 
+    /// The durations recorded under a name so far, after which it starts again from none.
+    pub fn take(&self, name: &str) -> Option<Histogram<u64>> {
+        self.lock().micros.remove(name)
+    }
+
+    /// Counts a failed call or check.
     pub fn fault(&self, mut what: String) {
         let faults = &mut self.lock().faults;
         if faults.len() >= KINDS_OF_FAULT && !faults.contains_key(&what) {

@@ -13,10 +13,11 @@ use tonic::{Status, Streaming};
 use crate::scripts::Script;
 use crate::user::User;
 
-pub struct Eyes<'a> {
+/// One watcher's stream. Reading it fails on anything that disagrees with the script.
+pub struct CheckedStream<'a> {
     stream: Option<Stream>,
     game_id: String,
-    patience: Duration,
+    time_limit: Duration,
     pub seen: Seen<'a>,
 }
 
@@ -37,18 +38,18 @@ pub struct Seen<'a> {
     pub result: Option<GameResult>,
 }
 
-impl<'a> Eyes<'a> {
+impl<'a> CheckedStream<'a> {
     pub async fn open(
         user: &mut User<'_>,
         client: &Client,
         game_id: &str,
         script: &'a Script,
     ) -> Result<Self> {
-        let (game_id, patience) = (game_id.to_owned(), user.run.plan.patience());
-        let mut eyes = Self { stream: None, game_id, patience, seen: Seen::new(script) };
-        eyes.resume(user, client).await?;
-        eyes.until(|seen| seen.sequence > 0).await?;
-        Ok(eyes)
+        let (game_id, time_limit) = (game_id.to_owned(), user.run.plan.time_limit());
+        let mut stream = Self { stream: None, game_id, time_limit, seen: Seen::new(script) };
+        stream.resume(user, client).await?;
+        stream.until(|seen| seen.sequence > 0).await?;
+        Ok(stream)
     }
 
     pub fn close(&mut self) {
@@ -78,7 +79,7 @@ impl<'a> Eyes<'a> {
         wait: Duration,
         done: impl Fn(&Seen<'_>) -> bool,
     ) -> Result<Instant> {
-        let give_up = Instant::now() + wait + self.patience;
+        let give_up = Instant::now() + wait + self.time_limit;
         let stream = self.stream.as_mut().context("the stream is closed")?;
         while !done(&self.seen) {
             if let Some(result) = &self.seen.result {

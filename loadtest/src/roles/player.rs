@@ -1,12 +1,14 @@
 //! The roles that play games.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::table::Table;
-use super::{Role, Show};
+use super::game::ScriptedGame;
+use crate::featured::FeaturedGame;
+use crate::role::Role;
 use crate::run::STORMS;
 use crate::scripts::Script;
 use crate::user::User;
@@ -20,44 +22,49 @@ const SHORT_MOVE_TIME: Duration = Duration::from_secs(3);
 /// One game, to its end or the run's.
 pub async fn play(user: &mut User<'_>, role: Role) -> Result<()> {
     let plan = &user.run.plan;
-    let mut table = seat(user, role).await?;
-    let show = (role == Role::Featured).then(|| Show::begin(user, &table));
+    let mut game = seat(user, role).await?;
+    let featured = (role == Role::Featured).then(|| {
+        let script = user.index + user.round;
+        let featured = Arc::new(FeaturedGame::new(game.id.clone(), script, game.script.len()));
+        user.run.featured.send_replace(Some(Arc::clone(&featured)));
+        featured
+    });
 
-    while table.moves < table.script.len() {
+    while game.moves < game.script.len() {
         if role == Role::Reconnecting && storm_comes_first(user).await {
-            table.play_across_a_drop(user).await?;
+            game.play_across_a_drop(user).await?;
             continue;
         }
         let mut from = match user.turn().await {
             Some(from) => from,
             // Games end a few at a time, and are kept alive meanwhile.
             None => match timeout(plan.longest_wait(), user.run.starting.acquire()).await {
-                Ok(_ending) => return table.resign(user).await,
+                Ok(_ending) => return game.resign(user).await,
                 Err(_) => Instant::now(),
             },
         };
-        if role == Role::Live && table.moves >= 2 && is_time_to_expire(user) {
+        if role == Role::Live && game.moves >= 2 && is_time_to_expire(user) {
             user.has_expired = true;
-            table.run_out(user, plan.move_time).await?;
+            game.run_out(user, plan.move_time).await?;
             user.skip_missed_turns();
             return Ok(());
         }
         if role == Role::Correspondence {
-            table.look_up(user, from).await?;
+            game.look_up(user, from).await?;
             from = Instant::now();
         }
-        if let Some(show) = &show {
-            show.note_move(table.moves, from);
+        if let Some(featured) = &featured {
+            featured.note_move(game.moves, from);
         }
-        table.play(user, from).await?;
+        game.play(user, from).await?;
     }
 
-    if user.turn().await.is_none() || user.lot(1) * 100.0 < f64::from(plan.args.resign) {
-        table.resign(user).await?;
+    if user.turn().await.is_none() || user.fraction(1) * 100.0 < f64::from(plan.args.resign) {
+        game.resign(user).await?;
     } else {
-        table.count(user).await?;
+        game.count(user).await?;
     }
-    table.send_afterwords(user).await?;
+    game.send_afterwords(user).await?;
     user.skip_missed_turns();
     Ok(())
 }
@@ -65,39 +72,40 @@ pub async fn play(user: &mut User<'_>, role: Role) -> Result<()> {
 /// A game in which both players move once, when measuring begins, and never again.
 pub async fn expire(user: &mut User<'_>) -> Result<()> {
     let run = user.run;
-    let move_time = if run.plan.cast.len() > 1 { SHORT_MOVE_TIME } else { run.plan.move_time };
+    let move_time =
+        if run.plan.population.len() > 1 { SHORT_MOVE_TIME } else { run.plan.move_time };
     let starting = run.starting.acquire().await?;
-    let mut table = Table::create(user, move_time).await?;
-    table.watch(user).await?;
+    let mut game = ScriptedGame::create(user, move_time).await?;
+    game.watch(user).await?;
     drop(starting);
     user.ready();
     // In a mixed run the others can take longer to get ready than a first move may.
-    let _ = timeout(run.plan.patience(), run.opened.wait()).await;
-    table.play(user, Instant::now()).await?;
-    table.play(user, Instant::now()).await?;
-    table.run_out(user, move_time).await
+    let _ = timeout(run.plan.time_limit(), run.opened.wait()).await;
+    game.play(user, Instant::now()).await?;
+    game.play(user, Instant::now()).await?;
+    game.run_out(user, move_time).await
 }
 
 /// The moves that a user's game is given before measuring begins.
 pub fn starting_age(user: &User<'_>, script: &Script) -> usize {
     let args = &user.run.plan.args;
-    let spread = (user.lot(0) * ((args.oldest - args.youngest) as f64 + 1.0)) as usize;
+    let spread = (user.fraction(0) * ((args.oldest - args.youngest) as f64 + 1.0)) as usize;
     if user.is_ready() { 0 } else { args.youngest.saturating_add(spread).min(script.len()) }
 }
 
-async fn seat<'a>(user: &mut User<'a>, role: Role) -> Result<Table<'a>> {
+async fn seat<'a>(user: &mut User<'a>, role: Role) -> Result<ScriptedGame<'a>> {
     let run = user.run;
     let _starting = if user.is_ready() { None } else { Some(run.starting.acquire().await?) };
-    let by_mail = role == Role::Correspondence;
-    let move_time = if by_mail { CORRESPONDENCE_MOVE_TIME } else { run.plan.move_time };
-    let mut table = Table::create(user, move_time).await?;
-    for _ in 0..starting_age(user, table.script) {
-        table.play(user, Instant::now()).await?;
+    let is_correspondence = role == Role::Correspondence;
+    let move_time = if is_correspondence { CORRESPONDENCE_MOVE_TIME } else { run.plan.move_time };
+    let mut game = ScriptedGame::create(user, move_time).await?;
+    for _ in 0..starting_age(user, game.script) {
+        game.play(user, Instant::now()).await?;
     }
-    if !by_mail && role != Role::Unwatched {
-        table.watch(user).await?;
+    if !is_correspondence && role != Role::Unwatched {
+        game.watch(user).await?;
     }
-    Ok(table)
+    Ok(game)
 }
 
 /// The chosen users stop at moments spread so that their flags fall within the measured time.
