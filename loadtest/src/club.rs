@@ -18,6 +18,7 @@ const DRAIN_LIMIT: Duration = Duration::from_secs(20);
 /// Both processes are killed when it is dropped.
 pub struct Club {
     server: Process,
+    command: Command,
     pub redis: RedisServer,
     address: String,
     secret: String,
@@ -66,8 +67,15 @@ impl Club {
         server.env("HOSHI_TOKEN_SECRET", &secret).env("HOSHI_DATA_DIR", data.path());
         let traces = Sink::start()?;
         server.env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", &traces.url);
-        let server = Process::listening(&mut server, &address).await?;
-        Ok(Self { server, redis, address, secret, _data: data, _traces: traces })
+        let (process, command) = (Process::listening(&mut server, &address).await?, server);
+        Ok(Self { server: process, command, redis, address, secret, _data: data, _traces: traces })
+    }
+
+    /// Starts the server again on the same Redis and port, with these flags added.
+    pub async fn restart(&mut self, flags: &[&str]) -> Result<()> {
+        self.server.kill();
+        self.server = Process::listening(self.command.args(flags), &self.address).await?;
+        Ok(())
     }
 
     pub fn target(&self) -> Target {
@@ -96,7 +104,7 @@ impl Club {
         Ok(usage())
     }
 
-    /// Whether, within `limit`, there came to be no errand that is due in the next `ahead`.
+    /// Whether, within `limit`, there came to be no job that is due in the next `ahead`.
     pub async fn drain(&self, ahead: Duration, limit: Duration) -> Result<bool> {
         let give_up = Instant::now() + limit;
         while Instant::now() < give_up {

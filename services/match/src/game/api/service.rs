@@ -190,6 +190,9 @@ impl MatchService for Handle {
             Ok(if request.gone { gone } else { Command::Link(color, link) }.into())
         };
         let record = self.games.execute(self.game_id(&request.game_id)?, report).await?.record;
+        if !request.gone {
+            self.rooms.note_report(&record, caller.player()?);
+        }
         let lease = clock::api::duration(record.game.terms.policy.presence_lease);
         Ok(Response::new(ReportPresenceResponse { lease: Some(lease) }))
     }
