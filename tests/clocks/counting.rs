@@ -9,7 +9,8 @@ use super::*;
 
 /// Each side has a dead stone in the other's territory.
 const ENDING: &str = "...XO.. ...XO.X ...XO.. O..XO.. ...XOOO XXXXO.O .X.XOO.";
-const FINAL_AT_ONCE: &[&str] = &["--max-resumptions", "1"];
+/// The play-out runs to its end, however often one player passes while the other captures.
+const FINAL_AT_ONCE: &[&str] = &["--max-resumptions", "1", "--passes-to-count", "5000"];
 
 async fn passed(club: &Club, request: CreateGameRequest) -> Table {
     let mut table = club.table(request).await;

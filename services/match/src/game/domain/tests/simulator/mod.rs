@@ -3,6 +3,7 @@
 //! `HOSHI_SEED=N` runs only the game that a failure named.
 
 mod account;
+mod corpus;
 mod players;
 mod robbery;
 

@@ -6,11 +6,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::{env, fs};
 
-use hoshi_go::{Placement, Position, Repetition};
-use hoshi_sgf::Record;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
@@ -28,7 +24,7 @@ enum Trick {
 }
 
 /// The attempts on one ending.
-struct Robber {
+pub struct Robber {
     winner: Color,
     /// How many of the possible stones are tried at each turn.
     stones: usize,
@@ -39,17 +35,17 @@ struct Robber {
 }
 
 #[derive(Debug, Default)]
-struct Tally {
-    attempts: usize,
+pub struct Tally {
+    pub attempts: usize,
     /// Invasions that turned the proposal, so that the winner had no reason to leave.
-    stayed: usize,
+    pub stayed: usize,
     /// The last moves of each attempt that the winner did not win, and its result.
-    robberies: Vec<String>,
+    pub robberies: Vec<String>,
 }
 
 impl Robber {
     /// `None` unless the ending is settled: it has a winner, and no open border.
-    fn try_everything(ending: &Table, stones: usize) -> Option<(Color, Tally)> {
+    pub fn try_everything(ending: &Table, stones: usize) -> Option<(Color, Tally)> {
         let (random, proposals) = (StdRng::seed_from_u64(0), RefCell::default());
         let mut robber = Self { winner: Black, stones, random, proposals, tally: Tally::default() };
         let mut counted = ending.clone();
@@ -204,29 +200,6 @@ impl Robber {
     }
 }
 
-/// A real game up to its last stone. `None` if a live game cannot get there.
-fn replayed(record: &Record) -> Option<Table> {
-    let recorded = record.settings().ok()?;
-    let mut rules = recorded.rules();
-    // Not every server enforces the superko of the rules that it names.
-    (rules.repetition, rules.placement) = (Repetition::SimpleKo, Placement::Free);
-    let position: Position = record.replay(rules).ok()?.position;
-    let handicap = position.after(0).board().stones(Black);
-    let settings = Settings::builder().size(recorded.size()).preset(recorded.preset()).rules(rules);
-    let settings = settings.handicap(handicap.len() as i64).komi(recorded.komi().to_f64());
-
-    let mut table = Table::new(Terms { settings: settings.build().ok()?, ..club() });
-    let placed = handicap.iter().map(|point| (Black, Move::Play(point)));
-    for (color, stone) in placed.chain(position.moves().iter().copied()).filter(|it| it.1 != PASS) {
-        if table.game.position.to_move() != color {
-            table.try_play(PASS).ok()?;
-        }
-        table.try_play(stone).ok()?;
-    }
-    let is_whole = table.game.position.board() == position.board();
-    (is_whole && table.game.pass_run.is_none()).then_some(table)
-}
-
 #[test]
 fn no_stone_or_trick_robs_a_winner_who_has_left() {
     for (preset, loser_moves_first) in [(Preset::Club, false), (Preset::Japanese, true)] {
@@ -238,29 +211,4 @@ fn no_stone_or_trick_robs_a_winner_who_has_left() {
         assert!(winner == Black && tally.attempts > 100, "{tally:?}");
         assert_eq!(tally.robberies, [""; 0]);
     }
-}
-
-/// `HOSHI_ENDINGS_STEP` takes one ending in so many, and `HOSHI_STONES` sets how many stones the
-/// loser tries at each turn.
-#[test]
-#[ignore = "needs HOSHI_CORPUS"]
-fn no_settled_ending_of_the_corpus_is_robbed() {
-    let number = |name, default| env::var(name).map_or(default, |text| text.parse().unwrap());
-    let folder = PathBuf::from(env::var_os("HOSHI_CORPUS").unwrap()).join("endings");
-    let index = fs::read_to_string(folder.join("expected.tsv")).unwrap();
-    let rows = index.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
-
-    let (mut read, mut settled, mut all) = (0, 0, Tally::default());
-    for row in rows.filter(|row| row[6] != "-").step_by(number("HOSHI_ENDINGS_STEP", 16)) {
-        let record = Record::read(&fs::read(folder.join(row[0])).unwrap()).unwrap();
-        read += 1;
-        let tried = |table| Robber::try_everything(&table, number("HOSHI_STONES", 2));
-        let Some((_, tally)) = replayed(&record).and_then(tried) else { continue };
-        settled += 1;
-        all.attempts += tally.attempts;
-        all.stayed += tally.stayed;
-        all.robberies.extend(tally.robberies.iter().map(|how| format!("{}: {how}", row[0])));
-    }
-    println!("{settled} settled endings of {read}: {all:#?}");
-    assert!(settled * 2 > read && all.robberies.is_empty());
 }
