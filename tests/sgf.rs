@@ -268,8 +268,38 @@ fn real_games_check_as_the_corpus_says() {
 #[ignore = "needs HOSHI_CORPUS"]
 fn files_of_many_programs_check_as_the_corpus_says() {
     for (row, line) in check_corpus("sgf-wild", &[]) {
-        let columns =
-            "file width height moves komi board black_captures white_captures black_player";
-        agrees(&row, &line, columns);
+        agrees(&row, &line, "file width height moves komi board black_captures white_captures");
+        // This file lies about its encoding, so its names need the flag.
+        if row["file"] != "cp949-declared-utf8.sgf" {
+            agrees(&row, &line, "black_player");
+        }
     }
+    for (row, line) in check_corpus("sgf-wild", &["--encoding", "CP949"]) {
+        if row["file"] == "cp949-declared-utf8.sgf" {
+            agrees(&row, &line, "black_player");
+        }
+    }
+}
+
+#[test]
+fn the_encoding_is_the_flags_or_else_the_files() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("a.sgf"), b"(;CA[ISO-8859-1]PB[\xc5\xc4\xd6]PW[\xe4\xe4\xe4])")
+        .unwrap();
+    for (flag, names) in [("", ["ÅÄÖ", "äää"]), (" --encoding cp1251", ["ЕДЦ", "ддд"])]
+    {
+        let checked = run(&folder, &format!("check --json a.sgf{flag}"));
+        let line = &checked.json()[0];
+        assert_eq!([&line["black_player"], &line["white_player"]], names);
+        assert_eq!(checked.err, "");
+    }
+    assert!(run(&folder, "check a.sgf --encoding ansi").err.contains("such as UTF-8"));
+}
+
+#[test]
+fn an_even_game_from_fox_has_its_komi() {
+    let folder = folder(&[("fox.sgf", "KM[0]HA[0]RU[Japanese]AP[foxwq];B[pd]")]);
+    let checked = run(&folder, "check --json fox.sgf");
+    assert_eq!(checked.json()[0]["komi"], 6.5);
+    assert!(checked.err.contains("Fox writes KM[0]"));
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use hoshi_go::{Illegal, Move, Preset, Repetition, Rules};
-use hoshi_sgf::{Limit, Record, Replay, Step};
+use hoshi_sgf::{Encoding, Limit, Record, Replay, Step};
 
 use super::diagram;
 
@@ -23,14 +23,19 @@ pub struct GameFile<'a> {
 }
 
 impl<'a> GameFile<'a> {
-    pub fn read(path: &'a Path, chosen: Option<Preset>) -> Result<Self> {
+    /// Reads a file. The `chosen` rules and the `encoding` overrule what the file itself says.
+    pub fn read(
+        path: &'a Path,
+        chosen: Option<Preset>,
+        encoding: Option<Encoding>,
+    ) -> Result<Self> {
         ensure!(!path.is_dir(), "it is a folder: name its files, as in FOLDER/*.sgf");
         let mut bytes = Vec::new();
         // One byte over is enough for the reader to refuse a file, however large it is.
         File::open(path)
             .and_then(|file| file.take(Limit::Bytes.most() as u64 + 1).read_to_end(&mut bytes))
             .context("cannot read it")?;
-        let mut record = Record::read(&bytes)?;
+        let mut record = Record::read_as(&bytes, encoding)?;
         let preset = chosen.or(record.preset);
         let rules =
             hoshi_rules::choose_rules(&mut record, chosen.map(|preset| (preset, preset.rules())));

@@ -26,7 +26,11 @@ async fn replay(client: &Client, record: GameRecord) -> Result<Replay, Status> {
 }
 
 async fn read(client: &Client, sgf: impl Into<Vec<u8>>) -> Result<ReadSgfResponse, Status> {
-    Ok(client.rules().read_sgf(ReadSgfRequest { sgf: sgf.into(), rules: None }).await?.into_inner())
+    Ok(client
+        .rules()
+        .read_sgf(ReadSgfRequest { sgf: sgf.into(), ..Default::default() })
+        .await?
+        .into_inner())
 }
 
 async fn write(client: &Client, record: GameRecord) -> Result<String, Status> {
@@ -121,7 +125,11 @@ async fn a_file_with_no_rules_gets_simple_ko_unless_the_caller_chooses() {
     let file = read(&client, sgf).await.unwrap();
     assert_eq!((file.rules_known, file.replay.unwrap().illegal), (false, None));
 
-    let request = ReadSgfRequest { sgf: sgf.into(), rules: preset(RulesPreset::Chinese) };
+    let request = ReadSgfRequest {
+        sgf: sgf.into(),
+        rules: preset(RulesPreset::Chinese),
+        ..Default::default()
+    };
     let file = client.rules().read_sgf(request).await.unwrap().into_inner();
     assert_eq!(file.replay.unwrap().illegal.unwrap().reason(), Reason::Superko);
     assert_eq!(file.record.unwrap().settings.unwrap().komi, Some(2.0));
@@ -219,4 +227,21 @@ async fn real_files_mean_the_same_to_every_call() {
     for name in table.lines().skip(1).flat_map(|line| line.split('\t').next()) {
         read_and_feed(&client, &fs::read(folder.join(name)).unwrap(), name).await;
     }
+}
+
+#[tokio::test]
+async fn the_callers_encoding_overrules_the_files() {
+    let (_server, client) = start().await;
+    let sgf = b"(;CA[UTF-8]PB[\x95\x5c];B[aa])".to_vec();
+    let read_as = async |encoding: &str| {
+        let request = ReadSgfRequest { sgf: sgf.clone(), encoding: encoding.into(), rules: None };
+        client.rules().read_sgf(request).await.map(tonic::Response::into_inner)
+    };
+    let file = read_as("Shift_JIS").await.unwrap();
+    assert_eq!(
+        (file.record.unwrap().info.unwrap().black_player, file.warnings),
+        ("表".into(), vec![])
+    );
+    assert!(read_as("").await.unwrap_err().message().contains("not valid UTF-8"));
+    assert!(read_as("ANSI").await.unwrap_err().message().starts_with("encoding: "));
 }

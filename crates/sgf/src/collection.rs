@@ -2,8 +2,7 @@
 
 use crate::frame::{Token, tokens};
 use crate::names::{self, is_move, is_root, is_stones};
-use crate::source::Source;
-use crate::tree::Value;
+use crate::source::{Source, Value};
 use crate::{Cause, Defect, ReadError};
 
 /// A game with no `)` would take the next game for its continuation. If a `(` starts that game and
@@ -62,7 +61,7 @@ pub(crate) fn first_node(tree: &str) -> impl Iterator<Item = &'static str> {
         .map(|(_, token)| token)
         .skip_while(|token| matches!(token, Token::Open | Token::Node))
         .map_while(|token| match token {
-            Token::Value { name, .. } => Some(names::known(name)),
+            Token::Value { name } => Some(names::known(name)),
             _ => None,
         })
         .flatten()

@@ -1,123 +1,90 @@
-//! From bytes to text. This comes before parsing, because in Shift-JIS, GBK and Big5 the second
-//! byte of a character can be `]` or `\`.
+//! Turns a file's bytes into text. This comes before parsing, because in Shift-JIS, GBK and Big5
+//! the second byte of a character can be `]` or `\`.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::EncodingDetector;
+use encoding_rs::UTF_8;
 
-use crate::Defect;
-use crate::charset::{declared, first_game};
-use crate::guess::{guess, is_familiar, is_garbled_latin};
-use crate::script::Letters;
+use crate::error::Defect;
+use crate::frame::{find_game, find_move};
+use crate::names;
 
-/// An encoding, and any doubt about it.
-type Choice = (&'static Encoding, Option<Defect>);
+/// How much the detector reads from the first byte that is not ASCII, which bounds its time.
+const SAMPLE_BYTES: usize = 32 << 10;
 
-/// A file's text, and what was wrong with its encoding.
-pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Vec<Defect>) {
-    let mark = Encoding::for_bom(bytes);
-    let bytes = &bytes[mark.map_or(0, |(_, length)| length)..];
-    // An editor may put UTF-8's mark on any bytes at all, so only the others settle it.
-    let wide = mark.map(|(marked, _)| marked).filter(|&marked| marked != UTF_8);
-    let (game, (encoding, defect)) = match wide.or_else(|| unmarked_utf16(bytes)) {
-        Some(wide) => (bytes, (wide, None)),
-        None => {
-            let game = if bytes.is_ascii() { bytes } else { first_game(bytes) };
-            (game, choose(game, mark.is_some()))
-        }
-    };
-    let (text, damaged) = encoding.decode_without_bom_handling(bytes);
-    let damage = (damaged && !fits(encoding, game))
-        .then(|| Defect::DamagedText { encoding: encoding.name() });
-    (text, defect.into_iter().chain(damage).collect())
-}
+/// A character encoding, parsed from a name such as `Shift_JIS`, `gb2312`, `CP949` or `latin1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
 
-fn choose(game: &[u8], marked: bool) -> Choice {
-    if game.is_ascii() {
-        // Japanese mail spells its characters in ASCII bytes, after this escape.
-        let shifts = game.windows(3).any(|three| three == b"\x1b$B");
-        return (if shifts { ISO_2022_JP } else { UTF_8 }, None);
-    }
-    let utf8 = Utf8Evidence::of(game);
-    let declared = declared(game, utf8.is_likely());
-    if !utf8.is_likely() {
-        return match declared {
-            Some(legacy) if legacy != UTF_8 && is_borne_out(legacy, game) => (legacy, None),
-            _ => guessed(guess(game)),
+/// The name is not that of an encoding which can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected an encoding such as UTF-8, Shift_JIS, GBK, Big5, EUC-KR or ISO-8859-1")]
+#[non_exhaustive]
+pub struct UnknownEncoding;
+
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
+        let bare = name.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        // Windows and Java have names that the web's list lacks.
+        let alias = match bare.as_str() {
+            "cp932" | "shiftjis" => "shift_jis",
+            "cp936" | "ms936" | "euccn" | "windows936" => "gbk",
+            "cp949" | "ms949" | "uhc" | "euckr" => "euc-kr",
+            "cp950" | "ms950" | "windows950" => "big5",
+            "eucjp" => "euc-jp",
+            "win1251" | "windows1251" => "windows-1251",
+            bare => bare,
         };
-    }
-    // A short name in a two-byte encoding is often valid UTF-8 by chance, as two-byte characters.
-    let letters = (!marked && utf8.long == 0).then(|| Letters::of(&String::from_utf8_lossy(game)));
-    match (declared, letters.filter(|letters| letters.likely <= letters.unlikely)) {
-        (Some(declared), _) if declared == UTF_8 => (UTF_8, None),
-        (Some(legacy), Some(letters)) if !legacy.is_single_byte() && fits(legacy, game) => {
-            if letters.are_garbled() {
-                (legacy, None)
-            } else {
-                guessed(legacy)
-            }
-        }
-        (Some(legacy), _) => (UTF_8, Some(Defect::ReallyUtf8 { declared: legacy.name() })),
-        (None, Some(letters)) if letters.are_garbled() => {
-            guessed(Some(guess(game)).filter(|&other| is_familiar(game, other)).unwrap_or(UTF_8))
-        }
-        (None, _) => (UTF_8, None),
+        let labelled =
+            |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_ref());
+        labelled(name).or_else(|| labelled(alias)).map(Self).ok_or(UnknownEncoding)
     }
 }
 
-fn is_borne_out(declared: &'static Encoding, game: &[u8]) -> bool {
-    // Any bytes are Latin-1, and editors declare it by default.
-    if declared == WINDOWS_1252 {
-        let other = guess(game);
-        return !is_garbled_latin(game) && (other.is_single_byte() || !is_familiar(game, other));
+/// Returns a file's text, and any doubt about it. The encoding is the `chosen` one, else that of
+/// the byte-order mark, else that of `CA`, else a guess.
+pub(crate) fn decode(bytes: &[u8], chosen: Option<Encoding>) -> (Cow<'_, str>, Vec<Defect>) {
+    let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let certain = chosen.map(|chosen| chosen.0).or(marked);
+    let stated = certain.or_else(|| declared(bytes));
+    let encoding = stated.unwrap_or_else(|| guess(bytes));
+    let (text, damaged) = encoding.decode_with_bom_removal(bytes);
+
+    let (name, mut defects) = (encoding.name(), Vec::new());
+    // ASCII reads the same whatever is guessed. Zeros at the start may be UTF-16 with no mark.
+    let is_plain = text.is_ascii() && !bytes.iter().take(2).any(|&byte| byte == 0);
+    if stated.is_none() && !is_plain {
+        defects.push(Defect::GuessedEncoding { encoding: name });
+    } else if certain.is_none() && encoding != UTF_8 && !bytes.is_ascii() {
+        // Editors convert a file to UTF-8 and leave its CA, and any bytes at all fit Latin-1.
+        defects
+            .extend(str::from_utf8(bytes).is_ok().then_some(Defect::ReallyUtf8 { declared: name }));
     }
-    // A few bad bytes in the declared encoding are damage; many mean that it is the wrong one.
-    let text = declared.decode_without_bom_handling(game).0;
-    let bad = text.matches(char::REPLACEMENT_CHARACTER).count();
-    bad * 10 <= text.chars().filter(|character| !character.is_ascii()).count()
+    defects.extend(damaged.then_some(Defect::DamagedText { encoding: name }));
+    (text, defects)
 }
 
-fn fits(encoding: &'static Encoding, bytes: &[u8]) -> bool {
-    !encoding.decode_without_bom_handling(bytes).1
+/// Returns the encoding that `CA` names before the game's first move, unless `CA` itself could not
+/// have been written in it. A `CA[...\]` that a comment quotes has a `\`, and so names none.
+fn declared(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let text = String::from_utf8_lossy(bytes);
+    let game = &text[find_game(&text)?..];
+    let pieces = game[..find_move(game).unwrap_or(game.len())].split('[');
+    pieces.clone().zip(pieces.skip(1)).find_map(|(before, after)| {
+        let name = before.trim_end().rsplit(|next: char| !next.is_ascii_alphabetic()).next()?;
+        let (label, _) = after.split_once(']').filter(|_| names::known(name) == Some("CA"))?;
+        let Encoding(encoding) = label.parse().ok()?;
+        (encoding.output_encoding() == encoding).then_some(encoding)
+    })
 }
 
-fn guessed(encoding: &'static Encoding) -> Choice {
-    (encoding, Some(Defect::GuessedEncoding { encoding: encoding.name() }))
-}
-
-/// SGF is mostly ASCII, which UTF-16 pads with a zero on one side.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let units = || bytes.chunks_exact(2).take(256);
-    let padded = |side: usize| units().filter(move |unit| unit[side] == 0 && unit[1 - side] != 0);
-    let mostly = |side| padded(side).count() * 3 > units().count().max(3);
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|&(side, _)| mostly(side)).map(|(_, wide)| wide)
-}
-
-/// How well bytes read as UTF-8.
-#[derive(Default)]
-struct Utf8Evidence {
-    /// Characters of two bytes.
-    short: usize,
-    /// Characters of three or four bytes.
-    long: usize,
-    errors: usize,
-}
-
-impl Utf8Evidence {
-    fn of(bytes: &[u8]) -> Self {
-        let mut evidence = Self::default();
-        for chunk in bytes.utf8_chunks() {
-            for byte in chunk.valid().bytes() {
-                evidence.short += usize::from(matches!(byte, 0xC0..0xE0));
-                evidence.long += usize::from(byte >= 0xE0);
-            }
-            evidence.errors += usize::from(!chunk.invalid().is_empty());
-        }
-        evidence
-    }
-
-    /// Servers cut names in the middle of a character, so a few errors are allowed.
-    fn is_likely(&self) -> bool {
-        self.short + 2 * self.long >= 4 * self.errors
-    }
+fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new();
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, true)
 }

@@ -1,8 +1,13 @@
+//! The errors that stop a file from being read, and the warnings that do not.
+
 use std::fmt;
 
 use hoshi_go::{HalfPoints, Size, SizeError};
 
 use crate::Limit;
+
+/// What to do about text that may have been read in the wrong encoding.
+const CURE: &str = "correct CA, or name the right encoding with --encoding or ReadSgf's `encoding`";
 
 /// A place in a file's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +21,15 @@ pub struct Place {
 
 /// Why a file cannot be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
+#[error("{place}: {cause}{}", .encoding.as_ref().map(|doubt| format!(" ({doubt})")).unwrap_or_default())]
 #[non_exhaustive]
 pub struct ReadError {
     /// Where the fault is. A fault of the whole file is at its start.
     pub place: Place,
     /// What the fault is.
     pub cause: Cause,
+    /// A doubt about the encoding, which may be what lies behind the fault.
+    pub encoding: Option<Box<Defect>>,
 }
 
 /// A fault that leaves a file with no reading, or with several. Quoted text is cut short.
@@ -130,22 +137,22 @@ pub struct Warning {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Defect {
-    /// `CA` is missing or doubtful, and the text is not plainly UTF-8.
-    #[error("CA does not settle the encoding; the text was taken to be {encoding}")]
+    /// Nothing names a known encoding, and the text is not all ASCII.
+    #[error("no CA names a known encoding, so {encoding} was guessed; if that is wrong, {CURE}")]
     #[non_exhaustive]
     GuessedEncoding {
         /// The encoding that was used, by its name on the web.
         encoding: &'static str,
     },
-    /// `CA` names a legacy encoding, but the text is UTF-8.
-    #[error("CA names {declared}, but the text is UTF-8")]
+    /// The text was read in the legacy encoding that `CA` names, though it is also valid UTF-8.
+    #[error("the text was read as {declared}, as CA says, but looks like UTF-8; if it is, {CURE}")]
     #[non_exhaustive]
     ReallyUtf8 {
         /// The encoding that `CA` names.
         declared: &'static str,
     },
     /// Some bytes are no characters, and became U+FFFD.
-    #[error("some text is not valid {encoding}")]
+    #[error("some text is not valid {encoding}, and became U+FFFD; {CURE}")]
     #[non_exhaustive]
     DamagedText {
         /// The encoding that was used, by its name on the web.
@@ -186,6 +193,13 @@ pub enum Defect {
         /// What it was read as.
         komi: HalfPoints,
     },
+    /// Fox wrote `KM[0]` for an even game, which it does when the komi is the usual one.
+    #[error("Fox writes KM[0] for an even game's usual komi, so it was read as {komi} points")]
+    #[non_exhaustive]
+    FoxKomi {
+        /// What it was read as.
+        komi: HalfPoints,
+    },
     /// A property that no move depends on has a value that cannot be read.
     #[error("{property} was ignored: {value:?} cannot be read")]
     #[non_exhaustive]
@@ -222,10 +236,6 @@ fn expected(property: &str) -> &'static str {
         "SZ" => "a size like 19 or 9:13",
         _ => "a point like \"pd\", or a rectangle like \"aa:cc\"",
     }
-}
-
-impl Place {
-    pub(crate) const START: Self = Self { line: 1, column: 1 };
 }
 
 impl fmt::Display for Place {

@@ -61,7 +61,6 @@ pub(crate) enum Token<'a> {
     /// With the last word before it.
     Value {
         name: &'a str,
-        raw: &'a str,
     },
 }
 
@@ -81,7 +80,7 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
                 '[' => {
                     let raw = raw_value(&rest[1..]).unwrap_or(&rest[1..]);
                     next += raw.len() + 1;
-                    Token::Value { name, raw }
+                    Token::Value { name }
                 }
                 _ if first.is_ascii_alphabetic() => {
                     name = leading_name(rest);

@@ -2,7 +2,7 @@
 
 use hoshi_go::HalfPoints;
 
-use crate::text::number;
+use crate::number::number;
 
 const MOST_POINTS: f64 = 1000.0;
 

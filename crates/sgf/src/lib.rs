@@ -1,7 +1,7 @@
 //! Go records in the Smart Game Format.
 //!
-//! [`Record::read`] takes a file's bytes, in any common encoding, and gives the main line of its
-//! first game. [`Record::replay`] plays it:
+//! [`Record::read`] takes a file's bytes and gives the main line of its first game.
+//! [`Record::replay`] plays it:
 //!
 //! ```
 //! use hoshi_go::{Illegal, Preset};
@@ -32,21 +32,19 @@
 //! ```
 #![warn(missing_docs)]
 
-mod charset;
 mod collection;
 mod encoding;
 mod error;
 mod frame;
-mod guess;
 mod komi;
 mod limits;
 mod names;
+mod number;
 mod point;
 mod read;
 mod record;
 mod replay;
 mod rules;
-mod script;
 mod source;
 mod steps;
 mod swallowed;
@@ -55,6 +53,7 @@ mod time;
 mod tree;
 mod write;
 
+pub use encoding::{Encoding, UnknownEncoding};
 pub use error::{Cause, Defect, Place, ReadError, Warning};
 pub use limits::Limit;
 pub use point::{parse_point, point_text};

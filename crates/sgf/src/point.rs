@@ -1,3 +1,5 @@
+//! Points as SGF writes them.
+
 use hoshi_go::Point;
 
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";

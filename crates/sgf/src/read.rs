@@ -1,30 +1,46 @@
 //! From a file's bytes to a record, and what the file says of the game as a whole.
 
-use hoshi_go::{Color, HalfPoints, Move, Size};
+use hoshi_go::{Color, HalfPoints, Move, Preset, Size};
 
 use crate::komi::{self, Writer};
-use crate::source::Source;
-use crate::text::{excerpt, integer, unescape};
-use crate::tree::{self, Value};
-use crate::{Cause, Defect, Limit, Place, ReadError, Record, Step, encoding, rules, steps, time};
+use crate::number::integer;
+use crate::source::{Source, Value};
+use crate::text::{excerpt, unescape};
+use crate::{
+    Cause, Defect, Encoding, Limit, ReadError, Record, Step, encoding, rules, steps, time, tree,
+};
 
 impl Record {
     /// Reads the main line (always the first variation) of a file's first game.
     ///
     /// A defect with one reading is listed in [`Record::warnings`]; any other is an error. Moves
     /// are not judged here: see [`Record::replay`].
+    ///
+    /// The encoding is that of the byte-order mark, else that of `CA`, else a guess.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        if bytes.len() > Limit::Bytes.most() {
-            let cause = Cause::Limit { limit: Limit::Bytes };
-            return Err(ReadError { place: Place::START, cause });
-        }
-        let (text, defects) = encoding::decode(bytes);
+        Self::read_as(bytes, None)
+    }
+
+    /// Does what [`Record::read`] does, but in this encoding, if any, whatever the file says.
+    ///
+    /// ```
+    /// let record = hoshi_sgf::Record::read_as(b"(;PB[\xe4\xe4\xe4])", Some("latin1".parse()?))?;
+    /// assert_eq!(record.players.black.name.as_deref(), Some("äää"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn read_as(bytes: &[u8], encoding: Option<Encoding>) -> Result<Self, ReadError> {
+        Source::new("").limit(0, bytes.len(), Limit::Bytes)?;
+        let (text, doubts) = encoding::decode(bytes, encoding);
         let mut source = Source::new(&text);
-        for defect in defects {
-            source.warn(0, defect);
+        for doubt in &doubts {
+            source.warn(0, doubt.clone());
         }
-        let values = tree::main_line(&mut source)?;
-        let mut record = Reader { source: &mut source, values: &values }.record()?;
+        let mut record = tree::main_line(&mut source)
+            .and_then(|values| Reader { source: &mut source, values: &values }.record())
+            .map_err(|error| ReadError {
+                encoding: doubts.first().cloned().map(Box::new),
+                ..error
+            })?;
         record.warnings = source.into_warnings();
         Ok(record)
     }
@@ -43,9 +59,9 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
         let mut record = Record::empty(self.size()?);
         steps::read(self.source, self.values, &mut record)?;
-        record.komi = self.komi()?;
         self.handicap(&mut record)?;
         self.rules(&mut record)?;
+        record.komi = self.komi(&record)?;
 
         record.players.black.name = self.text("PB");
         record.players.black.rank = self.text("BR");
@@ -76,7 +92,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
     }
 
-    fn komi(&mut self) -> Result<Option<HalfPoints>, ReadError> {
+    fn komi(&mut self, record: &Record) -> Result<Option<HalfPoints>, ReadError> {
         let written_by = |name| self.all("AP").any(|program| program.raw.starts_with(name));
         let writer = if written_by("Hoshi:") || self.all(rules::PROPERTY).next().is_some() {
             Writer::Hoshi
@@ -90,6 +106,14 @@ impl<'s, 'a> Reader<'s, 'a> {
         let name = if in_dialect { "KO" } else { "KM" };
         let found = self.agreed(name, |text| komi::read(text, writer).map(|(komi, _)| komi))?;
         let Some((value, komi)) = found else { return Ok(None) };
+        // On Fox, HA[1] is how a game with no komi is written.
+        let is_even = self.all("HA").all(|stones| integer(stones.raw) == Some(0))
+            && opening_stones(&record.steps) < 2;
+        if writer == Writer::Fox && komi == Some(HalfPoints::ZERO) && is_even {
+            let komi = record.preset.unwrap_or(Preset::Japanese).komi();
+            self.source.warn(value.at, Defect::FoxKomi { komi });
+            return Ok(Some(komi));
+        }
         match komi::read(&unescape(value.raw), writer) {
             None => self.ignore(value),
             Some((komi, true)) => {

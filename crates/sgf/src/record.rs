@@ -1,3 +1,5 @@
+//! The record of one game, as plain data.
+
 use std::time::Duration;
 
 use hoshi_go::{

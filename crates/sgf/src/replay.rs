@@ -1,3 +1,5 @@
+//! Plays a record's main line under given rules.
+
 use hoshi_go::{Board, ByColor, Color, Illegal, Move, Position, Rules, SetupError};
 
 use crate::{Record, Step};

@@ -1,6 +1,24 @@
+//! A file's text while it is read: the values found in it, and the places of its faults.
+
 use std::mem::discriminant;
 
 use crate::{Cause, Defect, Limit, Place, ReadError, Warning};
+
+/// One value of a property on the main line.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    pub(crate) name: &'static str,
+    /// The text between the brackets, with its escapes.
+    pub(crate) raw: &'a str,
+    /// The offset of the `[`.
+    pub(crate) at: usize,
+    /// Which node it is in, from 1.
+    pub(crate) node: usize,
+    /// Whether it follows another value with no name between them.
+    pub(crate) listed: bool,
+    /// Whether a `(` comes just before its node.
+    pub(crate) branches: bool,
+}
 
 /// A file's text, which turns byte offsets into places and gathers warnings.
 pub(crate) struct Source<'a> {
@@ -14,7 +32,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn error(&self, at: usize, cause: Cause) -> ReadError {
-        ReadError { place: self.place(at), cause }
+        ReadError { place: self.place(at), cause, encoding: None }
     }
 
     /// Fails if `count` is over a limit.

@@ -2,9 +2,9 @@
 
 use hoshi_go::{ByColor, Color, Move, Point, PointSet, Size};
 
-use crate::source::Source;
-use crate::text::{excerpt, integer};
-use crate::tree::Value;
+use crate::number::integer;
+use crate::source::{Source, Value};
+use crate::text::excerpt;
 use crate::{
     Cause, Defect, Limit, ReadError, Record, Setup, Step, Turn, parse_point, point_text, time,
 };

@@ -3,7 +3,7 @@
 //! It then has a `[` that nothing closes. A text that only quotes `W[cc\]` has none.
 
 use crate::frame::is_blank;
-use crate::text::number;
+use crate::number::number;
 use crate::{names, parse_point, rules};
 
 /// No point, size, komi or name of rules is longer.

@@ -1,4 +1,4 @@
-//! The values of properties: text and numbers.
+//! Reads, writes and quotes the values of properties that are text.
 
 use crate::swallowed::swallowed;
 
@@ -43,22 +43,4 @@ pub(crate) fn excerpt(raw: &str) -> String {
         Some((end, _)) => format!("{}...", &raw[..end]),
         None => raw.to_owned(),
     }
-}
-
-/// Reads a decimal number, with a point or a comma, in ASCII or full-width characters.
-pub(crate) fn number(text: &str) -> Option<f64> {
-    let plain = |character| match character {
-        '0'..='9' | '.' | '+' | '-' => Some(character),
-        ',' | '．' | '，' => Some('.'),
-        '−' | '－' => Some('-'),
-        '０'..='９' => char::from_digit(u32::from(character) - u32::from('０'), 10),
-        _ => None,
-    };
-    let digits: String = text.trim().chars().map(plain).collect::<Option<_>>()?;
-    digits.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// Reads a whole number, also when it is written as `19.0`.
-pub(crate) fn integer(text: &str) -> Option<i64> {
-    number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64)
 }

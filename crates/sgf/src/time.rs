@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::text::number;
+use crate::number::number;
 
 /// Some thirty years, which a float still holds to the millisecond.
 const MOST_SECONDS: f64 = 1e9;

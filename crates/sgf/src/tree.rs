@@ -5,26 +5,10 @@
 use crate::collection::{closes_too_often, drop_next_game, first_node};
 use crate::frame::{find_game, find_move, is_blank, leading_name, raw_value};
 use crate::names::{self, is_move};
-use crate::source::Source;
+use crate::source::{Source, Value};
 use crate::swallowed::{Swallowed, swallowed};
 use crate::text::excerpt;
 use crate::{Cause, Defect, Limit, ReadError};
-
-/// One value of a property on the main line.
-#[derive(Clone, Copy)]
-pub(crate) struct Value<'a> {
-    pub(crate) name: &'static str,
-    /// The text between the brackets, with its escapes.
-    pub(crate) raw: &'a str,
-    /// The offset of the `[`.
-    pub(crate) at: usize,
-    /// Which node it is in, from 1.
-    pub(crate) node: usize,
-    /// Whether it follows another value with no name between them.
-    pub(crate) listed: bool,
-    /// Whether a `(` comes just before its node.
-    pub(crate) branches: bool,
-}
 
 /// The values on the main line of the first game, in order.
 pub(crate) fn main_line<'a>(source: &mut Source<'a>) -> Result<Vec<Value<'a>>, ReadError> {

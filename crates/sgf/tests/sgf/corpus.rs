@@ -72,6 +72,11 @@ fn wild_files_give_the_known_answers() {
         let mut answers = outcome(record);
         answers.push(("komi", record.komi.map(|komi| komi.to_string()).unwrap_or_default()));
         answers.push(("black_player", record.players.black.name.clone().unwrap_or_default()));
+        // A file that lies about its encoding gives its moves, and a warning in place of its names.
+        if row["file"] == "cp949-declared-utf8.sgf" {
+            assert!(record.warnings.iter().any(|it| it.to_string().contains("not valid UTF-8")));
+            answers.pop();
+        }
         answers.retain(|&(column, _)| row[column] != "-");
         answers
     });

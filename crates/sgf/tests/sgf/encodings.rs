@@ -1,9 +1,10 @@
 use encoding_rs::{
-    BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, KOI8_R, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252,
+    BIG5, EUC_JP, EUC_KR, Encoding, GBK, ISO_2022_JP, KOI8_R, SHIFT_JIS, UTF_8, WINDOWS_1251,
+    WINDOWS_1252,
 };
-use hoshi_sgf::{Defect, Record};
+use hoshi_sgf::Record;
 
-use crate::{assert_warns, defects, line, read};
+use crate::{assert_warns, line, read};
 
 /// Each has a label for `CA`, a name for Black, and a rank.
 const LEGACY: &[(&Encoding, &str, &str, &str)] = &[
@@ -38,29 +39,83 @@ fn a_declared_encoding_is_used_even_when_ca_comes_after_the_text() {
 }
 
 #[test]
-fn an_encoding_is_guessed_when_ca_is_missing_unknown_or_wrong() {
-    for &(encoding, _, name, rank) in LEGACY {
-        for charset in ["", "CA[UTF-8]", "CA[ANSI]", "CA[UTF-16]"] {
-            let record = read_named(encoding.encode(&game(charset, name, rank)).0, name);
-            assert!(matches!(defects(&record)[..], [Defect::GuessedEncoding { .. }]), "{name}");
+fn declared_latin_1_is_believed_whatever_its_letters() {
+    for name in ["ÅÄÖ", "äää", "Þórður", "Émile à «Noël»"] {
+        let text = game("CA[ISO-8859-1]", name, "");
+        assert_warns(&read_named(WINDOWS_1252.encode(&text).0, name), &[]);
+    }
+}
+
+#[test]
+fn the_caller_overrules_the_mark_which_overrules_ca() {
+    for &(encoding, label, name, rank) in LEGACY {
+        for mark in ["", "\u{feff}"] {
+            let text = game("CA[UTF-8]", name, rank);
+            let file = [mark.as_bytes(), b"\n", &encoding.encode(&text).0].concat();
+            let record = Record::read_as(&file, Some(label.parse().unwrap())).unwrap();
+            assert_eq!(record.players.black.name.as_deref(), Some(name));
+            assert!(!mark.is_empty() || record.warnings.is_empty(), "{label}");
+        }
+        let marked = format!("\u{feff}{}", game(&format!("CA[{label}]"), name, rank));
+        assert_warns(&read_named(marked, name), &[]);
+    }
+    assert!("ANSI".parse::<hoshi_sgf::Encoding>().is_err());
+}
+
+#[test]
+fn a_guess_is_made_when_ca_is_missing_or_unknown_and_its_warning_names_the_cure() {
+    for (encoding, name) in [
+        (SHIFT_JIS, "くろの代表とその仲間たち"),
+        (EUC_KR, "대한민국 바둑 국가대표 선수"),
+        (GBK, "中国围棋国家队的年轻棋手"),
+        (WINDOWS_1251, "Чёрные камни нашего клуба"),
+        (UTF_8, "Jörg"),
+    ] {
+        for charset in ["", "CA[ANSI]", "CA[UTF-16]"] {
+            let record = read_named(encoding.encode(&game(charset, name, "")).0, name);
+            let guessed = format!("{} was guessed; if that is wrong, correct CA", encoding.name());
+            assert_warns(&record, &[&guessed]);
+        }
+    }
+    assert_warns(&read_named(game("", "Kuro", ""), "Kuro"), &[]);
+}
+
+#[test]
+fn a_false_ca_is_believed_with_a_warning() {
+    assert_warns(&read_named(game("CA[ISO-8859-1]", "Jörg", ""), "JÃ¶rg"), &["looks like UTF-8"]);
+    let file = WINDOWS_1252.encode(&game("CA[UTF-8]", "Jörg", "")).0.into_owned();
+    assert_warns(&read_named(file, "J\u{fffd}rg"), &["not valid UTF-8"]);
+}
+
+/// A wrong encoding can take a `]` into a character, or make a `]` or `\` out of half of one.
+#[test]
+fn a_wrong_encoding_never_drops_a_move_or_a_property_in_silence() {
+    let encodings = || LEGACY.iter().map(|&(encoding, ..)| encoding).chain([UTF_8]);
+    let rest = |record: &Record| (line(record), record.komi, record.players.white.name.clone());
+    for (written, declared) in encodings().flat_map(|one| encodings().map(move |it| (one, it))) {
+        for word in ["表", "評", "許", "黑", "é", "Я", "돌"] {
+            for place in ["KM[", "PW[", ";B[", ";W["] {
+                let whole = format!("(;CA[{}]KM[6.5]PW[w];B[cc];W[gg])", declared.name());
+                let text = whole.replace(place, &format!("C[{word}]{place}"));
+                match Record::read(&written.encode(&text).0) {
+                    Ok(record) if record.warnings.is_empty() => {
+                        assert_eq!(rest(&record), rest(&read(&whole)), "{text}");
+                    }
+                    Ok(record) => assert_eq!(line(&record), "Bcc Wgg", "{text}"),
+                    Err(_) => assert_ne!(written, declared, "{text}"),
+                }
+            }
         }
     }
 }
 
 #[test]
-fn utf8_is_recognised_whatever_ca_says() {
-    for &(encoding, label, name, rank) in LEGACY {
-        assert_eq!(read_named(game("", name, rank), name).warnings, []);
-        let record = read_named(game(&format!("CA[{label}]"), name, rank), name);
-        assert_warns(&record, &[&format!("CA names {}, but", encoding.name())]);
+fn an_error_tells_of_a_doubt_about_the_encoding() {
+    let unmarked = game("", "Kuro", "").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [unmarked, "(;CA[GBK]C[黑];B[cc])".as_bytes().to_vec()] {
+        let message = Record::read(&file).unwrap_err().to_string();
+        assert!(message.contains("--encoding"), "{message}");
     }
-}
-
-#[test]
-fn a_declared_name_that_is_utf8_by_chance_keeps_its_encoding() {
-    let file = GBK.encode(&game("CA[GBK]", "小时", "")).0.into_owned();
-    assert!(str::from_utf8(&file).is_ok());
-    read_named(file, "小时");
 }
 
 #[test]
@@ -78,14 +133,12 @@ fn a_second_byte_that_is_a_bracket_or_a_backslash_is_part_of_its_character() {
 }
 
 #[test]
-fn unicode_is_read_with_or_without_a_byte_order_mark() {
-    for mark in ["", "\u{feff}"] {
-        let text = format!("{mark}{}", game("CA[UTF-8]", "黑 ⚫ 𠮷", "1d"));
-        let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        for file in [little, big, text.into_bytes()] {
-            assert_eq!(read_named(file, "黑 ⚫ 𠮷").warnings, []);
-        }
+fn unicode_is_read_by_its_byte_order_mark() {
+    let text = format!("\u{feff}{}", game("CA[UTF-8]", "黑 ⚫ 𠮷", "1d"));
+    let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for file in [little, big, text.into_bytes()] {
+        assert_eq!(read_named(file, "黑 ⚫ 𠮷").warnings, []);
     }
 }
 
@@ -97,24 +150,11 @@ fn japanese_mail_is_read() {
 #[test]
 fn a_character_cut_in_half_spoils_only_itself() {
     let file =
-        ["(;PB[黑方棋手]PW[白".as_bytes(), &"方".as_bytes()[..2], b"];B[cc];W[gg])"].concat();
+        ["(;CA[UTF-8]PB[黑方棋手]PW[白".as_bytes(), &"方".as_bytes()[..2], b"];B[cc];W[gg])"]
+            .concat();
     let record = read_named(file, "黑方棋手");
     assert_warns(&record, &["not valid UTF-8"]);
     assert_eq!(record.players.white.name.unwrap(), "白\u{fffd}");
-}
-
-#[test]
-fn utf8_of_two_byte_letters_overrules_a_stale_two_byte_ca() {
-    for (mark, label, name) in [
-        ("", "gb2312", "Илья Шикшин"),
-        ("", "Shift_JIS", "Jörg"),
-        ("", "EUC-KR", "René"),
-        ("\u{feff}", "Shift_JIS", "Jörg"),
-        ("\u{feff}", "GBK", "Ян"),
-    ] {
-        let file = format!("{mark}{}", game(&format!("CA[{label}]"), name, ""));
-        assert_warns(&read_named(file, name), &["the text is UTF-8"]);
-    }
 }
 
 #[test]
@@ -122,49 +162,9 @@ fn ca_is_the_first_games_property_and_not_any_text_like_it() {
     for charset in ["CA [Big5]", "ChArset[Big5]", "C[not CA[GBK\\] or CA[SJIS\\]]CA[Big5]"] {
         assert_warns(&read_named(BIG5.encode(&game(charset, "許功蓋", "")).0, "許功蓋"), &[]);
     }
-    let quoted = game("C[CA[Big5\\]]", "古力", "九段");
-    assert_warns(&read_named(GBK.encode(&quoted).0, "古力"), &["taken to be GBK"]);
-    let two = game("", "古力", "九段") + "(;CA[Big5])";
-    assert_warns(&read_named(GBK.encode(&two).0, "古力"), &["taken to be GBK", "more games"]);
-}
-
-#[test]
-fn the_text_around_a_game_does_not_decide_its_encoding() {
-    let text = game("CA[UTF-8]", "Jörg", "");
-    let file = [b"From: Ren\xe9 M\xfcller\n\n", text.as_bytes(), b"\nGr\xfc\xdfe"].concat();
-    assert_eq!(defects(&read_named(file, "Jörg")), [Defect::TrailingText]);
-}
-
-#[test]
-fn a_declared_latin_1_gives_way_to_text_that_cannot_be_latin() {
-    for (encoding, name, rank) in
-        [(GBK, "古力", "九段"), (SHIFT_JIS, "井山裕太", "九段"), (WINDOWS_1251, "Иван", "")]
-    {
-        let record = read_named(encoding.encode(&game("CA[ISO-8859-1]", name, rank)).0, name);
-        assert_warns(&record, &[encoding.name()]);
-    }
-    for name in ["Åsa Öö", "Þórður", "Émile à «Noël»"] {
-        let text = game("CA[ISO-8859-1]", name, "");
-        assert_warns(&read_named(WINDOWS_1252.encode(&text).0, name), &[]);
-    }
-}
-
-#[test]
-fn a_name_alone_is_enough_to_guess_by() {
-    for (encoding, names) in [
-        (GBK, "古力 柯洁 时越 常昊 聂卫平 陈耀烨 马晓春 李世石 周睿羊 唐韦星 连笑 孔杰"),
-        (BIG5, "周俊勳 林海峰 許皓鋐 王元均"),
-        (EUC_KR, "이세돌 이창호 박정환 신진서 조훈현 최정 김지석"),
-        (SHIFT_JIS, "井山裕太 一力遼 小林光一"),
-        (WINDOWS_1251, "Иван Илья Сова Александр Ольга Пётр"),
-        (WINDOWS_1252, "Jörg René Åsa Émile"),
-    ] {
-        for name in names.split(' ') {
-            let record = read_named(encoding.encode(&game("", name, "")).0, name);
-            assert_warns(&record, &["taken to be"]);
-        }
-    }
-    for name in ["Иван", "Ян", "Jörg", "é", "Νίκος", "Łukasz", "½"] {
-        assert_warns(&read_named(game("", name, ""), name), &[]);
-    }
+    let name = "中国围棋国家队的年轻棋手";
+    let quoted = game("C[CA[Big5\\]]", name, "");
+    assert_warns(&read_named(GBK.encode(&quoted).0, name), &["GBK was guessed"]);
+    let two = game("", name, "") + "(;CA[Big5])";
+    assert_warns(&read_named(GBK.encode(&two).0, name), &["GBK was guessed", "more games"]);
 }

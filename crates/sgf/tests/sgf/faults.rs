@@ -20,7 +20,8 @@ fn other_files_hold_no_game() {
 #[test]
 fn a_place_counts_characters_and_any_line_ends() {
     for end in ["\n", "\r", "\r\n"] {
-        let error = Record::read(format!("(;SZ[9]{end}{end}PB[黑];B[D4])").as_bytes()).unwrap_err();
+        let error =
+            Record::read(format!("(;CA[UTF-8]{end}{end}PB[黑];B[D4])").as_bytes()).unwrap_err();
         assert_eq!(
             error.to_string(),
             "line 3, column 8: B needs a point like \"pd\", or nothing for a pass, not \"D4\""

@@ -7,7 +7,7 @@ use hoshi_sgf::{Defect, Record, Step, parse_point, point_text};
 
 use crate::{assert_warns, defects, line, points, read};
 
-const GAME: &str = "(;FF[4]GM[1]SZ[9]KM[6.5]RU[Japanese]\nPB[Black Stone]BR[3k]PW[White]\n\
+const GAME: &str = "(;FF[4]GM[1]CA[UTF-8]SZ[9]KM[6.5]RU[Japanese]\nPB[Black Stone]BR[3k]PW[White]\n\
                     AB[aa][ab][ba][bb]\n;W[ee]C[one\ntwo]\n;B[cc]\n;W[])\n";
 
 fn assert_same_game(file: &str, expected: &[Defect]) {
@@ -174,6 +174,23 @@ fn komi_in_stones_or_hundredths_becomes_points_with_a_warning() {
 }
 
 #[test]
+fn a_komi_of_zero_from_fox_is_the_usual_komi_in_an_even_game_only() {
+    for (properties, halves) in
+        [("HA[0]RU[Japanese]", 13), ("HA[0]RU[Chinese]", 15), ("AP[GNU Go:3.8]", 13)]
+    {
+        let record = read(format!("(;KM[0]{properties}AP[foxwq];B[pd];W[dd])"));
+        assert_eq!(record.komi, Some(HalfPoints(halves)), "{properties}");
+        assert_warns(&record, &["Fox writes KM[0]"]);
+    }
+    for properties in
+        ["HA[1]AP[foxwq]", "HA[2]AP[foxwq];AB[dd][pp]", "AP[foxwq]AB[dd][pp]", "HA[0]RU[Japanese]"]
+    {
+        let record = read(format!("(;KM[0]{properties})"));
+        assert_eq!((record.komi, record.warnings), (Some(HalfPoints(0)), vec![]), "{properties}");
+    }
+}
+
+#[test]
 fn komi_that_cannot_be_read_is_not_guessed() {
     for written in ["6.3", "NaN", "inf", "1e1", "5000", "some", "400]AP[foxwq"] {
         let record = read(format!("(;KM[{written}])"));
@@ -201,7 +218,7 @@ fn rules_are_known_by_their_usual_names() {
         ("NZ", Preset::NewZealand),
         ("Tromp-Taylor", Preset::TrompTaylor),
     ] {
-        let record = read(format!("(;RU[{name}])"));
+        let record = read(format!("(;CA[UTF-8]RU[{name}])"));
         assert_eq!((record.preset, record.rules), (Some(preset), Some(preset.rules())));
     }
     let record = read("(;RU[Ing])");

@@ -36,7 +36,9 @@ pub(crate) fn read_sgf(request: &ReadSgfRequest) -> Result<ReadSgfResponse, Refu
         return Err(field::missing("sgf"));
     }
     let chosen = request.rules.map(|rules| rules.resolve("rules")).transpose()?;
-    let mut record = Record::read(&request.sgf).map_err(unreadable)?;
+    let encoding = (!request.encoding.is_empty()).then(|| request.encoding.parse()).transpose();
+    let encoding = encoding.map_err(|error| field::invalid("encoding", error))?;
+    let mut record = Record::read_as(&request.sgf, encoding).map_err(unreadable)?;
     let (rules_known, komi_known) = (record.preset.is_some(), record.komi.is_some());
     let rules = choose_rules(&mut record, chosen);
     let (settings, changes) = counting_settings(&record).map_err(invalid)?;
