@@ -1,3 +1,5 @@
+//! The stubs of every service, with a caller's credentials on each call.
+
 use hoshi_proto::v1::challenge_service_client::ChallengeServiceClient;
 use hoshi_proto::v1::complaint_service_client::ComplaintServiceClient;
 use hoshi_proto::v1::feed_service_client::FeedServiceClient;
@@ -9,25 +11,14 @@ use hoshi_proto::v1::pairing_service_client::PairingServiceClient;
 use hoshi_proto::v1::player_service_client::PlayerServiceClient;
 use hoshi_proto::v1::rules_service_client::RulesServiceClient;
 use hoshi_proto::v1::sanction_service_client::SanctionServiceClient;
-use tonic::metadata::errors::InvalidMetadataValue;
 use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
 use tonic::{Request, Status};
 
-use crate::Link;
+use crate::{ClientError, Link};
 
 pub type Transport = InterceptedService<Link, Credentials>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ClientError {
-    #[error("expected an address such as http://127.0.0.1:50051")]
-    Address,
-    #[error("cannot set up TLS")]
-    Tls(#[from] tonic::transport::Error),
-    #[error("the token has characters that no token has")]
-    Token(#[from] InvalidMetadataValue),
-}
 
 /// One caller on one connection. Clones share the connection.
 #[derive(Clone)]

@@ -2,14 +2,17 @@
 
 mod channel;
 mod client;
+mod discovery;
+mod error;
 mod link;
 mod peers;
 mod retry;
-mod roster;
+mod send;
 mod watch;
 
 pub use channel::channel;
-pub use client::{Client, ClientError, Credentials, Transport};
+pub use client::{Client, Credentials, Transport};
+pub use error::ClientError;
 pub use link::Link;
 pub use peers::Peers;
 pub use retry::retry;

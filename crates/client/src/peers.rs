@@ -12,8 +12,8 @@ use tonic::body::Body;
 use tonic::{Status, TimeoutExpired};
 
 use crate::ClientError;
-use crate::link::{Answer, has_cause, send};
-use crate::roster::{Peer, Roster, Target, Usable};
+use crate::discovery::{Discovery, Peer, Target, Usable};
+use crate::send::{Answer, has_cause, send};
 
 const MOST_ATTEMPTS: usize = 3;
 
@@ -22,7 +22,7 @@ const MOST_ATTEMPTS: usize = 3;
 #[derive(Clone)]
 pub struct Peers {
     usable: watch::Receiver<Usable>,
-    doubt: Arc<Notify>,
+    refresh: Arc<Notify>,
     turn: Arc<AtomicUsize>,
 }
 
@@ -44,10 +44,11 @@ impl Peers {
         F: Future<Output = io::Result<Vec<SocketAddr>>> + Send + 'static,
     {
         let (report, usable) = watch::channel(None);
-        let doubt = Arc::new(Notify::new());
-        let roster = Roster::new(Target::new(url, authorities)?, report, Arc::clone(&doubt));
-        tokio::spawn(roster.follow(resolve));
-        Ok(Self { usable, doubt, turn: Arc::default() })
+        let refresh = Arc::new(Notify::new());
+        let discovery =
+            Discovery::new(Target::new(url, authorities)?, report, Arc::clone(&refresh));
+        tokio::spawn(discovery.follow(resolve));
+        Ok(Self { usable, refresh, turn: Arc::default() })
     }
 
     pub(crate) async fn send(mut self, request: &Request<Bytes>) -> Answer {
@@ -65,9 +66,9 @@ impl Peers {
                 }
                 failed => failure = failed,
             }
-            self.doubt.notify_one();
+            self.refresh.notify_one();
         }
-        self.doubt.notify_one();
+        self.refresh.notify_one();
         failure
     }
 

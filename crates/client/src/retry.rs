@@ -1,3 +1,5 @@
+//! Repeats a call that fails for a passing reason.
+
 use std::error::Error;
 use std::time::Duration;
 

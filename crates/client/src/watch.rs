@@ -1,3 +1,5 @@
+//! Follows a game's stream across broken connections.
+
 use std::time::Duration;
 
 use hoshi_proto::v1::{WatchGameRequest, WatchGameResponse};

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use http::Uri;
 use tokio::sync::{Notify, watch};
@@ -14,8 +15,8 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
+use crate::ClientError;
 use crate::channel::{endpoint, parse};
-use crate::{ClientError, Link};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(3);
 /// However many calls fail, DNS is left in peace for this long.
@@ -39,12 +40,12 @@ pub(crate) struct Target {
     tls: Option<ClientTlsConfig>,
 }
 
-pub(crate) struct Roster {
+pub(crate) struct Discovery {
     target: Target,
     known: Vec<Peer>,
     is_lost: bool,
     report: watch::Sender<Usable>,
-    doubt: Arc<Notify>,
+    refresh: Arc<Notify>,
 }
 
 impl Target {
@@ -71,9 +72,9 @@ impl Target {
     }
 }
 
-impl Roster {
-    pub fn new(target: Target, report: watch::Sender<Usable>, doubt: Arc<Notify>) -> Self {
-        Self { target, known: Vec::new(), is_lost: false, report, doubt }
+impl Discovery {
+    pub fn new(target: Target, report: watch::Sender<Usable>, refresh: Arc<Notify>) -> Self {
+        Self { target, known: Vec::new(), is_lost: false, report, refresh }
     }
 
     /// Ends once nobody is left to call.
@@ -86,7 +87,7 @@ impl Roster {
             self.learn(lookup.await.unwrap_or_else(|late| Err(late.into())));
             self.report.send_replace(Some(self.usable().await.into()));
             sleep(PAUSE).await;
-            let _ = timeout(REFRESH_EVERY - PAUSE, self.doubt.notified()).await;
+            let _ = timeout(REFRESH_EVERY - PAUSE, self.refresh.notified()).await;
         }
     }
 
@@ -124,8 +125,12 @@ impl Roster {
 
 impl Peer {
     async fn if_serving(&self) -> Option<Self> {
-        let mut health = HealthClient::new(Link::One(self.channel.clone()));
-        let probe = health.check(HealthCheckRequest::default());
+        let check = || {
+            let mut health = HealthClient::new(self.channel.clone());
+            async move { health.check(HealthCheckRequest::default()).await }
+        };
+        // The first call on a connection that the peer has retired fails, and opens a new one.
+        let probe = check().or_else(|_| check());
         let status = timeout(PROBE_LIMIT, probe).await.ok()?.ok()?.get_ref().status();
         (status == ServingStatus::Serving).then(|| self.clone())
     }
