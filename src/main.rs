@@ -1,10 +1,10 @@
 //! The `hoshi` command.
 
 mod bot;
+mod client;
 mod dev;
 mod host;
 mod play;
-mod seat;
 mod secret;
 mod security;
 mod serve;
@@ -40,7 +40,7 @@ enum Command {
     Token(token::Args),
     /// Play in a terminal
     Play(play::Args),
-    /// Seat a Go engine that speaks GTP
+    /// Let a Go engine that speaks GTP play in the club
     Bot(bot::Args),
     /// Check, score or draw game records, with no server
     #[command(subcommand)]

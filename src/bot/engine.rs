@@ -1,31 +1,40 @@
 //! An engine that is kept in step with one game.
 
 use anyhow::{Result, bail};
-use hoshi_go::{Color, HalfPoints, Move, PointSet, Size};
-use hoshi_proto::v1::time_control::System;
-use hoshi_proto::v1::{Phase, PlayedMove};
+use hoshi_go::{Color, Counting, HalfPoints, Move, PointSet, Repetition, Rules, Size};
+use hoshi_proto::v1::PlayedMove;
 
+use super::clock;
 use super::gtp::{Gtp, Program};
-use crate::seat::{Game, duration, move_of, vertex};
+use crate::client::{Game, move_of, vertex};
 
+/// What an engine does with its turn.
 pub enum Choice {
     Move(Move),
     Resign,
 }
 
+/// A running engine. After an error, or a call that was cancelled, it is of no more use.
 pub struct Engine {
     gtp: Gtp,
     /// The moves on the engine's board. `None` if it has to be set up afresh.
     known: Option<Vec<(Color, Move)>>,
     compensates: bool,
+    /// Whether the engine knows the game's time system through an extension of GTP.
+    has_exact_clock: bool,
 }
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Self> {
-        Ok(Self { gtp: Gtp::start(program)?, known: None, compensates: program.compensates })
+        Ok(Self {
+            gtp: Gtp::start(program)?,
+            known: None,
+            compensates: program.compensates,
+            has_exact_clock: false,
+        })
     }
 
-    /// `refused` holds the points that the server has refused in this turn.
+    /// Asks for a move. `refused` holds the points that the server has refused in this turn.
     pub async fn choose(
         &mut self,
         game: &Game,
@@ -33,11 +42,15 @@ impl Engine {
         refused: &PointSet,
     ) -> Result<Choice> {
         let (size, side) = (game.board.size(), color.initial());
-        if game.state.phase() == Phase::Placing {
-            return self.place(game, refused).await;
-        }
         self.catch_up(game).await?;
-        self.gtp.ask(&time_left(game, color)).await?;
+        if let Some(system) = game.time_system() {
+            let reserve = game.time_left(game.clock().deadline).map(clock::reserve);
+            let spent = game.clock_time.elapsed() + reserve.unwrap_or_default();
+            let own = game.clock_of(color);
+            self.gtp
+                .ask(&clock::time_left(color, system, self.has_exact_clock, own, spent))
+                .await?;
+        }
         // Both commands are extensions. An engine without them declines, and is asked plainly.
         let mut answer = None;
         if !refused.is_empty() {
@@ -69,21 +82,18 @@ impl Engine {
         }))
     }
 
+    /// Returns the engine's own count, such as `B+3.5`, if it gives one.
     pub async fn score(&mut self, game: &Game) -> Result<Option<String>> {
         self.catch_up(game).await?;
         self.gtp.ask("final_score").await
     }
 
-    /// GTP places all the handicap stones at once, and the club takes them one by one.
-    async fn place(&mut self, game: &Game, refused: &PointSet) -> Result<Choice> {
-        let size = game.board.size();
-        self.clear(game, game.settings.handicap()).await?;
-        let answer =
-            self.gtp.ask(&format!("place_free_handicap {}", game.settings.handicap())).await?;
-        let free = game.board.empty() - *refused;
-        let wishes = [points(&answer.unwrap_or_default(), size), size.star_points(), free];
-        let point = wishes.into_iter().find_map(|wished| (wished & free).iter().next());
-        Ok(point.map_or(Choice::Resign, |point| Choice::Move(Move::Play(point))))
+    /// Returns the points where the engine would put a free handicap, which may be too few.
+    pub async fn handicap_points(&mut self, game: &Game) -> Result<PointSet> {
+        let handicap = game.settings.handicap();
+        self.clear(game, handicap).await?;
+        let answer = self.gtp.ask(&format!("place_free_handicap {handicap}")).await?;
+        Ok(points(&answer.unwrap_or_default(), game.board.size()))
     }
 
     /// Sends the moves that the engine lacks, or the whole game after an undo or a refused move.
@@ -148,13 +158,25 @@ impl Engine {
         }
         self.gtp.tell(&format!("boardsize {}", size.width())).await?;
         self.gtp.tell("clear_board").await?;
-        // GTP has no word for compensation.
-        let own = if self.compensates { handicap } else { 0 };
+        // The komi makes up the difference between the game's compensation and the engine's own.
+        let (rules, compensation) = kgs_rules(game.settings.rules(), handicap);
+        let own = if self.gtp.offer(&format!("kgs-rules {rules}")).await? {
+            compensation
+        } else if self.compensates {
+            handicap
+        } else {
+            0
+        };
         let komi =
             game.settings.komi() + game.settings.compensation() - HalfPoints::whole(own.into());
         self.gtp.tell(&format!("komi {}", komi.to_f64())).await?;
-        if let Some(system) = game.state.time_control.and_then(|control| control.system) {
-            self.gtp.ask(&time_settings(system)).await?;
+        let Some(system) = game.time_system() else { return Ok(()) };
+        self.has_exact_clock = match clock::exact_settings(system) {
+            Some(command) => self.gtp.offer(&command).await?,
+            None => false,
+        };
+        if !self.has_exact_clock {
+            self.gtp.ask(&clock::settings(system)).await?;
         }
         Ok(())
     }
@@ -164,25 +186,13 @@ fn points(names: &str, size: Size) -> PointSet {
     names.split_whitespace().filter_map(|name| vertex::point(name, size)).collect()
 }
 
-/// GTP knows only Canadian time, so each system goes as the nearest that is no more generous.
-fn time_settings(system: System) -> String {
-    let (main, period, stones) = match system {
-        System::PerMove(clock) => (None, clock.limit, 1),
-        System::Absolute(clock) => (clock.main_time, None, 0),
-        System::Fischer(clock) => (clock.main_time, None, 0),
-        System::ByoYomi(clock) => (clock.main_time, clock.period, 1),
-        System::Canadian(clock) => (clock.main_time, clock.period, clock.stones),
-    };
-    format!("time_settings {} {} {stones}", duration(main).as_secs(), duration(period).as_secs())
-}
-
-fn time_left(game: &Game, color: Color) -> String {
-    let clock = game.clock_of(color);
-    let (time, stones) = match game.state.time_control.and_then(|control| control.system) {
-        Some(System::PerMove(_)) => (clock.main_time, 1),
-        _ if duration(clock.main_time).is_zero() => (clock.period_time, clock.stones.max(1)),
-        _ => (clock.main_time, 0),
-    };
-    let time = duration(time).saturating_sub(game.clock_time.elapsed());
-    format!("time_left {} {} {stones}", color.initial(), time.as_secs())
+/// Returns the nearest of the four rulesets that `kgs-rules` can name, and the points that White
+/// gets under it for this handicap.
+fn kgs_rules(rules: Rules, handicap: u8) -> (&'static str, u8) {
+    match rules {
+        Rules { counting: Counting::Territory, .. } => ("japanese", 0),
+        Rules { suicide: true, .. } => ("new_zealand", 0),
+        Rules { repetition: Repetition::Situational, .. } => ("aga", handicap.saturating_sub(1)),
+        _ => ("chinese", handicap),
+    }
 }

@@ -9,6 +9,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 const LONGEST_ANSWER_BYTES: u64 = 1 << 20;
 
+/// How to run an engine.
 #[derive(Clone)]
 pub struct Program {
     pub path: String,
@@ -18,12 +19,14 @@ pub struct Program {
     pub compensates: bool,
 }
 
-/// Dropping it ends the process.
+/// A running process. Dropping it ends the process.
 pub struct Gtp {
     _child: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     patience: Duration,
+    /// The answer to `list_commands`, once it has been needed.
+    commands: Option<String>,
 }
 
 impl Gtp {
@@ -34,7 +37,7 @@ impl Gtp {
         let mut child = command.spawn().with_context(|| format!("cannot run {}", program.path))?;
         let input = child.stdin.take().context("the engine has no input")?;
         let output = BufReader::new(child.stdout.take().context("the engine has no output")?);
-        Ok(Self { _child: child, input, output, patience: program.patience })
+        Ok(Self { _child: child, input, output, patience: program.patience, commands: None })
     }
 
     /// `None` if the engine declines. After an error it is of no more use.
@@ -49,6 +52,16 @@ impl Gtp {
     /// For a command that the engine must take.
     pub async fn tell(&mut self, command: &str) -> Result<String> {
         self.ask(command).await?.with_context(|| format!("the engine declined `{command}`"))
+    }
+
+    /// Sends an extension's command if the engine lists it, and returns whether it was taken.
+    pub async fn offer(&mut self, command: &str) -> Result<bool> {
+        if self.commands.is_none() {
+            self.commands = Some(self.ask("list_commands").await?.unwrap_or_default());
+        }
+        let mut listed = self.commands.iter().flat_map(|list| list.split_whitespace());
+        let is_listed = listed.any(|verb| command.split(' ').next() == Some(verb));
+        Ok(is_listed && self.ask(command).await?.is_some())
     }
 
     async fn exchange(&mut self, command: &str) -> Result<Option<String>> {

@@ -1,25 +1,30 @@
-//! `hoshi bot`.
+//! `hoshi bot`: accepts challenges for a GTP engine, and plays each game in a task of its own.
 
+mod clock;
 mod count;
 mod engine;
 mod gtp;
-mod table;
+mod handicap;
+mod log;
+mod player;
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use hoshi_proto::v1;
+use hoshi_proto::v1::{self, Pace};
 use tokio::task::{self, JoinSet};
 
 use self::gtp::{Gtp, Program};
-use crate::seat::feed::{self, News};
-use crate::seat::{self, Seat, terms, text};
+use self::log::log;
+use crate::client::feed::{self, FeedUpdate};
+use crate::client::{self, Api, terms, text};
 
-/// Makes up for a survey that failed, or a game that stopped with an error.
-const SURVEY_EVERY: Duration = Duration::from_secs(15);
+/// Makes up for a reading of the lobby that failed, or a game that stopped with an error.
+const POLL_EVERY: Duration = Duration::from_secs(15);
+/// Each holds a stream, of which a club allows a player only so many.
+const CORRESPONDENCE_GAMES: usize = 50;
 
 #[derive(clap::Args)]
 #[group(id = "bot")]
@@ -33,18 +38,18 @@ pub struct Args {
     /// Stop after this many games
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// Accept challenges while playing fewer games than this. Each game runs its own engine
+    /// Play this many live games at once, each with its own engine. Correspondence games do not count
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     at_once: u32,
-    /// Restart an engine that takes longer than this over one command
+    /// Restart an engine that takes longer than this over one command, or sooner if the clock runs low
     #[arg(long, value_name = "TIME", default_value = "5m")]
     patience: humantime::Duration,
-    /// The engine gives White a point for each handicap stone, as GNU Go does with
-    /// --chinese-rules. The komi that it is sent makes up for that
+    /// The engine lacks kgs-rules and gives White a point for each handicap stone, as GNU Go does
+    /// with --chinese-rules. The komi that it is sent makes up for that
     #[arg(long)]
     engine_compensates: bool,
     #[command(flatten)]
-    seat: seat::Args,
+    api: client::Args,
     /// The engine's command, such as: gnugo --mode gtp --chinese-rules
     #[arg(last = true, required = true, value_name = "ENGINE")]
     engine: Vec<String>,
@@ -74,35 +79,36 @@ async fn serve(args: Args) -> Result<()> {
     let engine = Gtp::start(&program)?.ask("name").await;
     let engine = engine.with_context(|| format!("{path} does not speak GTP"))?.unwrap_or_default();
     let file_name = Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or("bot");
-    let seat = args.seat.take(args.name.as_deref(), file_name).await?;
-    log(&format!("{engine} is in the club as {}", seat.me));
+    let api = args.api.connect(args.name.as_deref(), file_name).await?;
+    log(&format!("{engine} is in the club as {}", api.me));
 
-    let mut feed = feed::watch(&seat);
+    let mut feed = feed::watch(&api);
     if let Some(challenge) = args.challenge {
-        seat.challenge(*challenge).await.map_err(|status| anyhow!(text::explain(&status)))?;
+        api.challenge(*challenge).await.map_err(|status| anyhow!(text::explain(&status)))?;
     }
     let mut bot = Bot {
-        seat,
+        api,
         program,
-        tables: JoinSet::new(),
+        at_once: args.at_once as usize,
+        tasks: JoinSet::new(),
         playing: HashMap::new(),
         done: HashSet::new(),
     };
     let mut left = args.games.unwrap_or(u32::MAX);
     while left > 0 {
         tokio::select! {
-            news = feed.recv() => match news.context("the feed stopped")? {
-                News::Refused(status) => bail!(text::explain(&status)),
-                News::Disconnected => {
+            update = feed.recv() => match update.context("the feed stopped")? {
+                FeedUpdate::Refused(status) => bail!(text::explain(&status)),
+                FeedUpdate::Disconnected => {
                     log("lost the club; reconnecting");
                     continue;
                 }
-                News::Event(event) => log_closed_challenge(&event),
-                News::Connected => {}
+                FeedUpdate::Event(event) => log_closed_challenge(&event),
+                FeedUpdate::Connected => {}
             },
-            Some(ended) = bot.tables.join_next_with_id() => {
-                let (table, outcome) = ended?;
-                let game_id = bot.playing.remove(&table).unwrap_or_default();
+            Some(ended) = bot.tasks.join_next_with_id() => {
+                let (task, outcome) = ended?;
+                let game_id = bot.playing.remove(&task).unwrap_or_default();
                 if let Err(error) = outcome {
                     log(&format!("{game_id}: {error:#}"));
                     continue;
@@ -110,10 +116,10 @@ async fn serve(args: Args) -> Result<()> {
                 bot.done.insert(game_id);
                 left -= 1;
             }
-            () = tokio::time::sleep(SURVEY_EVERY) => {}
+            () = tokio::time::sleep(POLL_EVERY) => {}
         }
         if left > 0
-            && let Err(error) = bot.survey(args.at_once.min(left) as usize).await
+            && let Err(error) = bot.poll_lobby(left as usize).await
         {
             log(&format!("{error:#}"));
         }
@@ -122,44 +128,54 @@ async fn serve(args: Args) -> Result<()> {
 }
 
 struct Bot {
-    seat: Seat,
+    api: Api,
     program: Program,
-    tables: JoinSet<Result<()>>,
-    /// Each table's game.
+    at_once: usize,
+    tasks: JoinSet<Result<()>>,
+    /// The id of each task's game.
     playing: HashMap<task::Id, String>,
     /// Games that have ended, until the lobby stops listing them.
     done: HashSet<String>,
 }
 
 impl Bot {
-    /// Goes by the lobby rather than by the news, so that a restart misses nothing.
-    async fn survey(&mut self, seats: usize) -> Result<()> {
+    /// Joins the bot's games and answers its challenges, up to `most` games in all. It goes by the
+    /// lobby rather than by the feed, so that a restart misses nothing.
+    async fn poll_lobby(&mut self, most: usize) -> Result<()> {
         let explain = |status| anyhow!(text::explain(&status));
-        let games = self.seat.games().await.map_err(explain)?;
+        let games = self.api.games().await.map_err(explain)?;
         self.done.retain(|id| games.iter().any(|game| game.id == *id));
-        // One seat for each opponent, so that nobody can take them all.
-        let mut opponents = HashSet::new();
+        let mut opponents = Vec::new();
         for game in games {
-            opponents.extend([game.black, game.white]);
-            self.sit(game.id);
+            let pace = game.pace();
+            opponents.push((pace, if game.black == self.api.me { game.white } else { game.black }));
+            self.join(game.id);
         }
-        for challenge in self.seat.challenges().await.map_err(explain)?.into_iter().rev() {
-            if challenge.opponent != self.seat.me
-                || self.playing.len() >= seats
-                || opponents.contains(&challenge.challenger)
+        for challenge in self.api.challenges().await.map_err(explain)?.into_iter().rev() {
+            // Each pace has its own slots, and an opponent gets one of each, so nobody takes them all.
+            let pace = challenge.pace();
+            let slots =
+                if pace == Pace::Correspondence { CORRESPONDENCE_GAMES } else { self.at_once };
+            let opponent = (pace, challenge.challenger.clone());
+            if challenge.opponent != self.api.me
+                || self.playing.len() >= most
+                || opponents.iter().filter(|&&(other, _)| other == pace).count() >= slots
+                || opponents.contains(&opponent)
             {
                 continue;
             }
             let size = challenge.settings.unwrap_or_default().board_size.unwrap_or_default();
             let answered = if self.can_play(size).await? {
-                opponents.insert(challenge.challenger.clone());
-                self.seat.accept(challenge.id.clone()).await.map(|()| self.sit(challenge.id))
+                self.api.accept(challenge.id.clone()).await.map(|()| {
+                    opponents.push(opponent);
+                    self.join(challenge.id);
+                })
             } else {
                 log(&format!(
                     "declining {}: the engine does not play {}x{}",
                     challenge.challenger, size.width, size.height
                 ));
-                self.seat.decline(challenge.id).await
+                self.api.decline(challenge.id).await
             };
             if let Err(status) = answered {
                 log(&format!("cannot answer {}: {}", challenge.challenger, text::explain(&status)));
@@ -173,14 +189,14 @@ impl Bot {
             && Gtp::start(&self.program)?.ask(&format!("boardsize {width}")).await?.is_some())
     }
 
-    fn sit(&mut self, game_id: String) {
+    fn join(&mut self, game_id: String) {
         if !self.done.contains(&game_id) && !self.playing.values().any(|id| *id == game_id) {
-            let table = self.tables.spawn(table::play(
-                self.seat.clone(),
+            let task = self.tasks.spawn(player::play(
+                self.api.clone(),
                 self.program.clone(),
                 game_id.clone(),
             ));
-            self.playing.insert(table.id(), game_id);
+            self.playing.insert(task.id(), game_id);
         }
     }
 }
@@ -192,9 +208,4 @@ fn log_closed_challenge(event: &v1::feed_event::Kind) {
         let state = text::word(news.state().as_str_name(), "CHALLENGE_STATE_");
         log(&format!("a challenge from {} is {state}", news.challenger));
     }
-}
-
-fn log(line: &str) {
-    // The games go on even if nobody reads this.
-    let _ = writeln!(io::stdout(), "{}", text::harmless(line));
 }

@@ -1,19 +1,19 @@
 //! A game as lines of text: its board, and what stands beside it.
 
+use crossterm::style::Color::{self as Ink, AnsiValue};
+use crossterm::style::{ResetColor, SetBackgroundColor as Bg, SetForegroundColor as Fg};
 use hoshi_go::{Color, Move, Point};
 use hoshi_proto::v1::{Phase, Score};
 use hoshi_rules::column_letter;
-use termion::color::{AnsiValue, Bg, Fg};
-use termion::style;
 
-use super::{clock, news};
-use crate::seat::{Game, move_of, terms, vertex};
+use super::{clock, messages};
+use crate::client::{Game, move_of, terms, vertex};
 
-const WOOD: AnsiValue = AnsiValue(179);
-const GRID: AnsiValue = AnsiValue(94);
-const BLACK: AnsiValue = AnsiValue(16);
-const WHITE: AnsiValue = AnsiValue(231);
-const LAST_MOVE: AnsiValue = AnsiValue(124);
+const WOOD: Ink = AnsiValue(179);
+const GRID: Ink = AnsiValue(94);
+const BLACK: Ink = AnsiValue(16);
+const WHITE: Ink = AnsiValue(231);
+const LAST_MOVE: Ink = AnsiValue(124);
 
 /// The width of every row.
 pub fn width(game: &Game) -> usize {
@@ -51,7 +51,7 @@ pub fn rows(game: &Game, in_color: bool) -> Vec<String> {
         format!("{:3}{points}{}", size.height() - y, gap(size.width(), y))
     };
     let on_wood = |row| {
-        if in_color { format!("{}{}{row}{}", Bg(WOOD), Fg(BLACK), style::Reset) } else { row }
+        if in_color { format!("{}{}{row}{}", Bg(WOOD), Fg(BLACK), ResetColor) } else { row }
     };
     [format!("   {letters} ")].into_iter().chain((0..size.height()).map(row)).map(on_wood).collect()
 }
@@ -86,13 +86,12 @@ pub fn prompt(game: &Game, me: &str) -> String {
     let (state, color) = (&game.state, game.color_of(me));
     if let Some(result) = &state.result {
         let next = if color.is_some() { " Now `afterword`, `rematch` or `lobby`." } else { "" };
-        return news::outcome(result) + next;
+        return messages::outcome(result) + next;
     }
     if let Some(scoring) = &state.scoring {
         let count =
             score(game).map_or("", |score| if score.text == "0" { "a draw" } else { &score.text });
-        let left = clock::until(game, scoring.deadline)
-            .map(|left| left.saturating_sub(game.clock_time.elapsed()));
+        let left = game.time_left(scoring.deadline);
         let left = left.map(|left| format!(" ({})", clock::digits(left))).unwrap_or_default();
         let next = match color {
             None => "",

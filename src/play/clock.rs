@@ -5,22 +5,21 @@ use std::time::Duration;
 use hoshi_go::Color;
 use hoshi_proto::v1::time_control::System;
 use hoshi_proto::v1::{Hold, Presence};
-use prost_types::Timestamp;
 
-use crate::seat::{Game, duration};
+use crate::client::{Game, duration};
 
 /// A player's clock, `elapsed` after it arrived.
 pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
     let (clock, own) = (game.clock(), game.clock_of(color));
     let has_turn = game.turn() == Some(color);
-    let held = until(game, clock.hold_end_time).unwrap_or_default();
+    let held = game.until(clock.hold_end_time).unwrap_or_default();
     let is_running = has_turn && clock.hold() != Hold::Paused;
     let spent = if is_running { elapsed.saturating_sub(held) } else { Duration::ZERO };
 
     let main = duration(own.main_time);
     let (overtime, period_time) = (spent.saturating_sub(main), duration(own.period_time));
     let in_main = |then: String| format!("{} + {then}", digits(main.saturating_sub(spent)));
-    let mut text = match game.state.time_control.and_then(|control| control.system) {
+    let mut text = match game.time_system() {
         Some(System::ByoYomi(_)) if spent < main => {
             in_main(format!("{} x {}", own.periods, digits(period_time)))
         }
@@ -44,7 +43,7 @@ pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
         _ => digits(main.saturating_sub(spent)),
     };
 
-    let loses_in = until(game, clock.deadline).filter(|_| has_turn);
+    let loses_in = game.until(clock.deadline).filter(|_| has_turn);
     if own.presence() == Presence::Dropped {
         text += &loses_in.map_or(", away".to_owned(), |left| {
             format!(", away: loses in {}", digits(left.saturating_sub(elapsed)))
@@ -55,13 +54,6 @@ pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
         text += &format!(", starts in {}", digits(held - elapsed));
     }
     text
-}
-
-/// From the clock's own moment, never from this machine's time of day.
-pub fn until(game: &Game, time: Option<Timestamp>) -> Option<Duration> {
-    let nanos = |time: Timestamp| i128::from(time.seconds) * 1_000_000_000 + i128::from(time.nanos);
-    let left = nanos(time?) - nanos(game.clock().server_time?);
-    Some(Duration::from_nanos(left.try_into().unwrap_or(0)))
 }
 
 /// Rounded up, so that 0:00 means that the time is gone.
@@ -77,9 +69,10 @@ pub fn digits(time: Duration) -> String {
 #[cfg(test)]
 mod tests {
     use hoshi_proto::v1;
+    use prost_types::Timestamp;
 
     use super::*;
-    use crate::seat::terms;
+    use crate::client::terms;
 
     fn seconds(seconds: i64) -> Option<prost_types::Duration> {
         Some(prost_types::Duration { seconds, nanos: 0 })

@@ -1,16 +1,18 @@
-//! `hoshi play`.
+//! `hoshi play`: a client for people, in a terminal.
 
 mod board;
 mod clock;
 mod commands;
 mod complaints;
+mod editor;
 mod input;
-mod line;
 mod lobby;
-mod news;
+mod messages;
+mod notifications;
+mod reply;
 mod screen;
 mod session;
-mod sight;
+mod typing;
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -20,8 +22,8 @@ use anyhow::{Result, bail};
 use self::input::Input;
 use self::screen::Screen;
 use self::session::Session;
-use crate::seat::feed::{self, News};
-use crate::seat::{self, Seat, text};
+use crate::client::feed::{self, FeedUpdate};
+use crate::client::{self, Api, text};
 
 /// Often enough that a clock's seconds fall evenly.
 const TICK: Duration = Duration::from_millis(100);
@@ -35,24 +37,24 @@ pub struct Args {
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    seat: seat::Args,
+    api: client::Args,
 }
 
 pub fn run(args: Args) -> Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let login = std::env::var("USER").unwrap_or_else(|_| "player".to_owned());
-        let seat = args.seat.take(args.name.as_deref(), &login).await?;
+        let api = args.api.connect(args.name.as_deref(), &login).await?;
         let plain = args.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
-        play(seat, plain).await
+        play(api, plain).await
     })
 }
 
-async fn play(seat: Seat, plain: bool) -> Result<()> {
+async fn play(api: Api, plain: bool) -> Result<()> {
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     let mut screen = Screen::open(plain)?;
     let mut input = input::read(plain);
-    let mut feed = feed::watch(&seat);
-    let (mut session, mut reports) = Session::new(seat);
+    let mut feed = feed::watch(&api);
+    let (mut session, mut reports) = Session::new(api);
     loop {
         screen.show(&mut session)?;
         tokio::select! {
@@ -66,14 +68,14 @@ async fn play(seat: Seat, plain: bool) -> Result<()> {
                 match line.as_deref().map(str::trim) {
                     Some("quit" | "exit") => return Ok(()),
                     Some("") | None => {}
-                    Some(line) => session.obey(line),
+                    Some(line) => session.execute(line),
                 }
             }
-            Some(news) = feed.recv() => match news {
-                News::Refused(status) => bail!(text::explain(&status)),
-                news => session.hear(news),
+            Some(update) = feed.recv() => match update {
+                FeedUpdate::Refused(status) => bail!(text::explain(&status)),
+                update => notifications::on_update(&mut session, update),
             },
-            Some(report) = reports.recv() => session.take(report),
+            Some(report) = reports.recv() => session.on_report(report),
             _ = terminate.recv() => return Ok(()),
             () = tokio::time::sleep(TICK) => {}
         }

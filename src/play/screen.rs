@@ -1,39 +1,59 @@
 //! The only place that writes to the terminal. All text but the board's passes through
-//! [`harmless`] here.
+//! [`sanitize`] here.
 
-use std::io::{self, Stdout, Write};
+use std::io::{self, Write};
 
-use termion::raw::{IntoRawMode, RawTerminal};
-use termion::screen::{AlternateScreen, IntoAlternateScreen};
-use termion::{clear, cursor, style};
+use crossterm::cursor::MoveTo;
+use crossterm::execute;
+use crossterm::style::Attribute::{Bold, Reset};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::board;
 use super::session::Session;
-use crate::seat::text::harmless;
+use crate::client::text::sanitize;
 
 /// The least room in which the players and notes stand beside the board, rather than below.
 const NARROWEST_PANEL: usize = 30;
 
+/// The terminal, which is restored when this is dropped.
 pub struct Screen {
-    /// `None` when printing line by line. Dropping it restores the terminal.
-    terminal: Option<AlternateScreen<RawTerminal<Stdout>>>,
+    /// Whether to print line by line, rather than draw the whole window.
+    plain: bool,
     in_color: bool,
     shown: Vec<String>,
     size: (u16, u16),
 }
 
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if !self.plain {
+            // A terminal that has gone needs no restoring.
+            let _ = execute!(io::stdout(), LeaveAlternateScreen);
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+}
+
 impl Screen {
+    /// Takes over the window, unless the output is `plain`.
     pub fn open(plain: bool) -> io::Result<Self> {
-        let terminal =
-            (!plain).then(|| io::stdout().into_raw_mode()?.into_alternate_screen()).transpose()?;
-        let in_color = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Ok(Self { terminal, in_color, shown: Vec::new(), size: (0, 0) })
+        let in_color = !crossterm::style::Colored::ansi_color_disabled();
+        let screen = Self { plain, in_color, shown: Vec::new(), size: (0, 0) };
+        if !plain {
+            terminal::enable_raw_mode()?;
+            execute!(io::stdout(), EnterAlternateScreen)?;
+        }
+        Ok(screen)
     }
 
+    /// Writes what has changed since the last call.
     pub fn show(&mut self, session: &mut Session) -> io::Result<()> {
-        let Some(terminal) = &mut self.terminal else { return self.print(session) };
-        let size = termion::terminal_size().ok().filter(|size| size.0 > 0).unwrap_or((80, 24));
+        if self.plain {
+            return self.print(session);
+        }
+        let size = terminal::window_size().ok().filter(|size| size.columns > 0);
+        let size = size.map_or((80, 24), |size| (size.columns, size.rows));
         if std::mem::replace(&mut self.size, size) != size {
             self.shown.clear();
         }
@@ -42,26 +62,27 @@ impl Screen {
         let mut status = wrap(&status(session), width);
         status.truncate(2);
         let mut rows = body(session, (width, height), status.len() + 1, self.in_color);
-        rows.extend(status.iter().map(|line| format!("{}{line}{}", style::Bold, style::Reset)));
+        rows.extend(status.iter().map(|line| format!("{Bold}{line}{Reset}")));
         let (typed, column) = typed(session, width);
         rows.push(typed);
 
         let mut output = String::new();
-        for ((number, row), index) in (1..).zip(&rows).zip(0..) {
+        for (index, row) in rows.iter().enumerate() {
             if self.shown.get(index) != Some(row) {
-                output += &format!("{}{row}{}", cursor::Goto(1, number), clear::UntilNewline);
+                output +=
+                    &format!("{}{row}{}", MoveTo(0, index as u16), Clear(ClearType::UntilNewLine));
             }
         }
         self.shown = rows;
-        write!(terminal, "{output}{}", cursor::Goto(column as u16 + 1, height as u16))?;
-        terminal.flush()
+        write!(io::stdout(), "{output}{}", MoveTo(column as u16, height as u16 - 1))?;
+        io::stdout().flush()
     }
 
     /// Prints new notes, and the game whenever its board or its question changes.
     fn print(&mut self, session: &mut Session) -> io::Result<()> {
         let mut lines: Vec<_> = session.notes.drain(..).collect();
         if let Some(game) = &session.game {
-            let (state, me) = (&game.state, &session.seat.me);
+            let (state, me) = (&game.state, &session.api.me);
             let marks = state
                 .scoring
                 .as_ref()
@@ -76,7 +97,7 @@ impl Screen {
                 lines.push(board::prompt(game, me));
             }
         }
-        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", harmless(line)))
+        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", sanitize(line)))
     }
 }
 
@@ -111,7 +132,7 @@ fn body(session: &Session, window: (usize, usize), kept: usize, in_color: bool) 
         return rows;
     }
     let panel = |width| -> Vec<_> {
-        board::panel(game, &session.seat.me).iter().flat_map(|line| wrap(line, width)).collect()
+        board::panel(game, &session.api.me).iter().flat_map(|line| wrap(line, width)).collect()
     };
     let beside = width.saturating_sub(board_width + 2);
     let mut side = if beside < NARROWEST_PANEL { Vec::new() } else { panel(beside) };
@@ -141,7 +162,7 @@ fn status(session: &Session) -> String {
         _ if session.seek.as_ref().is_some_and(|seek| !seek.0.is_cancelled()) => {
             "Looking for an opponent. `cancel` stops.".to_owned()
         }
-        Some(game) => board::prompt(game, &session.seat.me),
+        Some(game) => board::prompt(game, &session.api.me),
         None => "`challenge NAME 9x9`, `seek`, `lobby`, `help` or `quit`".to_owned(),
     }
 }
@@ -155,7 +176,7 @@ fn typed(session: &Session, width: usize) -> (String, usize) {
         characters.take_while(fits).collect()
     };
     let (before, after) =
-        (harmless(&session.line.before_cursor), harmless(&session.line.after_cursor));
+        (sanitize(&session.editor.before_cursor), sanitize(&session.editor.after_cursor));
     let before: String = fitting(&mut before.chars().rev(), width - 2).into_iter().rev().collect();
     let column = before.width() + 2;
     let after = String::from_iter(fitting(&mut after.chars(), width.saturating_sub(column)));
@@ -165,17 +186,9 @@ fn typed(session: &Session, width: usize) -> (String, usize) {
 /// Breaks at spaces where it can. Later lines are indented, so that nobody's text can pass for a
 /// note of the client's own.
 fn wrap(text: &str, width: usize) -> Vec<String> {
-    let (mut lines, mut line) = (Vec::new(), String::new());
-    for character in harmless(text).chars() {
-        line.push(character);
-        if line.width() > width {
-            let space = line.rfind(' ').filter(|&space| !line[..space].trim().is_empty());
-            let rest = line.split_off(space.unwrap_or(line.len() - character.len_utf8()));
-            lines.push(std::mem::replace(&mut line, format!("  {}", rest.trim_start())));
-        }
-    }
-    lines.push(line);
-    lines
+    let (text, options) = (sanitize(text), textwrap::Options::new(width).subsequent_indent("  "));
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&text, options).into_iter().map(String::from).collect()
 }
 
 #[cfg(test)]
@@ -192,6 +205,6 @@ mod tests {
 
     #[test]
     fn wide_characters_take_two_columns() {
-        assert_eq!(wrap("囲碁囲碁囲碁", 7), ["囲碁囲", "  碁囲", "  碁"]);
+        assert_eq!(wrap("囲碁囲碁囲碁", 7), ["囲碁", "  囲碁", "  囲碁"]);
     }
 }

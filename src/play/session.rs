@@ -3,17 +3,18 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 
+use crossterm::event::KeyCode;
 use hoshi_proto::v1::game_event::Kind;
-use termion::event::Key;
 use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 use tonic::Status;
 
-use super::line::Line;
-use super::sight::Sight;
-use super::{lobby, news};
-use crate::seat::feed::News;
-use crate::seat::{Follower, Game, Seat, text};
+use super::editor::LineEditor;
+use super::input::Key;
+use super::reply::{Outcome, Problem, Reply};
+use super::typing::Typing;
+use super::{lobby, messages};
+use crate::client::{Api, Follower, Game, text};
 
 const NOTES_KEPT: usize = 200;
 const SCROLL_ROWS: usize = 5;
@@ -25,64 +26,36 @@ pub enum Report {
     Lost(Status),
 }
 
-pub type Outcome = Result<Reply, Problem>;
-
-pub enum Reply {
-    /// The game's stream or the feed shows the effect.
-    Quiet,
-    Notes(Vec<String>),
-    Open(String),
-}
-
-pub struct Problem(pub String);
-
-impl From<Status> for Problem {
-    fn from(status: Status) -> Self {
-        Self(text::explain(&status))
-    }
-}
-
-impl From<&str> for Problem {
-    fn from(text: &str) -> Self {
-        Self(text.to_owned())
-    }
-}
-
-impl Reply {
-    pub fn note(text: impl Into<String>) -> Self {
-        Self::Notes(vec![text.into()])
-    }
-}
-
+/// One run of `hoshi play`.
 pub struct Session {
-    pub seat: Seat,
+    pub api: Api,
     pub game: Option<Game>,
-    pub line: Line,
+    pub editor: LineEditor,
     /// Oldest first.
     pub notes: VecDeque<String>,
     /// The rows by which the notes are scrolled back. The screen keeps it within their length.
     pub scrolled: Cell<usize>,
-    pub sight: Sight,
+    pub typing: Typing,
     pub is_offline: bool,
     /// The seek that is being renewed.
     pub seek: Option<lobby::Seeking>,
-    has_connected: bool,
+    pub has_connected: bool,
     following: Option<(String, AbortHandle)>,
     pending: usize,
     reports: mpsc::Sender<Report>,
 }
 
 impl Session {
-    pub fn new(seat: Seat) -> (Self, mpsc::Receiver<Report>) {
+    pub fn new(api: Api) -> (Self, mpsc::Receiver<Report>) {
         let (reports, receiver) = mpsc::channel(64);
-        let welcome = format!("Welcome to the club, {}. `help` lists the commands.", seat.me);
+        let welcome = format!("Welcome to the club, {}. `help` lists the commands.", api.me);
         let session = Self {
-            seat,
+            api,
             game: None,
-            line: Line::default(),
+            editor: LineEditor::default(),
             notes: [welcome].into(),
             scrolled: Cell::new(0),
-            sight: Sight::default(),
+            typing: Typing::default(),
             is_offline: false,
             seek: None,
             has_connected: false,
@@ -101,15 +74,15 @@ impl Session {
     /// Returns the line when it is entered.
     pub fn press(&mut self, key: Key) -> Option<String> {
         self.scrolled.update(|rows| match key {
-            Key::PageUp => rows + SCROLL_ROWS,
-            Key::PageDown => rows.saturating_sub(SCROLL_ROWS),
-            Key::Char('\n') => 0,
+            Key::Plain(KeyCode::PageUp) => rows + SCROLL_ROWS,
+            Key::Plain(KeyCode::PageDown) => rows.saturating_sub(SCROLL_ROWS),
+            Key::Plain(KeyCode::Enter) => 0,
             _ => rows,
         });
-        if self.line.is_empty() {
-            self.sight.begin_line(self.game.as_ref());
+        if self.editor.is_empty() {
+            self.typing.begin_line(self.game.as_ref());
         }
-        self.line.press(key)
+        self.editor.press(key)
     }
 
     pub fn note(&mut self, text: impl Into<String>) {
@@ -126,7 +99,8 @@ impl Session {
         tokio::spawn(async move { reports.send(Report::Done(work.await)).await.is_ok() });
     }
 
-    pub fn take(&mut self, report: Report) {
+    /// Applies what work in the background has come to.
+    pub fn on_report(&mut self, report: Report) {
         match report {
             Report::Done(outcome) => {
                 self.pending -= 1;
@@ -147,13 +121,13 @@ impl Session {
 
     fn show(&mut self, game: Game, event: Option<Kind>) {
         match &self.game {
-            None => self.start(news::earlier_chat(self.seat.clone(), game.clone())),
-            Some(before) if self.sight.notice_marks(before, &game) => {
+            None => self.start(messages::earlier_chat(self.api.clone(), game.clone())),
+            Some(before) if self.typing.notice_marks(before, &game) => {
                 self.note("The marks have changed.");
             }
             Some(_) => {}
         }
-        if let Some(note) = event.and_then(|event| news::of_game(&game, &event, &self.seat.me)) {
+        if let Some(note) = event.and_then(|event| messages::of_game(&game, &event, &self.api.me)) {
             self.note(note);
         }
         self.game = Some(game);
@@ -168,25 +142,6 @@ impl Session {
         }
     }
 
-    pub fn hear(&mut self, news: News) {
-        match news {
-            News::Connected if !self.has_connected => {
-                self.has_connected = true;
-                self.start(lobby::resume(self.seat.clone()));
-                self.start(lobby::overview(self.seat.clone()));
-            }
-            News::Connected => {
-                self.is_offline = false;
-                self.note("Connected again.");
-            }
-            News::Disconnected | News::Refused(_) => {
-                self.is_offline = true;
-                self.note("The connection is lost. Reconnecting...");
-            }
-            News::Event(event) => news::of_club(self, *event),
-        }
-    }
-
     pub fn shows(&self, game_id: &str) -> bool {
         self.following.as_ref().is_some_and(|(id, _)| id == game_id)
     }
@@ -194,7 +149,7 @@ impl Session {
     /// Whether the board is one that the player is still playing on.
     pub fn is_playing(&self) -> bool {
         match &self.game {
-            Some(game) => !game.is_over() && game.color_of(&self.seat.me).is_some(),
+            Some(game) => !game.is_over() && game.color_of(&self.api.me).is_some(),
             None => self.following.is_some(),
         }
     }
@@ -204,7 +159,7 @@ impl Session {
             return;
         }
         let (mut follower, reports) =
-            (Follower::new(&self.seat, game_id.clone()), self.reports.clone());
+            (Follower::new(&self.api, game_id.clone()), self.reports.clone());
         let task = tokio::spawn(async move {
             loop {
                 match follower.next().await {

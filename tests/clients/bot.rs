@@ -4,7 +4,7 @@ use hoshi_go::Color;
 use hoshi_proto::v1::*;
 use tempfile::TempDir;
 
-use super::seated;
+use super::client_command;
 use crate::harness::*;
 
 /// `hoshi bot` as Shiro, with the scripted engine.
@@ -20,10 +20,15 @@ impl Bot {
         if let Some(dead) = dead {
             fs::write(folder.path().join("dead"), dead).unwrap();
         }
-        let mut command = seated("bot", club.pod(), "shiro");
+        let mut command = client_command("bot", club.pod(), "shiro");
         let engine = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/engine.sh");
         command.args(flags).args(["--", "sh", engine]).arg(folder.path());
         Self { process: Process::spawn(command), folder }
+    }
+
+    /// Gives the engine a file that changes its answers.
+    fn script(&self, file: &str, text: &str) {
+        fs::write(self.folder.path().join(file), text).unwrap();
     }
 
     fn commands(&self) -> String {
@@ -40,14 +45,24 @@ async fn exchange(table: &mut Table, played: hoshi_go::Move) -> Game {
 }
 
 async fn challenge(club: &Club, settings: Settings, color: Color) -> String {
+    challenge_from(club, "kuro", settings, color, per_move(600)).await
+}
+
+async fn challenge_from(
+    club: &Club,
+    player: &str,
+    settings: Settings,
+    color: Color,
+    time_control: Option<TimeControl>,
+) -> String {
     let request = CreateChallengeRequest {
         opponent: "shiro".into(),
         challenger_color: hoshi_proto::v1::Color::number(color),
         settings: Some(settings),
-        time_control: per_move(600),
+        time_control,
         ..Default::default()
     };
-    let answer = club.pod().player("kuro").challenges().create_challenge(request).await;
+    let answer = club.pod().player(player).challenges().create_challenge(request).await;
     answer.unwrap().into_inner().challenge.unwrap().id
 }
 
@@ -202,7 +217,7 @@ async fn a_bot_gives_its_engine_the_board_after_a_suicide_that_the_engine_declin
     let settings = Some(Settings { rules, ..square(5) });
     let mut table = club.table(CreateGameRequest { settings, ..game(5) }).await;
     let bot = Bot::start(&club, "A4 B4 C5 E3", None, &[]);
-    fs::write(bot.folder.path().join("forbidden"), "B B5").unwrap();
+    bot.script("forbidden", "B B5");
     for played in [at(0, 0), at(4, 4), at(3, 4)] {
         exchange(&mut table, played).await;
     }
@@ -223,7 +238,7 @@ async fn a_bot_whose_correction_is_refused_yields_to_the_server() {
 }
 
 #[tokio::test]
-async fn a_bot_gives_each_opponent_one_seat() {
+async fn a_bot_gives_each_opponent_one_live_game() {
     let club = Club::start().await;
     let first = challenge(&club, square(5), Color::White).await;
     let second = challenge(&club, square(5), Color::White).await;
@@ -239,4 +254,79 @@ async fn a_bot_gives_each_opponent_one_seat() {
     let lobby = club.pod().player("kuro").lobby().list_games(ListGamesRequest::default()).await;
     let [only] = &lobby.unwrap().into_inner().games[..] else { panic!("not one game") };
     assert!([first, second].contains(&only.id));
+}
+
+#[tokio::test]
+async fn a_bot_tells_its_engine_the_rules_and_the_clock_in_the_best_words_that_it_knows() {
+    use time_control::{ByoYomi, Fischer, System};
+    const ALL: &str = "kgs-rules\nkgs-time_settings\nkata-time_settings";
+    let fischer =
+        |cap| System::Fischer(Fischer { main_time: seconds(600), increment: seconds(10), cap });
+    let byo_yomi =
+        System::ByoYomi(ByoYomi { main_time: seconds(0), period: seconds(30), periods: 3 });
+    let club = Club::start().await;
+    let bot = Bot::start(&club, "", None, &["--at-once", "5"]);
+    // With two stones and a komi of 2.5, White is owed 2.5 points, and 3.5 under AGA rules.
+    for (extensions, preset, system, expected) in [
+        ("", RulesPreset::Club, fischer(None), "komi 2.5\ntime_settings 590 10 1\n"),
+        (
+            ALL,
+            RulesPreset::Club,
+            fischer(None),
+            "kgs-rules chinese\nkomi 0.5\nkata-time_settings fischer 600 10\n",
+        ),
+        (
+            ALL,
+            RulesPreset::Aga,
+            fischer(seconds(900)),
+            "kgs-rules aga\nkomi 2.5\nkata-time_settings fischer-capped 600 10 900 -1\n",
+        ),
+        (
+            ALL,
+            RulesPreset::Korean,
+            byo_yomi,
+            "kgs-rules japanese\nkomi 2.5\nkgs-time_settings byoyomi 0 30 3\n",
+        ),
+    ] {
+        bot.script("extensions", extensions);
+        let rules = Some(Rules { preset: preset.into(), ..Default::default() });
+        let settings = Settings { handicap: 2, komi: Some(2.5), rules, ..square(9) };
+        let time_control = Some(TimeControl { system: Some(system) });
+        let challenger = format!("{preset:?}{}", extensions.len());
+        let id = challenge_from(&club, &challenger, settings, Color::Black, time_control).await;
+        game_after(&club, id, 1).await;
+        assert!(bot.commands().contains(expected), "{expected} in {}", bot.commands());
+    }
+}
+
+#[tokio::test]
+async fn a_bot_spreads_a_free_handicap_that_its_engine_does_not_place() {
+    let club = Club::start().await;
+    let bot = Bot::start(&club, "", None, &[]);
+    bot.script("handicap", "no");
+    let rules = Some(Rules { placement: Placement::Free.into(), ..Default::default() });
+    let id = challenge(&club, Settings { handicap: 2, rules, ..square(9) }, Color::White).await;
+    let rows = game_after(&club, id, 2).await.board.unwrap().rows;
+    assert_eq!([&rows[2], &rows[6]], ["......X..", "..X......"]);
+}
+
+#[tokio::test]
+async fn a_bot_with_idle_correspondence_games_takes_a_live_one() {
+    let club = Club::start().await;
+    let _bot = Bot::start(&club, "", None, &[]);
+    for player in ["kuro", "aka", "ao", "midori"] {
+        let id = challenge_from(&club, player, square(5), Color::White, per_move(86_400)).await;
+        game_after(&club, id, 1).await;
+    }
+    game_after(&club, challenge(&club, square(5), Color::White).await, 1).await;
+}
+
+#[tokio::test]
+async fn a_bot_replaces_a_hung_engine_before_its_clock_runs_out() {
+    let club = Club::start().await;
+    let mut table = club.table(CreateGameRequest { time_control: per_move(8), ..game(5) }).await;
+    let _bot = Bot::start(&club, "E1 hang E2", None, &[]);
+    exchange(&mut table, at(0, 0)).await;
+    let game = exchange(&mut table, at(1, 0)).await;
+    assert_eq!((game.result, game.move_count), (None, 4));
 }

@@ -7,6 +7,7 @@ while read -r verb rest; do
   answer=
   case $verb in
   name) answer=Scripted ;;
+  list_commands) answer=$(cat extensions 2>/dev/null) ;;
   boardsize) [ "$rest" -le 9 ] || answer=no ;;
   genmove)
     echo >>asked
@@ -14,7 +15,7 @@ while read -r verb rest; do
     answer=${answer:-pass}
     ;;
   play) [ "$rest" != "$(cat forbidden 2>/dev/null)" ] || answer=no ;;
-  place_free_handicap) answer="A1 B2" ;;
+  place_free_handicap) answer=$(cat handicap 2>/dev/null) || answer="A1 B2" ;;
   final_status_list) answer=$(cat dead 2>/dev/null) || answer=no ;;
   restricted_genmove | kgs-genmove_cleanup | final_score) answer=no ;;
   esac

@@ -10,7 +10,7 @@ use hoshi_server::Role;
 use crate::harness::{Server, hoshi, token};
 
 /// A client's command, with a player's token for this server.
-fn seated(client: &str, server: &Server, player: &str) -> Command {
+fn client_command(client: &str, server: &Server, player: &str) -> Command {
     let mut command = hoshi([client, "--server", &server.address]);
     command.env("HOSHI_TOKEN", token(player, Role::Player));
     command

@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
 
-use super::seated;
+use super::client_command;
 use crate::harness::*;
 
 /// `hoshi play` on pipes.
@@ -17,7 +17,7 @@ struct Player {
 
 impl Player {
     async fn join(server: &Server, name: &str) -> Self {
-        let mut command = Command::from(seated("play", server, name));
+        let mut command = Command::from(client_command("play", server, name));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
         let mut child = command.spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -34,12 +34,20 @@ impl Player {
 
     /// Reads on to a line with this text.
     async fn sees(&mut self, text: &str) -> &mut Self {
+        self.lines_until(text).await;
+        self
+    }
+
+    /// Returns the lines up to and including the next one with this text.
+    async fn lines_until(&mut self, text: &str) -> Vec<String> {
+        let mut lines = Vec::new();
         loop {
             let line = soon(text, self.output.next_line()).await.unwrap().expect(text);
             println!("{line}");
             assert!(!line.contains(char::is_control), "{line:?}");
+            lines.push(line.clone());
             if line.contains(text) {
-                return self;
+                return lines;
             }
         }
     }
@@ -198,4 +206,34 @@ async fn a_player_who_was_away_finds_the_result_the_chat_and_the_afterword() {
     kuro.types("last aka").await.sees("no such finished game").await;
     kuro.types("last shiro").await.sees("<shiro> I must go").await;
     kuro.types("afterword 1").await.sees("Your afterword is sent").await;
+}
+
+#[tokio::test]
+async fn the_result_is_shown_once() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(2, 2), at(6, 6)]).await;
+    let mut kuro = Player::join(club.pod(), "kuro").await;
+    kuro.sees("Your move").await.types("resign").await;
+    let lines = kuro.lines_until("Now `afterword`").await;
+    assert_eq!(lines.iter().filter(|line| line.contains("White wins")).count(), 1);
+}
+
+#[tokio::test]
+async fn each_of_two_games_with_one_player_has_a_hint_that_opens_it() {
+    let club = Club::start().await;
+    club.table(game(9)).await.play(&[at(2, 2)]).await;
+    club.table(game(13)).await;
+    let mut aka = Player::join(club.pod(), "aka").await;
+    let mut hints = Vec::new();
+    for _ in 0..2 {
+        hints.push(aka.lines_until("`game ").await.pop().unwrap());
+    }
+    assert_ne!(hints[0].split('`').nth(1), hints[1].split('`').nth(1));
+    for hint in hints.iter().rev() {
+        let size = if hint.contains("move 1") { "9x9" } else { "13x13" };
+        let shown =
+            aka.types(hint.split('`').nth(1).unwrap()).await.lines_until("club rules").await;
+        assert!(shown.last().unwrap().starts_with(size));
+    }
 }

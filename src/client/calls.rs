@@ -4,16 +4,17 @@ use hoshi_go::{Move, PointSet};
 use hoshi_proto::{points, v1};
 use tonic::Status;
 
-use super::{Game, Seat, call, request_id};
+use super::api::{Api, call, request_id};
+use super::game::Game;
 
 const MOST_PAGES: usize = 10;
 
 /// Reads a list's first pages.
 macro_rules! list {
-    ($seat:expr, $service:ident.$method:ident, $request:ident { $($field:ident: $value:expr),* }, $items:ident) => {{
+    ($api:expr, $service:ident.$method:ident, $request:ident { $($field:ident: $value:expr),* }, $items:ident) => {{
         let (mut items, mut page_token) = (Vec::new(), String::new());
         for _ in 0..MOST_PAGES {
-            let page = call!($seat, $service.$method, v1::$request { page_size: 200, page_token, $($field: $value),* })?;
+            let page = call!($api, $service.$method, v1::$request { page_size: 200, page_token, $($field: $value),* })?;
             items.extend(page.$items);
             page_token = page.next_page_token;
             if page_token.is_empty() {
@@ -24,7 +25,7 @@ macro_rules! list {
     }};
 }
 
-impl Seat {
+impl Api {
     pub async fn games(&self) -> Result<Vec<v1::Game>, Status> {
         list!(self, lobby.list_games, ListGamesRequest {}, games)
     }
@@ -78,7 +79,7 @@ impl Seat {
 }
 
 /// A move or an answer names the state that it is for, so it cannot land on another.
-impl Seat {
+impl Api {
     pub async fn play(&self, game: &Game, played: Move, confirm: bool) -> Result<(), Status> {
         let request = v1::PlayMoveRequest {
             game_id: game.state.id.clone(),

@@ -4,16 +4,18 @@ use std::time::{Duration, Instant};
 
 use hoshi_client::GameWatch;
 use hoshi_go::{Board, Color, Move, PointSet, Settings};
+use hoshi_proto::time::timestamp_ms;
 use hoshi_proto::v1::game_event::Kind;
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::{self, Phase};
 use hoshi_proto::{Refusal, point_set};
 use tonic::Status;
 
-use super::{Seat, is_final};
+use super::api::{Api, is_final};
 
 const REOPEN_PAUSE: Duration = Duration::from_millis(300);
 
+/// A game as its stream last described it.
 #[derive(Clone)]
 pub struct Game {
     /// Without its `board`.
@@ -54,9 +56,25 @@ impl Game {
         self.state.clock.unwrap_or_default()
     }
 
+    pub fn time_system(&self) -> Option<v1::time_control::System> {
+        self.state.time_control?.system
+    }
+
     pub fn clock_of(&self, color: Color) -> v1::PlayerClock {
         let clock = self.clock();
         if color == Color::Black { clock.black } else { clock.white }.unwrap_or_default()
+    }
+
+    /// Returns how long after [`Self::clock_time`] a moment of the server's is. This machine's time
+    /// of day plays no part.
+    pub fn until(&self, time: Option<prost_types::Timestamp>) -> Option<Duration> {
+        let left = timestamp_ms(time?).saturating_sub(timestamp_ms(self.clock().server_time?));
+        Some(Duration::from_millis(left.try_into().unwrap_or(0)))
+    }
+
+    /// Returns how long from now a deadline of the server's is.
+    pub fn time_left(&self, deadline: Option<prost_types::Timestamp>) -> Option<Duration> {
+        Some(self.until(deadline)?.saturating_sub(self.clock_time.elapsed()))
     }
 
     /// Whose turn it is, in play.
@@ -127,9 +145,9 @@ pub struct Follower {
 }
 
 impl Follower {
-    pub fn new(seat: &Seat, game_id: String) -> Self {
+    pub fn new(api: &Api, game_id: String) -> Self {
         let request = v1::WatchGameRequest { game_id, ..Default::default() };
-        Self { watch: GameWatch::new(seat.client.clone(), request), game: None }
+        Self { watch: GameWatch::new(api.client.clone(), request), game: None }
     }
 
     /// The game after the next message, and the event if it was one.

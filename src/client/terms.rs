@@ -5,7 +5,8 @@ use std::time::Duration;
 use hoshi_proto::v1::time_control::{Absolute, ByoYomi, Canadian, Fischer, PerMove, System};
 use hoshi_proto::v1::{self, CreateChallengeRequest, RulesPreset};
 
-use super::{duration, text};
+use super::game::duration;
+use super::text;
 
 pub const HELP: &str = "Terms, in any order: a size (9, 13x13), a handicap (h2), komi=6.5, black or \
     white, rated, private, rules (japanese, chinese, aga...), and a clock: 30s a move, 10m+0s in \

@@ -5,7 +5,7 @@ use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
 /// Replaces whatever would command a terminal, or reorder the text around it.
-pub fn harmless(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let replace = |character: char| match character {
         '\n' | '\t' | '\u{2028}' | '\u{2029}' => ' ',
         _ if crate::terminal::is_unsafe(character) => char::REPLACEMENT_CHARACTER,
@@ -17,12 +17,12 @@ pub fn harmless(text: &str) -> String {
 /// A refusal in the player's words, or in the server's if those say what to change.
 pub fn explain(status: &Status) -> String {
     if Refusal::from_status(status).is_none() {
-        return harmless(&format!("The club did not answer: {}", status.message()));
+        return sanitize(&format!("The club did not answer: {}", status.message()));
     }
     let localized = status.get_details_localized_message();
     match localized.filter(|_| status.code() != Code::InvalidArgument) {
-        Some(localized) => harmless(&localized.message),
-        None => harmless(status.message()),
+        Some(localized) => sanitize(&localized.message),
+        None => sanitize(status.message()),
     }
 }
 

@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use hoshi_go::PointSet;
 
-use crate::seat::Game;
+use crate::client::Game;
 
 /// How long it takes to notice that the marks have changed.
-const GLANCE: Duration = Duration::from_secs(2);
+const REACTION_TIME: Duration = Duration::from_secs(2);
 
+/// Keeps a line from acting on a game, or on marks, that appeared while it was being typed.
 #[derive(Default)]
-pub struct Sight {
+pub struct Typing {
     /// When the line's first key was pressed, and the game that was on the screen.
     line_began: Option<(Instant, Option<Game>)>,
     /// When somebody else last changed the marks, unless the player has been warned since.
@@ -27,7 +28,7 @@ pub struct Subject {
     pub game_then: Option<Game>,
 }
 
-impl Sight {
+impl Typing {
     pub fn begin_line(&mut self, shown: Option<&Game>) {
         self.line_began = Some((Instant::now(), shown.cloned()));
     }
@@ -62,7 +63,7 @@ impl Sight {
 
     /// Whether a line that began then may answer other marks than those shown now. It says so once.
     pub fn may_have_missed_marks(&mut self, began: Instant) -> bool {
-        self.marks_changed.take().is_some_and(|changed| began < changed + GLANCE)
+        self.marks_changed.take().is_some_and(|changed| began < changed + REACTION_TIME)
     }
 }
 
@@ -80,9 +81,9 @@ mod tests {
 
     #[test]
     fn a_line_stays_with_the_game_in_which_it_was_begun() {
-        let (mut sight, next) = (Sight::default(), game("next"));
-        sight.begin_line(Some(&game("finished")));
-        assert_eq!(sight.end_line(Some(&next)).game.unwrap().state.id, "finished");
-        assert_eq!(sight.end_line(Some(&next)).game.unwrap().state.id, "next");
+        let (mut typing, next) = (Typing::default(), game("next"));
+        typing.begin_line(Some(&game("finished")));
+        assert_eq!(typing.end_line(Some(&next)).game.unwrap().state.id, "finished");
+        assert_eq!(typing.end_line(Some(&next)).game.unwrap().state.id, "next");
     }
 }

@@ -1,5 +1,7 @@
-//! What `hoshi play` and `hoshi bot` share: one player's place in a club, through the public API.
+//! What `hoshi play` and `hoshi bot` share: connecting to a club as one player, and calling its
+//! public API.
 
+mod api;
 mod calls;
 pub mod feed;
 mod game;
@@ -12,10 +14,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use hoshi_client::Client;
-use hoshi_proto::{Refusal, field, v1};
+use hoshi_proto::{field, v1};
 use hoshi_server::{Claims, Role};
-use tonic::Status;
 
+pub(crate) use self::api::call;
+pub use self::api::{Api, reason, request_id};
 pub use self::game::{Follower, Game, duration, move_of};
 use crate::secret;
 
@@ -23,18 +26,8 @@ use crate::secret;
 const TOKEN_LIFETIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const FIRST_CONTACT: Duration = Duration::from_secs(5);
 
-/// Makes a call, and repeats it while it fails for a passing reason.
-macro_rules! call {
-    ($seat:expr, $service:ident.$method:ident, $request:expr) => {{
-        let (client, request) = (&$seat.client, $request);
-        hoshi_client::retry(|| async { client.$service().$method(Clone::clone(&request)).await })
-            .await
-    }};
-}
-pub(crate) use call;
-
 #[derive(clap::Args)]
-#[group(id = "seat")]
+#[group(id = "client")]
 pub struct Args {
     /// The club's address, after https:// if it has TLS. SSL_CERT_FILE names a private authority
     #[arg(long, env = "HOSHI_SERVER", value_name = "ADDRESS", default_value = "127.0.0.1:50051")]
@@ -49,24 +42,17 @@ pub struct Args {
     secret: secret::Args,
 }
 
-#[derive(Clone)]
-pub struct Seat {
-    pub client: Client,
-    /// The player's id.
-    pub me: String,
-}
-
 impl Args {
     /// Connects as `name`, or else as whoever the token names, or else as `default_name`.
-    pub async fn take(&self, name: Option<&str>, default_name: &str) -> Result<Seat> {
+    pub async fn connect(&self, name: Option<&str>, default_name: &str) -> Result<Api> {
         let token = match &self.token {
             Some(token) => token.trim().to_owned(),
             None => self.make_token(name.unwrap_or(default_name))?,
         };
         let client = Client::new(hoshi_client::channel(&self.server)?, &token)?;
         let client = name.map_or_else(|| client.clone(), |name| client.acting_for(name));
-        let mut seat = Seat { client, me: String::new() };
-        let profile = async { call!(seat, players.get_player, v1::GetPlayerRequest::default()) };
+        let mut api = Api { client, me: String::new() };
+        let profile = async { call!(api, players.get_player, v1::GetPlayerRequest::default()) };
         let Ok(profile) = tokio::time::timeout(FIRST_CONTACT, profile).await else {
             bail!(
                 "no club answers at {}: start one with `hoshi dev`, or give --server",
@@ -74,8 +60,8 @@ impl Args {
             );
         };
         let profile = profile.map_err(|status| anyhow!(text::explain(&status)));
-        seat.me = profile.context("the club did not let us in")?.player.unwrap_or_default().id;
-        Ok(seat)
+        api.me = profile.context("the club did not let us in")?.player.unwrap_or_default().id;
+        Ok(api)
     }
 
     fn make_token(&self, name: &str) -> Result<String> {
@@ -90,21 +76,4 @@ impl Args {
         let claims = Claims::new(name, Role::Player, TOKEN_LIFETIME);
         Ok(self.secret.given_or_in(&self.data_dir)?.sign(&claims)?)
     }
-}
-
-pub fn request_id() -> String {
-    format!("{:032x}", rand::random::<u128>())
-}
-
-pub fn reason(status: &Status) -> Option<v1::Reason> {
-    Refusal::from_status(status).map(|refusal| refusal.reason)
-}
-
-/// Whether calling again, however much later, would fail in the same way.
-fn is_final(status: &Status) -> bool {
-    use tonic::Code::*;
-    matches!(
-        status.code(),
-        Unauthenticated | PermissionDenied | NotFound | InvalidArgument | Unimplemented | DataLoss
-    )
 }
