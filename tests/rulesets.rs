@@ -211,7 +211,7 @@ async fn an_export_reads_back_as_the_same_game_under_every_preset() {
             table.play(&[at(0, 0), at(1, 0), at(4, 4), at(0, 1), PASS, at(5, 5)]).await;
 
             let game = table.get().await;
-            let request = ReadSgfRequest { sgf: export(&table).await.into(), rules: None };
+            let request = ReadSgfRequest { sgf: export(&table).await.into(), ..Default::default() };
             let file = rules.rules().read_sgf(request).await.unwrap().into_inner();
             let replay = file.replay.unwrap();
             assert_eq!((file.record.unwrap().settings, file.warnings), (game.settings, vec![]));

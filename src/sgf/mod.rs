@@ -44,6 +44,10 @@ pub struct Args {
     /// Use these rules in place of each file's own. Its komi stays
     #[arg(long, value_name = "PRESET", ignore_case = true, value_parser = presets())]
     rules: Option<Preset>,
+    /// Read the files in this encoding, such as Shift_JIS or GBK [default: that of the byte-order
+    /// mark, else of CA, else a guess]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<hoshi_sgf::Encoding>,
     /// Print a line of JSON for each file
     #[arg(long)]
     json: bool,
@@ -77,7 +81,7 @@ fn each_file<R: Report>(
     let mut all_well = true;
     for path in &args.files {
         let output = Output::new(path, args.json);
-        let report = GameFile::read(path, args.rules).and_then(|mut file| {
+        let report = GameFile::read(path, args.rules, args.encoding).and_then(|mut file| {
             let report = work(&mut file);
             file.warnings.iter().for_each(|warning| output.warning(warning));
             report

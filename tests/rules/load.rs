@@ -70,6 +70,6 @@ async fn long_histories_are_bounded_by_a_pool_and_short_ones_need_none() {
 #[tokio::test]
 async fn a_request_over_a_mebibyte_is_refused() {
     let (_server, client) = start().await;
-    let request = ReadSgfRequest { sgf: vec![b' '; 1 << 20], rules: None };
+    let request = ReadSgfRequest { sgf: vec![b' '; 1 << 20], ..Default::default() };
     assert_eq!(reason(client.rules().read_sgf(request).await), Reason::MessageTooLarge);
 }
