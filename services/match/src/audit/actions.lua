@@ -1,4 +1,3 @@
-#!lua flags=allow-oom
 -- Keeps the sorted set of staff actions, KEYS[1]. A member's score is the time from which it may be
 -- collected. ARGV[1] names the operation, and each is safe to run twice. The set is bounded, so a
 -- full Redis need not refuse it.
@@ -15,14 +14,14 @@ if operation == 'begin' then
   elseif redis.call('ZCARD', actions) >= limit then
     return 0
   end
-  redis.call('ZADD', actions, now + wait_ms, member)
+  write('ZADD', actions, now + wait_ms, member)
   return 1
 elseif operation == 'finish' then
   -- Removes an unconfirmed action, and adds its confirmed form if one is given.
   if redis.call('ZSCORE', actions, ARGV[2]) then
-    redis.call('ZREM', actions, ARGV[2])
+    write('ZREM', actions, ARGV[2])
     if ARGV[3] then
-      redis.call('ZADD', actions, now, ARGV[3])
+      write('ZADD', actions, now, ARGV[3])
     end
   end
   return 1

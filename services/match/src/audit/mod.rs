@@ -16,7 +16,8 @@ use tonic::{Code, Request, Response, Status};
 
 use crate::stored::{self, StaffAction};
 
-static ACTIONS: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("actions.lua")));
+static ACTIONS: LazyLock<Script> =
+    LazyLock::new(|| hoshi_store::script("allow-oom", include_str!("actions.lua")));
 
 /// How long an action may take before it is collected unconfirmed.
 const CONFIRMATION_WAIT_MS: i64 = 30_000;
