@@ -70,12 +70,10 @@ impl Scene {
             ..Default::default()
         };
         let filed = server.player(&self.players[0]).complaints().file_complaint(request).await;
-        self.note("complaint_id", &filed.unwrap().into_inner().complaint.unwrap().id);
+        let case_id = filed.unwrap().into_inner().complaint.unwrap().id;
+        self.note("complaint_id", &case_id);
 
         let mut ann = server.client("ann", Role::Admin).moderation();
-        let request = ListAuditEventsRequest { page_size: 1, ..Default::default() };
-        let case_id =
-            ann.list_audit_events(request).await.unwrap().into_inner().events.remove(0).case_id;
         self.note("case_id", &case_id);
         ann.claim_case(ClaimCaseRequest { case_id: case_id.clone() }).await.unwrap();
         if is_upheld {
