@@ -1,4 +1,4 @@
-# To any address, on Redis's usual ports without and with TLS. Add a `to` for your own.
+# To any address, on Redis's own port and those that managed services use. Add a `to` for your own.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -10,5 +10,7 @@ spec:
   policyTypes: [Egress]
   egress:
     - ports:
+        - {port: 6378}
         - {port: 6379}
         - {port: 6380}
+        - {port: 10000}
