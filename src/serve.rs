@@ -135,7 +135,7 @@ pub fn run(service: Service) -> Result<()> {
 }
 
 pub fn started(matches: &Match) -> Started {
-    Started { routes: matches.add_to(Routes::default()), ready: matches.ready() }
+    Started { routes: matches.routes(), ready: matches.ready() }
 }
 
 impl Offer {

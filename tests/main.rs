@@ -15,6 +15,7 @@ mod dev;
 mod durability;
 mod faults;
 mod guards;
+mod layers;
 mod lobby;
 mod moderation;
 mod observe;

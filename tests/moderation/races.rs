@@ -158,9 +158,10 @@ async fn a_commit_sent_twice_writes_once_and_a_stale_or_late_one_writes_nothing(
     let redis = RedisServer::with(RedisSetup::of(Layout::Node)).await;
     let store = hoshi_store::Redis::connect(&redis.url, &Default::default()).await.unwrap();
     let commit = async |mark, limit_ms, read: &str| {
-        let swap = hoshi_store::Swap::once(mark, limit_ms).expect("{s}case", read);
-        let swap = swap.write("SET", "{s}case", "decided").write("RPUSH", "{s}log", "verdict");
-        swap.run(&store).await.unwrap()
+        let mut change = store.begin();
+        change.once(mark, limit_ms).check("GET", "{s}case", None::<u8>, read);
+        change.write("SET", "{s}case", "decided").write("RPUSH", "{s}log", "verdict");
+        change.commit().await.unwrap()
     };
     assert!(commit("{s}first", NEVER, "").await);
     assert!(commit("{s}first", NEVER, "").await);

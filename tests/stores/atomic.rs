@@ -1,6 +1,6 @@
 //! No script fails after its first write, whatever rights are missing and whatever keys hold.
 
-use hoshi_store::{Options, Redis, StoreError, Swap, script};
+use hoshi_store::{Options, Redis, StoreError, script};
 
 use super::*;
 
@@ -93,7 +93,11 @@ async fn a_write_that_redis_would_refuse_stops_those_before_it() {
     let store = Redis::connect(&user(&redis, &[]).await, &Options::default()).await.unwrap();
     redis.query::<()>(&["SET", "hoshi:text", "007"]).await;
     redis.query::<()>(&["HSET", "hoshi:hash", "text", "junk", "big", &i64::MAX.to_string()]).await;
-    let first = || Swap::default().write("SET", "hoshi:first", 1);
+    let first = || {
+        let mut transaction = store.begin();
+        transaction.write("SET", "hoshi:first", 1);
+        transaction
+    };
 
     for damaged in [
         first().write("ZADD", "hoshi:text", (0, "member")),
@@ -102,17 +106,17 @@ async fn a_write_that_redis_would_refuse_stops_those_before_it() {
         first().write("HINCRBY", "hoshi:hash", ("big", 1)),
         first().write("LSET", "hoshi:missing", (0, "element")),
     ] {
-        assert!(matches!(damaged.run(&store).await, Err(StoreError::Damaged(_))));
+        assert!(matches!(damaged.commit().await, Err(StoreError::Damaged(_))));
     }
-    let forbidden = first().write("SET", "another's", 1).run(&store).await;
+    let forbidden = first().write("SET", "another's", 1).commit().await;
     assert!(matches!(forbidden, Err(StoreError::Unsuitable(_))), "{forbidden:?}");
-    assert!(first().write("SET", "hoshi:brief", (1, "PX", 0)).run(&store).await.is_err());
+    assert!(first().write("SET", "hoshi:brief", (1, "PX", 0)).commit().await.is_err());
     for last in ["write('SPUBLISH', 'forbidden', '')", "redis.call('LLEN', KEYS[2])"] {
         let script = script("", &format!("write('SET', KEYS[1], 1) {last}"));
         assert!(store.run::<()>(script.key("hoshi:first").key("hoshi:text")).await.is_err());
     }
     assert!(!redis.query::<bool>(&["EXISTS", "hoshi:first"]).await);
 
-    assert!(first().write("HINCRBY", "hoshi:hash", ("new", -1)).run(&store).await.unwrap());
+    assert!(first().write("HINCRBY", "hoshi:hash", ("new", -1)).commit().await.unwrap());
     assert!(redis.query::<bool>(&["EXISTS", "hoshi:first"]).await);
 }

@@ -49,6 +49,12 @@ impl StoreError {
     }
 }
 
+impl From<StoreError> for tonic::Status {
+    fn from(error: StoreError) -> Self {
+        Refusal::from(error).into()
+    }
+}
+
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Self {
         match error {

@@ -1,21 +1,22 @@
-//! How stored data says which version it is in.
+//! A stored record is one byte that gives its format, and then a protobuf message.
 
 use prost::Message;
 
-use crate::StoreError;
+use crate::error::StoreError;
 
-/// Encodes a message, after one byte for its format.
-pub fn pack(format: u8, message: &impl Message) -> Vec<u8> {
-    [&[format][..], &message.encode_to_vec()].concat()
+/// Raise it when an older version would lose or misread something by rewriting a record.
+const FORMAT: u8 = 1;
+
+/// A message as it is stored.
+pub fn pack(message: &impl Message) -> Vec<u8> {
+    [&[FORMAT][..], &message.encode_to_vec()].concat()
 }
 
-/// Decodes what [`pack`] made. A later format is [`StoreError::TooNew`], and any other is damage.
-pub fn unpack<M: Message + Default>(format: u8, bytes: &[u8]) -> Result<M, StoreError> {
+/// Reads what [`pack`] made. A record in a newer format is refused.
+pub fn unpack<M: Message + Default>(bytes: &[u8]) -> Result<M, StoreError> {
     match bytes.split_first() {
-        Some((&found, body)) if found == format => {
-            M::decode(body).map_err(|_| StoreError::Damaged("its content"))
-        }
-        Some((&found, _)) if found > format => Err(StoreError::TooNew("a format")),
+        Some((&FORMAT, body)) => M::decode(body).map_err(|_| StoreError::Damaged("its content")),
+        Some((&found, _)) if found > FORMAT => Err(StoreError::TooNew("a format")),
         _ => Err(StoreError::Damaged("its format")),
     }
 }

@@ -10,7 +10,7 @@ use crate::clock::{Millis, Moment};
 const MAX_LINKINGS: u32 = 500;
 
 /// One run of a match process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, parse_display::Display, parse_display::FromStr)]
 pub struct PodId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,8 @@ const ENUMS: [&str; 9] = [
 ];
 /// Documented names that are channels, or keys that last under a minute.
 const FLEETING: [&str; 4] = ["trace:ERRAND", "news", "census", "done:ID"];
-const ERRANDS: [&str; 6] = ["game", "compaction", "afterword", "removal", "challenge", "pairing"];
+const ERRANDS: [&str; 7] =
+    ["game", "result", "compaction", "afterword", "removal", "challenge", "pairing"];
 
 pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) -> Vec<String> {
     let mut missing = Vec::new();

@@ -1,51 +1,62 @@
 //! Recent games and their afterwords, whose ratio is the club's mood.
 
 use futures_util::future::try_join_all;
-use hoshi_store::{Shard, StoreError};
+use hoshi_go::Color;
+use hoshi_store::{Shard, StoreError, Transaction};
 
-use crate::club::Club;
+use super::Afterwords;
+use crate::game::{Initial, Summary};
 
-/// Old games that one finished game clears out of the mood's sets.
+/// Old members that one finished game clears out of each of the mood's sets.
 const TRIM_BATCH: usize = 16;
 
-impl Club {
-    /// The games that finished within the mood's window, and their afterwords.
-    pub async fn recent_games_and_afterwords(&self) -> Result<(i64, i64), StoreError> {
-        let count = async |name| {
-            let counts = try_join_all(self.games.store.shards.all().map(async |shard| {
+impl Afterwords {
+    /// Counts the games that finished within the mood's window, and then their afterwords.
+    pub async fn mood(&self) -> Result<[i64; 2], StoreError> {
+        let shards = self.store.shards.all().map(async |shard| {
+            let count = async |key| {
                 let mut count = redis::cmd("ZCOUNT");
-                self.redis()
-                    .query::<i64>(
-                        count
-                            .arg(self.key(shard, name))
-                            .arg(self.mood_begins_ms(shard))
-                            .arg("+inf"),
-                    )
-                    .await
-            }));
-            Ok::<i64, StoreError>(counts.await?.iter().sum())
-        };
-        Ok((count("ended").await?, count("thanked").await?))
+                self.store.query::<i64>(count.arg(key).arg(self.begins_ms(shard)).arg("+inf")).await
+            };
+            let [ended, thanked] = self.sets(shard);
+            tokio::try_join!(count(ended), count(thanked))
+        });
+        let counts = try_join_all(shards).await?;
+        Ok([counts.iter().map(|it| it.0).sum(), counts.iter().map(|it| it.1).sum()])
     }
 
+    /// Forgets a few games that the mood no longer looks back to.
     pub async fn trim_mood(&self, shard: Shard) -> Result<(), StoreError> {
-        for key in ["ended", "thanked"].map(|name| self.key(shard, name)) {
+        for key in self.sets(shard) {
             let mut range = redis::cmd("ZRANGE");
-            range
-                .arg(&key)
-                .arg("-inf")
-                .arg(self.mood_begins_ms(shard) - 1)
-                .arg(&["BYSCORE", "LIMIT", "0"])
-                .arg(TRIM_BATCH);
-            let old: Vec<String> = self.redis().query(&range).await?;
+            range.arg(&key).arg("-inf").arg(self.begins_ms(shard) - 1);
+            range.arg(&["BYSCORE", "LIMIT", "0"]).arg(TRIM_BATCH);
+            let old: Vec<String> = self.store.query(&range).await?;
             if !old.is_empty() {
-                self.redis().query::<()>(redis::cmd("ZREM").arg(key).arg(old)).await?;
+                self.store.query::<()>(redis::cmd("ZREM").arg(key).arg(old)).await?;
             }
         }
         Ok(())
     }
 
-    fn mood_begins_ms(&self, shard: Shard) -> i64 {
-        self.now_ms(shard) - self.config.mood_window.0
+    pub(super) fn count_in_mood(
+        &self,
+        transaction: &mut Transaction<'_>,
+        game: &Summary,
+        author: Color,
+        counts: bool,
+    ) {
+        let ([_, thanked], member) =
+            (self.sets(game.id.shard()), format!("{} {}", game.id, Initial(author)));
+        transaction.schedule(&thanked, member.as_bytes(), counts.then_some(game.ended_ms()));
+    }
+
+    /// Both are scored by when the game ended.
+    fn sets(&self, shard: Shard) -> [String; 2] {
+        [self.games.logs.ended_key(shard), self.store.key(shard, "thanked")]
+    }
+
+    fn begins_ms(&self, shard: Shard) -> i64 {
+        self.store.now_ms(shard) - self.config.mood_window.0
     }
 }

@@ -1,3 +1,5 @@
+//! The stock phrases that an afterword can name.
+
 use hoshi_proto::Language;
 
 /// Afterwords store its id, so a phrase is never removed.
@@ -7,6 +9,7 @@ pub struct Phrase {
     russian: &'static str,
 }
 
+/// Every phrase, in the order in which clients list them.
 pub const PHRASES: &[Phrase] = &[
     Phrase {
         id: "thank_you", english: "Thank you for the game!", russian: "Спасибо за партию!"
@@ -31,10 +34,12 @@ pub const PHRASES: &[Phrase] = &[
 ];
 
 impl Phrase {
+    /// The phrase that has this id.
     pub fn find(id: &str) -> Option<&'static Self> {
         PHRASES.iter().find(|phrase| phrase.id == id)
     }
 
+    /// Its words in a language.
     pub fn text(&self, language: Language) -> &'static str {
         match language {
             Language::English => self.english,

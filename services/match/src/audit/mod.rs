@@ -10,11 +10,11 @@ use hoshi_proto::v1::audit_service_server::AuditService;
 use hoshi_proto::v1::{self, CaseEventKind, Reason};
 use hoshi_proto::{Refusal, field, time};
 use hoshi_server::{Caller, Role};
-use hoshi_store::{Redis, Shard, Shards, StoreError};
+use hoshi_store::{Redis, Shard, Shards, StoreError, pack, unpack};
 use redis::{Script, ScriptInvocation};
 use tonic::{Code, Request, Response, Status};
 
-use crate::stored::{self, StaffAction};
+use crate::stored::StaffAction;
 
 static ACTIONS: LazyLock<Script> =
     LazyLock::new(|| hoshi_store::script("allow-oom", include_str!("actions.lua")));
@@ -71,7 +71,7 @@ impl Audit {
             game_id: game_id.to_owned(),
             confirmed: false,
         };
-        let begun = stored::pack(&action);
+        let begun = pack(&action);
         let mut begin = self.script("begin");
         if !self.redis.run::<bool>(begin.arg(&begun).arg(CONFIRMATION_WAIT_MS).arg(limit)).await? {
             let cause = "too many actions wait for the audit log: start the moderation service";
@@ -80,7 +80,7 @@ impl Audit {
 
         let outcome = work.await;
         let confirmed = match &outcome {
-            Ok(_) => Some(stored::pack(&StaffAction { confirmed: true, ..action })),
+            Ok(_) => Some(pack(&StaffAction { confirmed: true, ..action })),
             Err(refusal) if changed_nothing(refusal) => None,
             Err(_) => return outcome,
         };
@@ -97,7 +97,7 @@ impl Audit {
         }
         let due: Vec<(Vec<u8>, i64)> = self.redis.run(self.script("due").arg(BATCH)).await?;
         let show = |(member, due_ms): (Vec<u8>, i64)| {
-            let action: StaffAction = stored::unpack(&member)?;
+            let action: StaffAction = unpack(&member)?;
             let at_ms = if action.confirmed { due_ms } else { due_ms - CONFIRMATION_WAIT_MS };
             Ok(v1::StaffAction {
                 id: action.id,

@@ -1,9 +1,31 @@
+//! A challenge, and what each answer makes of it. Nothing here does I/O.
+
 use hoshi_go::{ByColor, Color};
 
+use crate::clock::Millis;
 use crate::game::domain::Terms;
+use crate::game::{GameId, Origin};
+use crate::seating::NewGame;
+pub use crate::stored::ChallengeState as State;
 
+/// What a challenger asks for.
+pub struct Offer<'a> {
+    pub challenger: &'a str,
+    /// That of the challenger's backend, whose players meet only each other.
+    pub prefix: &'a str,
+    /// `None` offers the game to anyone.
+    pub opponent: Option<&'a str>,
+    /// The challenger's colour, or `None` to draw lots.
+    pub color: Option<Color>,
+    pub terms: Terms,
+    /// `None` takes the club's default for the game's pace.
+    pub ttl: Option<Millis>,
+}
+
+/// An offer that has been made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
+    pub id: GameId,
     pub challenger: String,
     /// Unset while an open challenge has no taker.
     pub opponent: Option<String>,
@@ -12,23 +34,16 @@ pub struct Challenge {
     pub color: Color,
     /// Whether `color` was drawn, and is kept from the players until the game begins.
     pub by_lot: bool,
-    /// That of the challenger's backend, whose players meet only each other.
     pub prefix: String,
     pub terms: Terms,
+    pub is_rematch: bool,
+    /// As stored. [`Self::state_at`] allows for expiry.
     pub state: State,
     pub create_ms: i64,
     pub expire_ms: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Pending,
-    Accepted,
-    Declined,
-    Cancelled,
-    Expired,
-}
-
+/// What a player can do about a pending challenge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Accept,
@@ -36,6 +51,7 @@ pub enum Answer {
     Cancel,
 }
 
+/// Why an answer is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refused {
     NotTheirs,
@@ -43,6 +59,7 @@ pub enum Refused {
 }
 
 impl Challenge {
+    /// The state at a time since the Unix epoch.
     pub fn state_at(&self, now_ms: i64) -> State {
         if self.state == State::Pending && now_ms >= self.expire_ms {
             State::Expired
@@ -51,24 +68,33 @@ impl Challenge {
         }
     }
 
-    pub fn involves(&self, player: &str) -> bool {
-        self.challenger == player || self.opponent.as_deref() == Some(player)
+    /// The player to whom it was sent, unless it was open to anyone.
+    pub fn invited(&self) -> Option<&str> {
+        self.opponent.as_deref().filter(|_| !self.to_anyone)
     }
 
+    /// Whether a player may know of it.
     pub fn is_visible_to(&self, player: &str) -> bool {
         // Who took up a private game is private too.
         let hidden = self.terms.private && self.state == State::Accepted;
         self.involves(player) || (self.to_anyone && !hidden && player.starts_with(&self.prefix))
     }
 
+    /// Whether this offer could have made it.
+    pub fn came_of(&self, offer: &Offer<'_>) -> bool {
+        self.invited() == offer.opponent
+            && (!self.by_lot).then_some(self.color) == offer.color
+            && self.terms.agree_with(&offer.terms)
+    }
+
     /// The challenge after a player's answer. Repeating an answer leaves it as it is.
     pub fn answered(&self, player: &str, answer: Answer, now_ms: i64) -> Result<Self, Refused> {
-        let invited = self.opponent.as_deref() == Some(player);
+        let invited = self.invited() == Some(player);
         let (allowed, state) = match answer {
             Answer::Accept => {
                 (invited || (self.to_anyone && player != self.challenger), State::Accepted)
             }
-            Answer::Decline => (invited && !self.to_anyone, State::Declined),
+            Answer::Decline => (invited, State::Declined),
             Answer::Cancel => (player == self.challenger, State::Cancelled),
         };
         if !allowed {
@@ -83,11 +109,19 @@ impl Challenge {
         Ok(Self { state, opponent, ..self.clone() })
     }
 
-    /// Who plays which colour, once it is accepted.
-    pub fn players(&self) -> Option<ByColor<String>> {
+    /// The game that was agreed on, once the challenge is accepted.
+    pub fn game(&self) -> Option<NewGame> {
         let opponent = self.opponent.as_ref().filter(|_| self.state == State::Accepted)?;
-        Some(ByColor::from_fn(|color| {
-            if color == self.color { &self.challenger } else { opponent }.clone()
-        }))
+        let player = |color| if color == self.color { &self.challenger } else { opponent }.clone();
+        Some(NewGame {
+            id: self.id,
+            players: ByColor::from_fn(player),
+            terms: self.terms.clone(),
+            origin: if self.is_rematch { Origin::Rematch } else { Origin::Challenge },
+        })
+    }
+
+    fn involves(&self, player: &str) -> bool {
+        self.challenger == player || self.opponent.as_deref() == Some(player)
     }
 }

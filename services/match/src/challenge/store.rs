@@ -1,145 +1,96 @@
+//! Challenges and their lists in Redis.
+
 use hoshi_proto::Refusal;
-use hoshi_proto::v1::Reason;
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::{Order, Place, StoreError, Transaction};
 
 use super::domain::{Challenge, State};
-use crate::club::{Club, MAX_ATTEMPTS};
-use crate::feed::{Item, Kind};
+use super::{ChallengeJob, Challenges};
 use crate::game::GameId;
+use crate::game::listing::{self, Page, PageRequest};
 use crate::game::store::{decode_terms, encode_terms};
-use crate::listing::Listed;
-use crate::outbox::Errand;
 use crate::stored;
 
-pub(super) const STATES: &[State] =
-    &[State::Pending, State::Accepted, State::Declined, State::Cancelled, State::Expired];
+const SENT: &str = "challenges-sent";
+const RECEIVED: &str = "challenges-received";
+const OPEN: &str = "open-challenges";
 
-pub(super) const SENT: &str = "challenges-sent";
-pub(super) const RECEIVED: &str = "challenges-received";
-pub(super) const OPEN: &str = "open-challenges";
-
-/// A challenge, and the bytes that a change to it must find in place.
-pub(super) struct Held {
-    pub challenge: Challenge,
-    pub bytes: Vec<u8>,
-}
-
-impl Club {
-    pub(super) async fn challenge(&self, id: GameId) -> Result<Option<Held>, StoreError> {
-        let bytes: Option<Vec<u8>> =
-            self.redis().query(redis::cmd("GET").arg(self.challenge_key(id))).await?;
-        bytes.map(|bytes| Ok(Held { challenge: decode(&bytes)?, bytes })).transpose()
+impl Challenges {
+    /// The challenge that has this id, as it is stored.
+    pub async fn get(&self, id: GameId) -> Result<Option<Challenge>, StoreError> {
+        self.store.get(&self.key(id)).await?.map(|stored| decode(id, stored)).transpose()
     }
 
-    /// Whether the challenge still was as `before`, which is empty for a new one.
-    pub(super) async fn replace_challenge(
+    /// A page of the challenges that a player has sent or received. Some may have just closed.
+    pub async fn page_of(&self, player: &str, request: &PageRequest) -> Result<Page, StoreError> {
+        let keys = [SENT, RECEIVED].map(|list| self.store.player_key(list, player));
+        request.read(&self.store, &keys).await
+    }
+
+    /// A page of the challenges that anyone may accept. Some may have just expired.
+    pub async fn open_page(&self, request: &PageRequest) -> Result<Page, StoreError> {
+        request.read(&self.store, &self.store.keys(OPEN)).await
+    }
+
+    /// Forgets the challenge that began a game, which would otherwise begin it again.
+    pub async fn erase(&self, id: GameId) -> Result<(), StoreError> {
+        self.store.query(redis::cmd("DEL").arg(self.key(id))).await
+    }
+
+    pub(super) async fn read(
         &self,
+        transaction: &mut Transaction<'_>,
         id: GameId,
-        before: &[u8],
+    ) -> Result<Option<Challenge>, StoreError> {
+        transaction.read(&self.key(id)).await?.map(|stored| decode(id, stored)).transpose()
+    }
+
+    /// Commits a transaction that has read the challenge, with its new value and its job.
+    pub(super) async fn put(
+        &self,
+        transaction: &mut Transaction<'_>,
         challenge: &Challenge,
     ) -> Result<bool, StoreError> {
-        let key = self.challenge_key(id);
-        let mut swap = Swap::default().expect(&key, before).write("SET", &key, encode(challenge));
-        let (open, listed) = (self.key(id.shard(), OPEN), listed(id, challenge).to_string());
+        let id = challenge.id;
+        transaction.put(&self.key(id), &encode(challenge));
         if challenge.to_anyone {
-            swap = match challenge.state {
-                State::Pending => swap.write("ZADD", &open, (0, listed)),
-                _ => swap.write("ZREM", &open, listed),
-            };
+            let (open, is_pending) =
+                (self.store.key(id.shard(), OPEN), challenge.state == State::Pending);
+            transaction.index(&open, &listing::place(challenge.create_ms, id), is_pending);
         }
-        self.enqueue(swap, Errand::Challenge(id), 0).run(self.redis()).await
-    }
-
-    /// Expires a challenge if that is due, and brings lists, feeds and its game in line with it.
-    pub async fn settle_challenge(&self, id: GameId) -> Result<Challenge, Refusal> {
-        for _ in 0..MAX_ATTEMPTS {
-            let Held { challenge, bytes } =
-                self.challenge(id).await?.ok_or(Reason::ChallengeNotFound)?;
-            let state = challenge.state_at(self.now_ms(id.shard()));
-            if state != challenge.state {
-                self.replace_challenge(id, &bytes, &Challenge { state, ..challenge }).await?;
-                continue;
-            }
-
-            for key in self.lists_of(&challenge) {
-                let mut change = redis::cmd(if state == State::Pending { "ZADD" } else { "ZREM" });
-                change
-                    .arg(key)
-                    .arg((state == State::Pending).then_some(0))
-                    .arg(listed(id, &challenge).to_string());
-                self.redis().query::<()>(&change).await?;
-            }
-            self.announce(id, &challenge).await?;
-            if let Some(players) = challenge.players() {
-                self.start_game(id, &players, &challenge.terms).await?;
-            }
-
-            let (key, errand) = (self.challenge_key(id), Errand::Challenge(id));
-            let unchanged = Swap::default().expect(&key, bytes);
-            let done = match state {
-                State::Pending => self.enqueue(unchanged, errand, challenge.expire_ms),
-                _ => self.strike_off(unchanged, errand).write(
-                    "PEXPIRE",
-                    &key,
-                    (self.config.feed_retention.0, "NX"),
-                ),
-            };
-            if done.run(self.redis()).await? {
-                return Ok(challenge);
-            }
-        }
-        Err(Reason::Contended.into())
-    }
-
-    async fn announce(&self, id: GameId, challenge: &Challenge) -> Result<(), StoreError> {
-        let item = |state, to_challenger: bool| {
-            let time_ms =
-                if state == State::Pending { challenge.create_ms } else { self.now_ms(id.shard()) };
-            let mut item =
-                Item::new(Kind::Challenge, id, time_ms, (state != State::Pending).into());
-            item.stored.challenge_state = stored::place(STATES, state);
-            item.lingers_ms = challenge.expire_ms - challenge.create_ms;
-            item.stored.challenger = to_challenger;
-            item.stored.other = if to_challenger {
-                challenge.opponent.clone().unwrap_or_default()
-            } else {
-                challenge.challenger.clone()
-            };
-            item
-        };
-        let source = format!("challenge:{id}");
-        let ended = !matches!(challenge.state, State::Pending | State::Accepted);
-        if let Some(opponent) = challenge.opponent.as_ref().filter(|_| !challenge.to_anyone) {
-            let items: Vec<_> = [item(State::Pending, false)]
-                .into_iter()
-                .chain(ended.then(|| item(challenge.state, false)))
-                .collect();
-            self.tell(opponent, &source, &items).await?;
-        }
-        if ended {
-            self.tell(&challenge.challenger, &source, &[item(challenge.state, true)]).await?;
-        }
-        Ok(())
+        self.store.enqueue(transaction, &ChallengeJob(id), 0);
+        transaction.commit().await
     }
 
     /// The players' own lists that a pending challenge is in.
     pub(super) fn lists_of(&self, challenge: &Challenge) -> Vec<String> {
-        let invited = challenge.opponent.as_ref().filter(|_| !challenge.to_anyone);
-        let received = invited.map(|opponent| self.player_key(RECEIVED, opponent));
-        [self.player_key(SENT, &challenge.challenger)].into_iter().chain(received).collect()
+        let received = challenge.invited().map(|player| self.store.player_key(RECEIVED, player));
+        [self.store.player_key(SENT, &challenge.challenger)].into_iter().chain(received).collect()
     }
 
-    pub fn challenge_key(&self, id: GameId) -> String {
-        self.key(id.shard(), format_args!("challenge:{id}"))
+    /// The pending challenges in a player's list, oldest first. It also clears out what a slow pod
+    /// has put back after the challenge closed.
+    pub(super) async fn pending_in(&self, list: &str) -> Result<Vec<Challenge>, Refusal> {
+        let read = |place: Place| async move {
+            let Some(id) = listing::id_at(&place) else { return Ok(None) };
+            let now_ms = self.store.now_ms(id.shard());
+            let pending = self.get(id).await?.filter(|it| it.state_at(now_ms) == State::Pending);
+            if pending.is_none() {
+                self.store.redis.unlist(list, &place).await?;
+            }
+            Ok(pending)
+        };
+        let most = 2 * self.config.max_player_challenges as usize + 1;
+        let places = self.store.redis.page(&[list.to_owned()], Order::Rising, None, most).await?;
+        listing::fetch(places, read).await
+    }
+
+    pub(super) fn key(&self, id: GameId) -> String {
+        self.store.key(id.shard(), format_args!("challenge:{id}"))
     }
 }
 
-fn listed(id: GameId, challenge: &Challenge) -> Listed {
-    Listed { time_ms: challenge.create_ms, id }
-}
-
-fn encode(challenge: &Challenge) -> Vec<u8> {
-    stored::pack(&stored::Challenge {
+fn encode(challenge: &Challenge) -> stored::Challenge {
+    stored::Challenge {
         challenger: challenge.challenger.clone(),
         opponent: challenge.opponent.clone().unwrap_or_default(),
         to_anyone: challenge.to_anyone,
@@ -147,15 +98,16 @@ fn encode(challenge: &Challenge) -> Vec<u8> {
         by_lot: challenge.by_lot,
         prefix: challenge.prefix.clone(),
         terms: Some(encode_terms(&challenge.terms)),
-        state: stored::place(STATES, challenge.state),
+        rematch: challenge.is_rematch,
+        state: challenge.state as u32,
         create_time_ms: challenge.create_ms,
         expire_time_ms: challenge.expire_ms,
-    })
+    }
 }
 
-fn decode(bytes: &[u8]) -> Result<Challenge, StoreError> {
-    let stored: stored::Challenge = stored::unpack(bytes)?;
+fn decode(id: GameId, stored: stored::Challenge) -> Result<Challenge, StoreError> {
     Ok(Challenge {
+        id,
         challenger: stored.challenger,
         opponent: Some(stored.opponent).filter(|opponent| !opponent.is_empty()),
         to_anyone: stored.to_anyone,
@@ -163,7 +115,8 @@ fn decode(bytes: &[u8]) -> Result<Challenge, StoreError> {
         by_lot: stored.by_lot,
         prefix: stored.prefix,
         terms: decode_terms(stored.terms)?,
-        state: stored::choice(STATES, stored.state)?,
+        is_rematch: stored.rematch,
+        state: stored::variant(stored.state)?,
         create_ms: stored.create_time_ms,
         expire_ms: stored.expire_time_ms,
     })

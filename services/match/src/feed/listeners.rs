@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use hoshi_store::{Delivery, Shard, Shards};
 use tokio::sync::watch;
 
+/// The feeds that this pod's streams wait on.
 pub struct Listeners {
     shards: Shards,
     topics: Mutex<HashMap<Topic, watch::Sender<()>>>,
@@ -18,8 +19,10 @@ pub(super) enum Topic {
 }
 
 impl Listeners {
+    /// The name of the channel, in each shard, that says whose feed has grown.
     pub const CHANNEL: &str = "news";
 
+    /// Starts with nobody listening.
     pub fn new(shards: Shards) -> Self {
         Self { shards, topics: Mutex::default() }
     }
@@ -28,13 +31,13 @@ impl Listeners {
     pub fn deliver(&self, delivery: Delivery<'_>) {
         let topics = self.lock();
         let Delivery::Message(player) = delivery else {
-            return topics.values().for_each(|bell| bell.send_replace(()));
+            return topics.values().for_each(|grown| grown.send_replace(()));
         };
-        let rung = [
+        let grew = [
             Topic::Shard(self.shards.of(player)),
             Topic::Player(String::from_utf8_lossy(player).into()),
         ];
-        rung.iter().filter_map(|topic| topics.get(topic)).for_each(|bell| bell.send_replace(()));
+        grew.iter().filter_map(|topic| topics.get(topic)).for_each(|grown| grown.send_replace(()));
     }
 
     pub(super) fn listen(&self, topic: Topic) -> watch::Receiver<()> {

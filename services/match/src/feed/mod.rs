@@ -1,16 +1,27 @@
 //! What players should be told of.
 //!
-//! Each item goes into two Redis streams under one id: its player's, and its player's shard's,
+//! Each event goes into two Redis streams under one id: its player's, and its player's shard's,
 //! which backends read.
 
-mod api;
 mod cursor;
-mod item;
+mod event;
 mod listeners;
-mod news;
 mod reader;
 mod store;
 
-pub(crate) use item::Item;
-pub(crate) use listeners::Listeners;
-pub(crate) use news::{Kind, news};
+use std::sync::Arc;
+
+pub use self::event::{Event, Kind, show};
+pub use self::listeners::Listeners;
+pub use self::reader::{Reader, Scope, Update};
+pub use self::store::Entry;
+use crate::clock::Millis;
+use crate::shard::Store;
+
+/// Owns `feed`, `feed:PLAYER` and `told:SOURCE:PLAYER`, and the `news` channels.
+pub struct Feed {
+    pub store: Arc<Store>,
+    /// How long events are kept.
+    pub retention: Millis,
+    pub listeners: Listeners,
+}

@@ -1,47 +1,49 @@
-//! One stream of a feed.
+//! Reads a feed in order and once each, and waits for more.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::select_all;
-use hoshi_proto::v1::feed_event::Kind;
-use hoshi_proto::v1::{FeedEvent, Reason, WatchFeedResponse};
-use hoshi_proto::{Language, Refusal, field};
-use hoshi_server::Caller;
-use hoshi_store::Shard;
+use hoshi_proto::{Refusal, field};
+use hoshi_store::{Shard, StoreError};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
+use super::Feed;
 use super::cursor::Cursor;
 use super::listeners::Topic;
-use super::store::{BATCH, EntryId, Told};
+use super::store::{BATCH, Entry, EntryId};
 use crate::clock::Millis;
-use crate::club::Club;
 use crate::request;
 
-/// A reader that passes over this many entries of other backends' players is sent its cursor.
-const MAX_SKIPPED: usize = 1024;
-
-/// What a stream reads: one player's feed, or some shards' feeds.
-pub(super) struct Scope {
+/// What a reader reads: one player's feed or, with none named, some shards' feeds.
+pub struct Scope {
     pub player: Option<String>,
     pub shards: Vec<Shard>,
 }
 
-pub(super) struct Reader {
-    club: Arc<Club>,
-    caller: Caller,
-    language: Language,
+/// One step of a reader.
+pub enum Update {
+    Entry(Entry),
+    /// Events that the reader has not had may have been dropped for their age.
+    Expired,
+    /// The reader has had every event there is. An idle reader gets this at each heartbeat.
+    CaughtUp,
+}
+
+/// One stream's place in a feed.
+pub struct Reader {
+    feed: Arc<Feed>,
     player: Option<String>,
     digest: u32,
+    heartbeat: Duration,
     sources: Vec<Source>,
     /// The source that `unread` came from.
     turn: usize,
-    unread: VecDeque<Told>,
+    unread: VecDeque<Entry>,
     /// When `unread` was asked for, if it is all that its source then had.
     read_all_ms: Option<i64>,
-    /// Entries passed over since the last message.
-    skipped: usize,
     /// Unset while a heartbeat is owed.
     next_heartbeat: Option<Instant>,
 }
@@ -53,128 +55,116 @@ struct Source {
     /// Every entry before this time has been read.
     complete_ms: i64,
     /// Changed whenever there may be more to read.
-    bell: watch::Receiver<()>,
+    grown: watch::Receiver<()>,
 }
 
 impl Reader {
-    pub(super) async fn open(
-        club: Arc<Club>,
-        caller: Caller,
-        scope: Scope,
+    /// Starts after `cursor`. With an empty one it starts with the oldest event or, with
+    /// `skip_history`, from now.
+    pub async fn open(
+        feed: Arc<Feed>,
+        Scope { player, shards }: Scope,
         cursor: &str,
         skip_history: bool,
+        heartbeat: Duration,
     ) -> Result<Self, Refusal> {
-        let player = scope.player;
-        let numbers: Vec<_> = scope.shards.iter().map(|shard| shard.0.to_string()).collect();
+        let numbers: Vec<_> = shards.iter().map(|shard| shard.0.to_string()).collect();
         let digest =
             request::digest(&[player.as_deref().unwrap_or_default(), &numbers.join(",")]) as u32;
-        let fits =
-            |cursor: &Cursor| cursor.scope == digest && cursor.after.len() == scope.shards.len();
+        let fits = |cursor: &Cursor| cursor.scope == digest && cursor.after.len() == shards.len();
         let foreign = || field::invalid("cursor", "is not from this feed and partition");
         let cursor = (!cursor.is_empty())
             .then(|| Cursor::parse(cursor).filter(fits).ok_or_else(foreign))
             .transpose()?;
 
-        let (language, sources, unread) = (Language::current(), Vec::new(), VecDeque::new());
         let mut reader = Self {
-            club,
-            caller,
-            language,
+            // Soon enough that an open stream's cursor never expires.
+            heartbeat: heartbeat.min(Millis(feed.retention.0 / 3).into()),
+            feed,
             player,
             digest,
-            sources,
+            sources: Vec::new(),
             turn: 0,
-            unread,
+            unread: VecDeque::new(),
             read_all_ms: None,
-            skipped: 0,
             next_heartbeat: None,
         };
-        for (index, &shard) in scope.shards.iter().enumerate() {
-            let now_ms = reader.club.now_ms(shard);
+        for (index, shard) in shards.into_iter().enumerate() {
+            let (feed, player) = (&reader.feed, reader.player.as_deref());
+            let now_ms = feed.store.now_ms(shard);
             let (after, complete_ms) = match &cursor {
                 Some(cursor) => (cursor.after[index], cursor.complete_ms),
-                None if skip_history => {
-                    (reader.club.feed_end(shard, reader.player.as_deref()).await?, now_ms)
-                }
+                None if skip_history => (feed.end(shard, player).await?, now_ms),
                 // A new reader has missed nothing that it was promised.
                 None => (EntryId::default(), now_ms),
             };
-            let mut bell = reader.club.listeners.listen(reader.topic(shard));
-            bell.mark_changed();
-            reader.sources.push(Source { shard, after, complete_ms, bell });
+            let mut grown = feed.listeners.listen(reader.topic(shard));
+            grown.mark_changed();
+            reader.sources.push(Source { shard, after, complete_ms, grown });
         }
         Ok(reader)
     }
 
-    pub(super) async fn next(&mut self) -> Result<WatchFeedResponse, Refusal> {
+    /// Waits for the next step, and moves the cursor past it.
+    pub async fn next(&mut self) -> Result<Update, StoreError> {
         loop {
-            if self.club.rooms.draining().is_cancelled() {
-                return Err(Reason::ShuttingDown.into());
-            }
-            if let Some(told) = self.unread.pop_front() {
-                let player = self.player.clone().unwrap_or_else(|| told.player.clone());
-                let event = match self.caller.covers(&player) {
-                    true => self
-                        .club
-                        .feed_event(player, &told, self.language)
-                        .await?
-                        .filter(|event| self.may_see(event)),
-                    false => None,
-                };
+            if let Some(entry) = self.unread.pop_front() {
                 let source = &mut self.sources[self.turn];
-                (source.after, source.complete_ms) = (told.id, source.complete_ms.max(told.id.0));
-                self.skipped += 1;
-                if event.is_some() || self.skipped == MAX_SKIPPED {
-                    self.skipped = 0;
-                    return Ok(WatchFeedResponse { event, ..self.message() });
-                }
+                (source.after, source.complete_ms) = (entry.id, source.complete_ms.max(entry.id.0));
+                return Ok(Update::Entry(entry));
             } else if let Some(asked_ms) = self.read_all_ms.take() {
                 self.sources[self.turn].complete_ms = asked_ms;
             } else if self.has_expired() {
-                return Ok(WatchFeedResponse { expired: true, ..self.message() });
+                return Ok(Update::Expired);
             } else if self.next_heartbeat.is_some_and(|due| due <= Instant::now()) {
                 // Reading everything again makes up for a lost wake-up, and freshens the cursor.
-                self.sources.iter_mut().for_each(|source| source.bell.mark_changed());
+                self.sources.iter_mut().for_each(|source| source.grown.mark_changed());
                 self.next_heartbeat = None;
-            } else if !self.read_more().await? {
-                let Some(due) = self.next_heartbeat else {
-                    // Soon enough that an open stream's cursor never expires.
-                    let soon = Millis(self.club.config.feed_retention.0 / 3);
-                    let pause = self.club.intervals.heartbeat.min(soon.into());
-                    self.next_heartbeat = Some(Instant::now() + pause);
-                    return Ok(WatchFeedResponse { caught_up: true, ..self.message() });
-                };
+            } else if let Some(turn) = self.next_grown() {
+                self.read(turn).await?;
+            } else if let Some(due) = self.next_heartbeat {
                 self.wait(due).await;
+            } else {
+                self.next_heartbeat = Some(Instant::now() + self.heartbeat);
+                return Ok(Update::CaughtUp);
             }
         }
     }
 
-    /// Reads the next source whose bell has rung, if there is one.
-    async fn read_more(&mut self) -> Result<bool, Refusal> {
-        let count = self.sources.len();
-        let rung = |&index: &usize| self.sources[index].bell.has_changed().unwrap_or(true);
-        let Some(turn) = (1..=count).map(|step| (self.turn + step) % count).find(rung) else {
-            return Ok(false);
-        };
+    /// The cursor that resumes after the last step.
+    pub fn cursor(&self) -> String {
+        let complete_ms = self.sources.iter().map(|source| source.complete_ms).min().unwrap_or(0);
+        let after = self.sources.iter().map(|source| source.after).collect();
+        Cursor { scope: self.digest, complete_ms, after }.text()
+    }
+
+    /// Sources take turns, so that a busy one starves no other.
+    fn next_grown(&self) -> Option<usize> {
+        let mut turns =
+            (1..=self.sources.len()).map(|step| (self.turn + step) % self.sources.len());
+        turns.find(|&turn| self.sources[turn].grown.has_changed().unwrap_or(true))
+    }
+
+    async fn read(&mut self, turn: usize) -> Result<(), StoreError> {
         self.turn = turn;
         let source = &mut self.sources[turn];
-        source.bell.mark_unchanged();
-        let asked_ms = self.club.now_ms(source.shard);
+        source.grown.mark_unchanged();
+        let asked_ms = self.feed.store.now_ms(source.shard);
         self.unread =
-            self.club.read_feed(source.shard, self.player.as_deref(), source.after).await?.into();
+            self.feed.read(source.shard, self.player.as_deref(), source.after).await?.into();
         match self.unread.len() {
-            BATCH => source.bell.mark_changed(),
+            BATCH => source.grown.mark_changed(),
             _ => self.read_all_ms = Some(asked_ms),
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Whether events that this reader has not had may have been dropped. It says so only once.
     fn has_expired(&mut self) -> bool {
         let mut expired = false;
         for source in &mut self.sources {
-            let now_ms = self.club.now_ms(source.shard);
-            if source.complete_ms < now_ms - self.club.config.feed_retention.0 {
+            let now_ms = self.feed.store.now_ms(source.shard);
+            if source.complete_ms < now_ms - self.feed.retention.0 {
                 (source.complete_ms, expired) = (now_ms, true);
             }
         }
@@ -182,32 +172,10 @@ impl Reader {
     }
 
     async fn wait(&mut self, until: Instant) {
-        let bells =
-            select_all(self.sources.iter_mut().map(|source| Box::pin(source.bell.changed())));
-        let rung = self.club.rooms.draining().run_until_cancelled(timeout_at(until, bells)).await;
-        if let Some(index) = rung.and_then(Result::ok).map(|(_, index, _)| index) {
-            self.sources[index].bell.mark_changed();
+        let changes = self.sources.iter_mut().map(|source| Box::pin(source.grown.changed()));
+        if let Ok(index) = timeout_at(until, select_all(changes)).await.map(|(_, index, _)| index) {
+            self.sources[index].grown.mark_changed();
         }
-    }
-
-    /// An outsider's challenge is none of a confined backend's business.
-    fn may_see(&self, event: &FeedEvent) -> bool {
-        let Some(Kind::Challenge(news)) = &event.kind else { return true };
-        !self.caller.is_barred_from(&news.challenger)
-    }
-
-    fn message(&self) -> WatchFeedResponse {
-        let cursor = Cursor {
-            scope: self.digest,
-            complete_ms: self
-                .sources
-                .iter()
-                .map(|source| source.complete_ms)
-                .min()
-                .unwrap_or_default(),
-            after: self.sources.iter().map(|source| source.after).collect(),
-        };
-        WatchFeedResponse { cursor: cursor.text(), ..WatchFeedResponse::default() }
     }
 
     fn topic(&self, shard: Shard) -> Topic {
@@ -217,9 +185,9 @@ impl Reader {
 
 impl Drop for Reader {
     fn drop(&mut self) {
-        for Source { shard, bell, .. } in std::mem::take(&mut self.sources) {
-            drop(bell);
-            self.club.listeners.tidy(&self.topic(shard));
+        for Source { shard, grown, .. } in std::mem::take(&mut self.sources) {
+            drop(grown);
+            self.feed.listeners.tidy(&self.topic(shard));
         }
     }
 }

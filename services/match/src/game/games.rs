@@ -5,23 +5,29 @@ use std::sync::Arc;
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
-use hoshi_store::Reading;
+use hoshi_store::{Reading, StoreError};
 use quick_cache::sync::Cache;
 use tokio::sync::mpsc;
 
 use super::domain::{Command, Event, Refused, Terms, decide};
-use super::proposals::Wanted;
-use super::store::{Change, Commit, Committed, GameStore, Log, Tail};
-use super::{GameId, Record, Request};
-use crate::metrics::Metrics;
+use super::id::GameId;
+use super::metrics::Metrics;
+use super::record::{Origin, Record, Request};
+use super::store::{Change, Commit, Committed, Log, Logs, Tail};
 use crate::presence::Link;
+use crate::shard::Store;
 
 /// Each failed attempt means that another write to the game has landed.
 const MAX_ATTEMPTS: usize = 24;
 
+/// A game, and the trace of the call that made it want a proposal.
+pub type Wanted = (Arc<Record>, Option<String>);
+
+/// Every game. This is what features use to read a game or to change it.
 pub struct Games {
-    pub store: GameStore,
-    pub metrics: Metrics,
+    pub store: Arc<Store>,
+    pub logs: Logs,
+    pub(super) metrics: Metrics,
     /// Unfinished games as last seen. Any of them may be out of date.
     cache: Cache<GameId, Arc<Record>>,
     wanting_proposal: mpsc::Sender<Wanted>,
@@ -39,6 +45,7 @@ pub struct Order<'a> {
     pub reschedule: bool,
 }
 
+/// What came of a command that was not refused.
 pub struct Executed {
     pub record: Arc<Record>,
     /// What this call added to the log.
@@ -61,12 +68,15 @@ impl From<Command> for Order<'_> {
 }
 
 impl Games {
-    pub fn new(
-        store: GameStore,
-        cached_games: usize,
-        wanting_proposal: mpsc::Sender<Wanted>,
-    ) -> Self {
-        Self { store, metrics: Metrics::new(), cache: Cache::new(cached_games), wanting_proposal }
+    /// Keeps up to `cached` unfinished games in memory.
+    pub fn new(store: Arc<Store>, cached: u32, wanting_proposal: mpsc::Sender<Wanted>) -> Self {
+        let (logs, cache) = (Logs { store: Arc::clone(&store) }, Cache::new(cached as usize));
+        Self { store, logs, metrics: Metrics::new(), cache, wanting_proposal }
+    }
+
+    /// Reads an id, or gives `None` unless the text could name a game of this club.
+    pub fn id(&self, text: impl AsRef<[u8]>) -> Option<GameId> {
+        GameId::parse(text).filter(|id| self.store.shards.contains(id.shard()))
     }
 
     /// Begins a game, or returns the one that has this id.
@@ -75,10 +85,11 @@ impl Games {
         id: GameId,
         players: &ByColor<String>,
         terms: &Terms,
+        origin: Origin,
     ) -> Result<Arc<Record>, Refusal> {
         for _ in 0..MAX_ATTEMPTS {
-            let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()));
-            match self.store.commit(self.store.creation(&log)?).await? {
+            let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()), origin);
+            match self.logs.commit(self.logs.creation(&log)?).await? {
                 Committed::Done(record) => {
                     self.metrics.game_started(terms);
                     return Ok(self.remember(record));
@@ -111,7 +122,7 @@ impl Games {
             let reading = self.store.now(id.shard());
             let Plan { events, refused, commit } = self.plan(&record, order(&record)?, reading);
             if let Some(commit) = commit {
-                match self.store.commit(commit).await? {
+                match self.logs.commit(commit).await? {
                     Committed::Done(after) => record = self.committed(after, &events),
                     Committed::Renewed => {
                         return Ok(Executed { record, events: Vec::new(), reading });
@@ -141,8 +152,14 @@ impl Games {
         }
     }
 
+    /// Whether a game has this id.
+    pub async fn exists(&self, id: GameId) -> Result<bool, StoreError> {
+        self.store.query(redis::cmd("EXISTS").arg(id.key(&self.store, "log"))).await
+    }
+
+    /// A game's whole log.
     pub async fn log(&self, id: GameId) -> Result<Log, Refusal> {
-        Ok(self.store.log(id).await?.ok_or(Reason::GameNotFound)?)
+        Ok(self.logs.log(id).await?.ok_or(Reason::GameNotFound)?)
     }
 
     fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading) -> Plan {
@@ -164,7 +181,7 @@ impl Games {
 
         let request = order.request.filter(|_| refused.is_none());
         let change = Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
-        Plan { events, refused, commit: writes.then(|| self.store.continuation(record, change)) }
+        Plan { events, refused, commit: writes.then(|| self.logs.continuation(record, change)) }
     }
 
     async fn refresh(
@@ -173,7 +190,7 @@ impl Games {
         known: Option<Arc<Record>>,
     ) -> Result<Arc<Record>, Refusal> {
         let head = known.as_ref().map(|record| record.head).unwrap_or_default();
-        let record = match (self.store.tail(id, head).await?, known) {
+        let record = match (self.logs.tail(id, head).await?, known) {
             (Tail::Continues(elements), Some(record)) if elements.is_empty() => return Ok(record),
             (Tail::Continues(elements), Some(record)) => {
                 let mut record = Arc::unwrap_or_clone(record);
@@ -182,7 +199,7 @@ impl Games {
                 }
                 record
             }
-            (Tail::Diverged(log), _) => log.replay()?,
+            (Tail::Diverged(log), _) => log.read(Log::replay).await?,
             (Tail::Continues(_), None) | (Tail::Missing, _) => {
                 self.cache.remove(&id);
                 return Err(Reason::GameNotFound.into());
@@ -202,7 +219,7 @@ impl Games {
     }
 
     fn remember(&self, record: Arc<Record>) -> Arc<Record> {
-        if record.ended.is_some() {
+        if record.ended().is_some() {
             self.cache.remove(&record.id);
         } else {
             self.cache.insert(record.id, Arc::clone(&record));

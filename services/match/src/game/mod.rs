@@ -1,19 +1,30 @@
-//! One game from its first move to its result.
+//! One game, from its first move to its summary.
 //!
-//! Dependencies point inward: `api` and `store` know `domain`, which knows neither. `games` joins
-//! the two for commands, and `watch` for streams.
+//! `domain` decides what a command comes to and knows nothing else. `store` keeps its events as a
+//! log in Redis. `games` joins the two for commands, and `watch` for streams. `view` shows a game
+//! as the API does.
 
-pub(crate) mod api;
-pub(crate) mod domain;
+pub mod domain;
+mod finished;
+mod fire;
 mod games;
 mod id;
+pub mod listing;
+mod metrics;
+mod news;
 mod policy_flags;
 mod proposals;
 mod record;
-pub(crate) mod store;
-pub(crate) mod watch;
+pub mod store;
+mod summary;
+mod timers;
+pub mod view;
+pub mod watch;
 
-pub(crate) use games::{Executed, Games, Order};
-pub(crate) use id::GameId;
-pub(crate) use proposals::Proposer;
-pub(crate) use record::{Entry, Head, Record, Request, Stamp};
+pub use self::games::{Executed, Games, Order};
+pub use self::id::GameId;
+pub use self::news::{News, news};
+pub use self::proposals::Proposer;
+pub use self::record::{Ending, Entry, Head, Origin, Record, Request, Stamp};
+pub use self::summary::Summary;
+pub use self::timers::{GameJob, Initial, Timer};

@@ -13,16 +13,14 @@ use tonic::Request;
 use tracing::Instrument;
 
 use super::domain::{Command, Proposal};
-use super::{GameId, Games, Record};
+use super::games::{Games, Wanted};
+use super::id::GameId;
 
 const CALLS_AT_ONCE: usize = 8;
 const CALL_LIMIT: Duration = Duration::from_secs(20);
 const TOKEN_LIFE: Duration = Duration::from_secs(60);
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
-
-/// A game, and the trace of the call that made it want a proposal.
-pub type Wanted = (Arc<Record>, Option<String>);
 
 pub struct Proposer {
     games: Arc<Games>,

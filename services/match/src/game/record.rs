@@ -7,9 +7,10 @@ use std::sync::Arc;
 use hoshi_go::{ByColor, Color};
 use hoshi_store::Reading;
 
-use super::GameId;
-use super::domain::{Event, Game};
+use super::domain::{Event, Game, Outcome};
+use super::id::GameId;
 use crate::clock::{Millis, Moment};
+pub use crate::stored::Origin;
 
 /// The end of a log. A length alone would not do, since a failover can rewind a log and other
 /// events can then take the same places. As text it is a cursor.
@@ -65,21 +66,45 @@ impl Request {
     }
 }
 
+/// A result, and its place in the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub outcome: Outcome,
+    pub stamp: Stamp,
+    /// The number of its event.
+    pub sequence: u32,
+}
+
+/// A game as of one head of its log.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub id: GameId,
     pub players: Arc<ByColor<String>>,
     /// The shard's clock when the game began.
-    pub origin: Reading,
+    pub began: Reading,
+    pub origin: Origin,
     pub game: Game,
     pub head: Head,
     /// The requests that have been carried out.
     pub requests: Vec<CarriedOut>,
-    /// When the game first finished.
-    pub ended: Option<Stamp>,
+    /// The game's end, and then any annulment.
+    pub endings: Vec<Ending>,
+}
+
+impl Stamp {
+    /// When `moment` falls since the Unix epoch, if there is no outage or pause after this stamp.
+    pub fn wall_ms(self, began: Reading, moment: Moment) -> i64 {
+        (moment + Millis(began.wall_ms) + self.outage + self.paused).0
+    }
 }
 
 impl Record {
+    /// When the game first finished.
+    pub fn ended(&self) -> Option<Stamp> {
+        self.endings.first().map(|ending| ending.stamp)
+    }
+
+    /// The colour that a player has in this game.
     pub fn seat_of(&self, player: &str) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.players[color] == player)
     }
@@ -92,26 +117,26 @@ impl Record {
     /// Where a reading of the shard's clock falls in this game.
     pub fn stamp(&self, reading: Reading) -> Stamp {
         Stamp {
-            at: Moment(reading.uptime_ms() - self.origin.uptime_ms()).max(self.game.now),
-            outage: Millis(reading.outage_ms - self.origin.outage_ms),
-            paused: Millis(reading.paused_ms - self.origin.paused_ms),
+            at: Moment(reading.uptime_ms() - self.began.uptime_ms()).max(self.game.now),
+            outage: Millis(reading.outage_ms - self.began.outage_ms),
+            paused: Millis(reading.paused_ms - self.began.paused_ms),
             pausing: reading.pausing,
         }
     }
 
     /// When `moment` falls since the Unix epoch, if there is no outage or pause after `as_of`.
     pub fn wall_ms(&self, moment: Moment, as_of: Stamp) -> i64 {
-        (moment + Millis(self.origin.wall_ms) + as_of.outage + as_of.paused).0
+        as_of.wall_ms(self.began, moment)
     }
 
     /// When the game first finished, since the Unix epoch.
     pub fn ended_ms(&self) -> Option<i64> {
-        self.ended.map(|ended| self.wall_ms(ended.at, ended))
+        self.ended().map(|ended| self.wall_ms(ended.at, ended))
     }
 
     /// When `moment` falls in the shard's uptime.
     pub fn uptime_ms(&self, moment: Moment) -> i64 {
-        (moment + Millis(self.origin.uptime_ms())).0
+        (moment + Millis(self.began.uptime_ms())).0
     }
 
     /// Notes an entry whose event the game has taken.
@@ -119,8 +144,9 @@ impl Record {
         self.head = head;
         let message_count = self.game.message_count();
         self.requests.extend(entry.request.map(|request| CarriedOut { request, message_count }));
-        if matches!(entry.event, Event::Finished(_)) {
-            self.ended.get_or_insert(entry.stamp);
+        if let Event::Finished(outcome) = &entry.event {
+            let (outcome, sequence) = (outcome.clone(), head.length);
+            self.endings.push(Ending { outcome, stamp: entry.stamp, sequence });
         }
     }
 }

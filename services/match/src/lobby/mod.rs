@@ -1,4 +1,78 @@
-//! Where games are listed. Lists hold only ids; a player's unfinished games are sorted on reading.
+//! Each player's unfinished games. A lobby holds only ids, and its reader sorts the games.
 
-mod api;
-mod store;
+use std::sync::Arc;
+
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use hoshi_store::StoreError;
+
+use crate::game::{GameId, Games, Record, listing};
+use crate::shard::Store;
+
+/// An id that has had no game for this long is left from a creation that failed.
+const CREATION_LIMIT_MS: i64 = 60_000;
+
+/// Owns `lobby:PLAYER`.
+pub struct Lobby {
+    pub store: Arc<Store>,
+    pub games: Arc<Games>,
+}
+
+impl Lobby {
+    /// Lists a game that is about to begin.
+    pub async fn add(&self, player: &str, id: GameId) -> Result<(), StoreError> {
+        let now_ms = self.store.now_ms(id.shard());
+        self.store
+            .query(redis::cmd("ZADD").arg(self.key(player)).arg(now_ms).arg(id.as_str()))
+            .await
+    }
+
+    /// Takes a game off the list.
+    pub async fn remove(&self, player: &str, id: GameId) -> Result<(), StoreError> {
+        self.store.query(redis::cmd("ZREM").arg(self.key(player)).arg(id.as_str())).await
+    }
+
+    /// Whether a player has at least this many unfinished games.
+    pub async fn has_at_least(&self, player: &str, count: usize) -> Result<bool, Refusal> {
+        let listed: usize = self.store.query(redis::cmd("ZCARD").arg(self.key(player))).await?;
+        // Some of those listed may have just ended.
+        Ok(listed >= count && self.unfinished(player).await?.len() >= count)
+    }
+
+    /// A player's unfinished games, in no order.
+    pub async fn unfinished(&self, player: &str) -> Result<Vec<Arc<Record>>, Refusal> {
+        let mut all = redis::cmd("ZRANGE");
+        all.arg(self.key(player)).arg(0).arg(-1).arg("WITHSCORES");
+        let members: Vec<(String, i64)> = self.store.query(&all).await?;
+        let listed =
+            members.into_iter().filter_map(|(id, at_ms)| Some((self.games.id(id)?, at_ms)));
+        listing::fetch(listed.collect(), |(id, at_ms)| self.read(player, id, at_ms)).await
+    }
+
+    /// Reads a listed game, and takes it off the list if it does not belong there.
+    async fn read(
+        &self,
+        player: &str,
+        id: GameId,
+        listed_ms: i64,
+    ) -> Result<Option<Arc<Record>>, Refusal> {
+        let is_stale = match self.games.current(id).await {
+            Ok(record) if record.ended().is_none() && record.seat_of(player).is_some() => {
+                return Ok(Some(record));
+            }
+            Ok(_) => true,
+            Err(refusal) if refusal.reason == Reason::GameNotFound => {
+                self.store.now_ms(id.shard()) - listed_ms > CREATION_LIMIT_MS
+            }
+            Err(refusal) => return Err(refusal),
+        };
+        if is_stale {
+            self.remove(player, id).await?;
+        }
+        Ok(None)
+    }
+
+    fn key(&self, player: &str) -> String {
+        self.store.player_key("lobby", player)
+    }
+}

@@ -4,149 +4,130 @@ use hoshi_go::{ByColor, Settings, Size};
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
-use super::seek::{Pool, Seek, Window};
-use super::store::Held;
+use super::Pairing;
+use super::seek::{Pool, Seek};
 use crate::clock::TimeControl;
-use crate::club::{Club, MAX_ATTEMPTS};
-use crate::game::GameId;
 use crate::game::domain::Terms;
-use crate::outbox::Errand;
+use crate::game::{GameId, Origin};
 use crate::player::suggest;
+use crate::seating::NewGame;
+use crate::shard::MAX_ATTEMPTS;
 
-impl Club {
-    pub(super) fn window(&self) -> Window {
-        Window { ranks: self.config.pairing_window, widens_every: self.config.pairing_widens_every }
-    }
-
-    pub(super) fn pairing_now_ms(&self) -> i64 {
-        self.now_ms(Errand::PAIRING_SHARD)
-    }
-
-    pub(super) async fn begin_seek(
-        &self,
-        player: &str,
-        id: u64,
-        pool: Pool,
-    ) -> Result<Seek, Refusal> {
+impl Pairing {
+    /// Puts a seek with this id in the place of the player's last one, and looks for a partner. A
+    /// repeat renews it.
+    pub async fn begin(&self, player: &str, id: u64, pool: Pool) -> Result<Seek, Refusal> {
         for _ in 0..MAX_ATTEMPTS {
-            let held = self.seek_of(player).await?;
-            match held.seek {
+            let mut transaction = self.store.begin();
+            let last = self.read(&mut transaction, player).await?;
+            match last {
                 Some(seek) if seek.id == id && seek.pool != pool => {
                     return Err(Reason::RequestIdReused.into());
                 }
-                Some(seek) if seek.id == id => return self.update_seek(player, id, true).await,
+                Some(seek) if seek.id == id => return self.update(player, id, true).await,
                 // Its game must be in the lobby before the new seek can be paired.
-                Some(Seek { game: Some(game), .. }) => self.settle_pairing(game).await?,
+                Some(Seek { game: Some(game), .. }) => self.settle(game).await?,
                 _ => {}
             }
-            self.headroom.check()?;
-            self.check_may_start(player).await?;
+            self.seating.admit_offer(player).await?;
             let (rank, create_ms) =
-                (self.profile(player).await?.rating.rank(), self.pairing_now_ms());
-            let expire_ms = create_ms + self.config.policy.presence_lease.0;
-            self.replace_seek(&held, &Seek { id, pool, rank, create_ms, expire_ms, game: None })
-                .await?;
+                (self.players.profile(player).await?.rating.rank(), self.now_ms());
+            let expire_ms = create_ms + self.policy.presence_lease.0;
+            let seek = Seek { id, pool, rank, create_ms, expire_ms, game: None };
+            self.put(&mut transaction, player, last, seek).commit().await?;
         }
         Err(Reason::Contended.into())
     }
 
-    /// Renews a waiting seek and looks for a partner, or if not `staying`, ends it.
-    pub(super) async fn update_seek(
-        &self,
-        player: &str,
-        id: u64,
-        staying: bool,
-    ) -> Result<Seek, Refusal> {
+    /// Renews a waiting seek and looks for a partner or, unless `staying`, ends it.
+    pub async fn update(&self, player: &str, id: u64, staying: bool) -> Result<Seek, Refusal> {
         let mut written = false;
         for _ in 0..MAX_ATTEMPTS {
-            let held = self.seek_of(player).await?;
-            let seek = held.seek.filter(|seek| seek.id == id).ok_or(Reason::SeekNotFound)?;
+            let mut transaction = self.store.begin();
+            let seek = self.read(&mut transaction, player).await?.filter(|seek| seek.id == id);
+            let seek = seek.ok_or(Reason::SeekNotFound)?;
             if let Some(game) = seek.game {
-                self.settle_pairing(game).await?;
+                self.settle(game).await?;
             }
-            let now_ms = self.pairing_now_ms();
+            let now_ms = self.now_ms();
             if !seek.is_waiting(now_ms) {
                 return Ok(seek);
             }
             if !written {
-                let expire_ms =
-                    if staying { now_ms + self.config.policy.presence_lease.0 } else { 0 };
-                written = self.replace_seek(&held, &Seek { expire_ms, ..seek }).await?;
-            } else if !self.find_partner(&held, &seek).await? {
+                let expire_ms = if staying { now_ms + self.policy.presence_lease.0 } else { 0 };
+                let updated = Seek { expire_ms, ..seek };
+                written = self.put(&mut transaction, player, Some(seek), updated).commit().await?;
+            } else if !self.find_partner(player, seek).await? {
                 return Ok(seek);
             }
         }
         Err(Reason::Contended.into())
     }
 
-    /// Whether the seek has changed, as it has once it is paired.
-    async fn find_partner(&self, held: &Held, seek: &Seek) -> Result<bool, Refusal> {
-        let (window, now_ms) = (self.window(), self.pairing_now_ms());
-        for player in self.neighbours(seek, seek.reach(window, now_ms)).await? {
-            if player == held.player {
+    /// Returns whether the seek has changed, as it has once it is paired.
+    async fn find_partner(&self, player: &str, seek: Seek) -> Result<bool, Refusal> {
+        let (window, now_ms) = (self.window(), self.now_ms());
+        for other in self.neighbours(&seek, seek.reach(window, now_ms)).await? {
+            if other == player {
                 continue;
             }
-            let other = self.seek_of(&player).await?;
-            let Some(theirs) =
-                other.seek.filter(|theirs| theirs.is_waiting(now_ms) && theirs.pool == seek.pool)
-            else {
-                self.leave_pool(&other, seek.pool).await?;
-                continue;
-            };
-            if !seek.suits(&theirs, window, now_ms) {
+            let mut transaction = self.store.begin();
+            let theirs = self.read(&mut transaction, &other).await?;
+            let theirs = theirs.filter(|it| it.is_waiting(now_ms) && it.pool == seek.pool);
+            if theirs.is_some_and(|theirs| !seek.suits(&theirs, window, now_ms)) {
                 continue;
             }
-            if !self.is_free(&held.player).await? {
+            if self.seating.obstacle(player, Origin::Pairing).await?.is_some() {
                 return Ok(false);
             }
-            if !self.is_free(&player).await? {
+            let is_free = self.seating.obstacle(&other, Origin::Pairing).await?.is_none();
+            let Some(theirs) = theirs.filter(|_| is_free) else {
                 // Out of the way of those behind, until their next renewal.
-                self.leave_pool(&other, seek.pool).await?;
+                self.leave_pool(&mut transaction, &other, seek.pool).commit().await?;
                 continue;
-            }
-
-            let is_black =
-                if seek.rank == theirs.rank { rand::random() } else { seek.rank < theirs.rank };
-            let (mine, partner) = ((held, seek), (&other, &theirs));
-            let seats = if is_black {
-                ByColor { black: mine, white: partner }
-            } else {
-                ByColor { black: partner, white: mine }
             };
-            let id = GameId::new(rand::random(), self.games.store.shards);
-            if self
-                .pair(seats, id, &self.paired_terms(seek.pool, (seek.rank - theirs.rank).abs())?)
-                .await?
-                || self.seek_of(&held.player).await?.seek.as_ref() != Some(seek)
-            {
+
+            if self.read(&mut transaction, player).await? != Some(seek) {
+                return Ok(true);
+            }
+            let game = self.game_for((player, &seek), (&other, &theirs))?;
+            for (player, seek) in [(player, seek), (&other, theirs)] {
+                self.put(
+                    &mut transaction,
+                    player,
+                    Some(seek),
+                    Seek { game: Some(game.id), ..seek },
+                );
+            }
+            if self.agree(&mut transaction, &game).commit().await? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    async fn is_free(&self, player: &str) -> Result<bool, Refusal> {
-        let games = self.unfinished_games(player).await?;
-        Ok(games.len() < self.config.max_player_games as usize
-            && !games.iter().any(|record| record.game.terms.is_live())
-            && !self.is_suspended(player).await?)
-    }
-
-    fn paired_terms(&self, pool: Pool, ranks_apart: f64) -> Result<Terms, Refusal> {
-        let size =
-            Size::new(pool.lines.into(), pool.lines.into()).map_err(|_| Reason::RecordDamaged)?;
-        let even = Settings::builder().size(size).build().map_err(|_| Reason::Internal)?;
-        let limit = if pool.correspondence {
-            self.config.correspondence_move_time
-        } else {
-            self.config.default_move_time
+    /// The weaker player takes Black, with the suggested handicap.
+    fn game_for(&self, one: (&str, &Seek), other: (&str, &Seek)) -> Result<NewGame, Refusal> {
+        let (pool, gap) = (one.1.pool, other.1.rank - one.1.rank);
+        let one_is_black = if gap == 0.0 { rand::random() } else { gap > 0.0 };
+        let (black, white) = if one_is_black { (one.0, other.0) } else { (other.0, one.0) };
+        let size = Size::new(pool.lines.into(), pool.lines.into());
+        let even = Settings::builder().size(size.map_err(|_| Reason::RecordDamaged)?).build();
+        let limit = match pool.correspondence {
+            true => self.config.correspondence_move_time,
+            false => self.live_move_time,
         };
-        Ok(Terms {
-            settings: suggest(&even, ranks_apart),
-            control: TimeControl::PerMove { limit },
-            policy: self.config.policy,
-            private: false,
-            rated: true,
+        Ok(NewGame {
+            id: GameId::new(rand::random(), self.store.shards),
+            players: ByColor { black: black.to_owned(), white: white.to_owned() },
+            terms: Terms {
+                settings: suggest(&even.map_err(|_| Reason::Internal)?, gap.abs()),
+                control: TimeControl::PerMove { limit },
+                policy: self.policy,
+                private: false,
+                rated: true,
+            },
+            origin: Origin::Pairing,
         })
     }
 }

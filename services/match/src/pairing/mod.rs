@@ -1,6 +1,71 @@
 //! Automatic pairing. A player's own calls do the looking, so only a player who is there looks.
 
-mod api;
 mod matchmaker;
 mod seek;
 mod store;
+
+use std::sync::Arc;
+
+use hoshi_store::{Shard, Shards};
+use parse_display::{Display, FromStr};
+
+use self::seek::Window;
+pub use self::seek::{Pool, Seek};
+use crate::clock::Millis;
+use crate::game::GameId;
+use crate::game::domain::Policy;
+use crate::player::Players;
+use crate::seating::Seating;
+use crate::shard::{Job, Store};
+
+/// All seeks are in one shard, so that one script can pair any two.
+const SHARD: Shard = Shard(0);
+
+/// The settings of pairing.
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[group(skip)]
+pub struct Config {
+    /// The time for a move in a correspondence game that pairing makes
+    #[arg(long, env = "HOSHI_CORRESPONDENCE_MOVE_TIME", value_name = "TIME", default_value = "24h", value_parser = Millis::at_least(1000))]
+    correspondence_move_time: Millis,
+    /// How many ranks apart two players may be when pairing begins
+    #[arg(long, env = "HOSHI_PAIRING_WINDOW", value_name = "RANKS", default_value_t = 2)]
+    pairing_window: u32,
+    /// The wait for which that window widens by one rank
+    #[arg(long, env = "HOSHI_PAIRING_WIDENS_EVERY", value_name = "TIME", default_value = "5s", value_parser = Millis::at_least(10))]
+    pairing_widens_every: Millis,
+}
+
+/// Owns `seek:PLAYER`, `pool:LINES:PACE:DIGEST` and `pairing:ID`.
+pub struct Pairing {
+    pub config: Config,
+    /// The time for a move in a live game.
+    pub live_move_time: Millis,
+    pub policy: Policy,
+    pub store: Arc<Store>,
+    pub players: Arc<Players>,
+    pub seating: Arc<Seating>,
+}
+
+/// Two seeks were paired for this game, which may not have begun yet.
+#[derive(Clone, Copy, Display, FromStr)]
+#[display("pairing {0}")]
+pub struct PairingJob(pub GameId);
+
+impl Pairing {
+    /// How far apart in rank two players may be.
+    pub fn window(&self) -> Window {
+        Window { ranks: self.config.pairing_window, widens_every: self.config.pairing_widens_every }
+    }
+
+    /// The time since the Unix epoch by which seeks are judged.
+    pub fn now_ms(&self) -> i64 {
+        self.store.now_ms(SHARD)
+    }
+}
+
+impl Job for PairingJob {
+    fn shard(&self, _: Shards) -> Shard {
+        SHARD
+    }
+}

@@ -1,3 +1,5 @@
+//! A seek, and which two seeks suit each other. Nothing here does I/O.
+
 use crate::clock::Millis;
 use crate::game::GameId;
 
@@ -30,10 +32,12 @@ pub struct Window {
 }
 
 impl Seek {
+    /// Whether it can still be paired.
     pub fn is_waiting(&self, now_ms: i64) -> bool {
         self.game.is_none() && now_ms < self.expire_ms
     }
 
+    /// How many ranks away its partner may be by now.
     pub fn reach(&self, window: Window, now_ms: i64) -> f64 {
         f64::from(window.ranks)
             + (now_ms - self.create_ms).max(0) as f64 / window.widens_every.0 as f64

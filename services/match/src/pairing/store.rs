@@ -1,13 +1,14 @@
+//! Seeks, their pools and the agreed games in Redis.
+
 use hoshi_go::ByColor;
 use hoshi_proto::Refusal;
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::{StoreError, Transaction};
 
 use super::seek::{Pool, Seek};
-use crate::club::Club;
-use crate::game::GameId;
-use crate::game::domain::Terms;
+use super::{Pairing, PairingJob, SHARD};
 use crate::game::store::{decode_terms, encode_terms};
-use crate::outbox::Errand;
+use crate::game::{GameId, Origin};
+use crate::seating::NewGame;
 use crate::stored;
 
 /// How long a seek that is no longer renewed can still be asked about.
@@ -15,40 +16,69 @@ const KEPT_MS: i64 = 24 * 60 * 60 * 1000;
 /// Seeks on either side of a player's rank that one call looks at.
 const NEIGHBOURS: usize = 16;
 
-/// A player's latest seek, and the bytes that a change to it must find in place.
-pub(super) struct Held {
-    pub player: String,
-    pub seek: Option<Seek>,
-    bytes: Vec<u8>,
-}
-
-impl Club {
-    pub(super) async fn seek_of(&self, player: &str) -> Result<Held, StoreError> {
-        let bytes: Option<Vec<u8>> =
-            self.redis().query(redis::cmd("GET").arg(self.seek_key(player))).await?;
-        Ok(Held {
-            player: player.to_owned(),
-            seek: bytes.as_deref().map(decode).transpose()?,
-            bytes: bytes.unwrap_or_default(),
-        })
+impl Pairing {
+    /// Does a [`PairingJob`]: begins the game of a pairing, if that has not been done.
+    pub async fn settle(&self, id: GameId) -> Result<(), Refusal> {
+        let key = self.pairing_key(id);
+        if let Some(stored::Pairing { black, white, terms }) = self.store.get(&key).await? {
+            let (players, terms) = (ByColor { black, white }, decode_terms(terms)?);
+            self.seating.start(&NewGame { id, players, terms, origin: Origin::Pairing }).await?;
+            let mut transaction = self.store.begin();
+            self.store.dequeue(&mut transaction, &PairingJob(id));
+            transaction.write("DEL", &key, None::<u8>).commit().await?;
+        }
+        Ok(())
     }
 
-    /// Whether the player's seek still was as `held`.
-    pub(super) async fn replace_seek(&self, held: &Held, seek: &Seek) -> Result<bool, StoreError> {
-        self.with_seek(Swap::default(), held, seek).run(self.redis()).await
+    /// A player's latest seek.
+    pub(super) async fn read(
+        &self,
+        transaction: &mut Transaction<'_>,
+        player: &str,
+    ) -> Result<Option<Seek>, StoreError> {
+        Ok(transaction.read(&self.seek_key(player)).await?.map(decode))
     }
 
-    /// Takes a player out of a pool in which they no longer wait, unless they have just come back.
-    pub(super) async fn leave_pool(&self, held: &Held, pool: Pool) -> Result<(), StoreError> {
-        let unchanged = Swap::default().expect(&self.seek_key(&held.player), &held.bytes);
-        unchanged
-            .write("ZREM", &self.pool_key(pool), &held.player)
-            .run(self.redis())
-            .await
-            .map(drop)
+    /// Replaces the seek that a transaction has read, and keeps the pools in step.
+    pub(super) fn put<'t, 'r>(
+        &self,
+        transaction: &'t mut Transaction<'r>,
+        player: &str,
+        before: Option<Seek>,
+        seek: Seek,
+    ) -> &'t mut Transaction<'r> {
+        if let Some(before) = before {
+            self.leave_pool(transaction, player, before.pool);
+        }
+        if seek.is_waiting(self.now_ms()) {
+            let pool = self.pool_key(seek.pool);
+            transaction.write("ZADD", &pool, (seek.rank, player)).write("PEXPIRE", &pool, KEPT_MS);
+        }
+        transaction.put_for(&self.seek_key(player), &encode(&seek), KEPT_MS)
     }
 
-    /// Players in a seek's pool within `reach` of its rank, nearest first.
+    pub(super) fn leave_pool<'t, 'r>(
+        &self,
+        transaction: &'t mut Transaction<'r>,
+        player: &str,
+        pool: Pool,
+    ) -> &'t mut Transaction<'r> {
+        transaction.write("ZREM", &self.pool_key(pool), player)
+    }
+
+    /// Stores the game that two seeks have been given, with the job that begins it.
+    pub(super) fn agree<'t, 'r>(
+        &self,
+        transaction: &'t mut Transaction<'r>,
+        game: &NewGame,
+    ) -> &'t mut Transaction<'r> {
+        let (ByColor { black, white }, terms) = (game.players.clone(), encode_terms(&game.terms));
+        self.store.enqueue(transaction, &PairingJob(game.id), 0);
+        let pairing = stored::Pairing { black, white, terms: Some(terms) };
+        transaction.put(&self.pairing_key(game.id), &pairing)
+    }
+
+    /// The players in a seek's pool within `reach` of its rank, nearest first.
     pub(super) async fn neighbours(
         &self,
         seek: &Seek,
@@ -61,85 +91,30 @@ impl Club {
         ] {
             let mut range = redis::cmd("ZRANGE");
             range.arg(self.pool_key(seek.pool)).arg(from).arg(to).arg("BYSCORE").arg(order);
-            found.extend(
-                self.redis()
-                    .query::<Vec<_>>(range.arg("LIMIT").arg(0).arg(NEIGHBOURS).arg("WITHSCORES"))
-                    .await?,
-            );
+            range.arg("LIMIT").arg(0).arg(NEIGHBOURS).arg("WITHSCORES");
+            found.extend(self.store.query::<Vec<_>>(&range).await?);
         }
-        found.sort_by(|one, other| {
-            (one.1 - seek.rank).abs().total_cmp(&(other.1 - seek.rank).abs())
-        });
+        let gap = |(_, rank): &(String, f64)| (rank - seek.rank).abs();
+        found.sort_by(|one, other| gap(one).total_cmp(&gap(other)));
         Ok(found.into_iter().map(|(player, _)| player).collect())
     }
 
-    /// Gives two seeks their game, unless either has changed since it was read.
-    pub(super) async fn pair(
-        &self,
-        seats: ByColor<(&Held, &Seek)>,
-        id: GameId,
-        terms: &Terms,
-    ) -> Result<bool, StoreError> {
-        let (black, white) = (seats.black.0.player.clone(), seats.white.0.player.clone());
-        let pairing =
-            stored::pack(&stored::Pairing { black, white, terms: Some(encode_terms(terms)) });
-        let mut swap = Swap::default().write("SET", &self.pairing_key(id), pairing);
-        for (held, seek) in [seats.black, seats.white] {
-            swap = self.with_seek(swap, held, &Seek { game: Some(id), ..*seek });
-        }
-        self.enqueue(swap, Errand::Pairing(id), 0).run(self.redis()).await
-    }
-
-    /// Begins the game of a pairing, if that has not been done.
-    pub async fn settle_pairing(&self, id: GameId) -> Result<(), Refusal> {
-        let key = self.pairing_key(id);
-        if let Some(bytes) =
-            self.redis().query::<Option<Vec<u8>>>(redis::cmd("GET").arg(&key)).await?
-        {
-            let stored::Pairing { black, white, terms } = stored::unpack(&bytes)?;
-            self.start_game(id, &ByColor { black, white }, &decode_terms(terms)?).await?;
-        }
-        self.strike_off(Swap::default().write("DEL", &key, None::<u8>), Errand::Pairing(id))
-            .run(self.redis())
-            .await?;
-        Ok(())
-    }
-
-    fn with_seek(&self, swap: Swap, held: &Held, seek: &Seek) -> Swap {
-        let key = self.seek_key(&held.player);
-        let mut swap =
-            swap.expect(&key, &held.bytes).write("SET", &key, (encode(seek), "PX", KEPT_MS));
-        if let Some(before) = held.seek {
-            swap = swap.write("ZREM", &self.pool_key(before.pool), &held.player);
-        }
-        if seek.is_waiting(self.now_ms(Errand::PAIRING_SHARD)) {
-            let pool = self.pool_key(seek.pool);
-            swap = swap
-                .write("ZADD", &pool, (seek.rank, &held.player))
-                .write("PEXPIRE", &pool, KEPT_MS);
-        }
-        swap
-    }
-
     fn seek_key(&self, player: &str) -> String {
-        self.key(Errand::PAIRING_SHARD, format_args!("seek:{player}"))
+        self.store.key(SHARD, format_args!("seek:{player}"))
     }
 
-    fn pool_key(&self, pool: Pool) -> String {
-        let pace = if pool.correspondence { "correspondence" } else { "live" };
-        self.key(
-            Errand::PAIRING_SHARD,
-            format_args!("pool:{}:{pace}:{:016x}", pool.lines, pool.circle),
-        )
+    fn pool_key(&self, Pool { lines, correspondence, circle }: Pool) -> String {
+        let pace = if correspondence { "correspondence" } else { "live" };
+        self.store.key(SHARD, format_args!("pool:{lines}:{pace}:{circle:016x}"))
     }
 
     fn pairing_key(&self, id: GameId) -> String {
-        self.key(Errand::PAIRING_SHARD, format_args!("pairing:{id}"))
+        self.store.key(SHARD, format_args!("pairing:{id}"))
     }
 }
 
-fn encode(seek: &Seek) -> Vec<u8> {
-    stored::pack(&stored::Seek {
+fn encode(seek: &Seek) -> stored::Seek {
+    stored::Seek {
         id: seek.id,
         lines: seek.pool.lines.into(),
         correspondence: seek.pool.correspondence,
@@ -148,21 +123,17 @@ fn encode(seek: &Seek) -> Vec<u8> {
         create_time_ms: seek.create_ms,
         expire_time_ms: seek.expire_ms,
         game_id: seek.game.map(|id| id.to_string()).unwrap_or_default(),
-    })
+    }
 }
 
-fn decode(bytes: &[u8]) -> Result<Seek, StoreError> {
-    let stored: stored::Seek = stored::unpack(bytes)?;
-    Ok(Seek {
-        id: stored.id,
-        pool: Pool {
-            lines: stored.lines as u8,
-            correspondence: stored.correspondence,
-            circle: stored.circle,
-        },
-        rank: stored.rank,
+fn decode(stored: stored::Seek) -> Seek {
+    let stored::Seek { id, correspondence, circle, rank, .. } = stored;
+    Seek {
+        id,
+        pool: Pool { lines: stored.lines as u8, correspondence, circle },
+        rank,
         create_ms: stored.create_time_ms,
         expire_ms: stored.expire_time_ms,
         game: GameId::parse(stored.game_id),
-    })
+    }
 }

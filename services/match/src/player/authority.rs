@@ -3,78 +3,64 @@
 use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::StoreError;
 
+use super::Players;
 use super::ledger::{APPLIED, Entry, WITHHELD};
-use crate::club::{Club, MAX_ATTEMPTS};
-use crate::game::Record;
+use crate::game::Summary;
+use crate::shard::MAX_ATTEMPTS;
 
-impl Club {
+impl Players {
     /// Gives an afterword's author one Authority, unless they have had one with this partner
     /// within the interval.
     pub async fn grant_authority(
         &self,
-        record: &Record,
+        game: &Summary,
         author: Color,
         sent_ms: i64,
     ) -> Result<(), Refusal> {
-        let entry = authority_entry(record, author);
-        let ledger = self.player_key("ledger", entry.player);
-        let partner = format!("p{}", record.players[author.opponent()]);
+        let entry = entry(game, author);
+        let state = self.ledger(entry.player, &entry.name);
+        let partner = self.ledger(entry.player, &format!("p{}", game.players[author.opponent()]));
         for _ in 0..MAX_ATTEMPTS {
-            let [state, last]: [Option<String>; 2] = self
-                .redis()
-                .query(redis::cmd("HMGET").arg(&ledger).arg(&entry.name).arg(&partner))
-                .await?;
-            if state.is_some() {
+            if state.get::<String>(&self.store).await?.is_some() {
                 return Ok(());
             }
-            let last_ms = last.as_deref().and_then(|last| last.parse::<i64>().ok());
-            if last_ms
-                .is_some_and(|last_ms| (sent_ms - last_ms).abs() < self.config.authority_interval.0)
-            {
-                return Ok(self
-                    .redis()
-                    .query(redis::cmd("HSETNX").arg(&ledger).arg(&entry.name).arg(WITHHELD))
-                    .await?);
+            let last: String = partner.get(&self.store).await?.unwrap_or_default();
+            let last_ms = last.parse::<i64>().ok();
+            let mut transaction = self.store.begin();
+            if last_ms.is_some_and(|ms| (sent_ms - ms).abs() < self.config.authority_interval.0) {
+                state.expect(&mut transaction, "");
+                state.set(&mut transaction, WITHHELD);
+                return Ok(transaction.commit().await.map(drop)?);
             }
-            let unchanged =
-                Swap::default().check("HGET", &ledger, &partner, last.unwrap_or_default());
-            let noted = unchanged.write(
-                "HSET",
-                &ledger,
-                (&partner, last_ms.map_or(sent_ms, |last| last.max(sent_ms))),
-            );
-            if self.apply(&entry, noted).await? {
+            partner.expect(&mut transaction, last);
+            partner.set(&mut transaction, sent_ms.max(last_ms.unwrap_or(0)).to_string());
+            if self.apply(&entry, transaction).await? {
                 return Ok(());
             }
         }
         Err(Reason::Contended.into())
     }
 
-    pub async fn revoke_authority(&self, record: &Record, author: Color) -> Result<(), StoreError> {
-        self.undo(&authority_entry(record, author)).await
+    /// Takes back the Authority from an afterword, and keeps it from being granted later.
+    pub async fn revoke_authority(&self, game: &Summary, author: Color) -> Result<(), StoreError> {
+        self.undo(&entry(game, author)).await
     }
 
+    /// Whether the author's afterword in this game has earned them Authority.
     pub async fn has_authority_from(
         &self,
-        record: &Record,
+        game: &Summary,
         author: Color,
     ) -> Result<bool, StoreError> {
-        let entry = authority_entry(record, author);
-        let mut read = redis::cmd("HGET");
-        let state: Option<String> = self
-            .redis()
-            .query(read.arg(self.player_key("ledger", entry.player)).arg(entry.name))
-            .await?;
+        let Entry { player, name, .. } = entry(game, author);
+        let state: Option<String> = self.ledger(player, &name).get(&self.store).await?;
         Ok(state.as_deref() == Some(APPLIED))
     }
 }
 
-fn authority_entry(record: &Record, author: Color) -> Entry<'_> {
-    Entry {
-        player: &record.players[author],
-        name: format!("a{}", record.id),
-        amounts: &[("authority", 1)],
-    }
+fn entry(game: &Summary, author: Color) -> Entry<'_> {
+    let (player, name) = (&game.players[author], format!("a{}", game.id));
+    Entry { player, name, amounts: &[("authority", 1)] }
 }

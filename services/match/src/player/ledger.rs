@@ -1,8 +1,9 @@
 //! The ledger that lets each game change a profile exactly once.
 
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::{StoreError, Transaction};
 
-use crate::club::Club;
+use super::Players;
+use crate::shard::Field;
 
 // What a ledger says of a game's effect. It only ever moves towards `UNDONE`.
 pub(super) const APPLIED: &str = "1";
@@ -13,19 +14,29 @@ const UNDONE: &str = "3";
 pub(super) struct Entry<'a> {
     pub player: &'a str,
     pub name: String,
+    /// What is added to each of the profile's fields.
     pub amounts: &'a [(&'a str, i64)],
 }
 
-impl Club {
-    /// Makes `also` and the entry's change, unless the ledger knows the entry.
-    pub(super) async fn apply(&self, entry: &Entry<'_>, also: Swap) -> Result<bool, StoreError> {
+impl Players {
+    /// One field of a player's ledger.
+    pub(super) fn ledger(&self, player: &str, name: &str) -> Field {
+        Field { key: self.store.player_key("ledger", player), name: name.to_owned() }
+    }
+
+    /// Commits `also` with the entry's change, unless the ledger knows the entry.
+    pub(super) async fn apply(
+        &self,
+        entry: &Entry<'_>,
+        also: Transaction<'_>,
+    ) -> Result<bool, StoreError> {
         self.transfer(entry, also, ("", APPLIED), 1).await
     }
 
     /// Takes the entry's change back, and keeps it from being made later.
     pub(super) async fn undo(&self, entry: &Entry<'_>) -> Result<(), StoreError> {
-        if !self.transfer(entry, Swap::default(), ("", UNDONE), 0).await? {
-            self.transfer(entry, Swap::default(), (APPLIED, UNDONE), -1).await?;
+        if !self.transfer(entry, self.store.begin(), ("", UNDONE), 0).await? {
+            self.transfer(entry, self.store.begin(), (APPLIED, UNDONE), -1).await?;
         }
         Ok(())
     }
@@ -33,20 +44,16 @@ impl Club {
     async fn transfer(
         &self,
         entry: &Entry<'_>,
-        also: Swap,
+        mut transaction: Transaction<'_>,
         (from, to): (&str, &str),
         times: i64,
     ) -> Result<bool, StoreError> {
-        let (ledger, profile) =
-            (self.player_key("ledger", entry.player), self.player_key("player", entry.player));
-        let noted = also.check("HGET", &ledger, &entry.name, from).write(
-            "HSET",
-            &ledger,
-            (&entry.name, to),
-        );
-        let add = |swap: Swap, &(field, amount): &(&str, i64)| {
-            swap.write("HINCRBY", &profile, (field, amount * times))
-        };
-        entry.amounts.iter().fold(noted, add).run(self.redis()).await
+        let state = self.ledger(entry.player, &entry.name);
+        state.expect(&mut transaction, from);
+        state.set(&mut transaction, to);
+        for &(field, amount) in entry.amounts {
+            transaction.write("HINCRBY", &self.profile_key(entry.player), (field, amount * times));
+        }
+        transaction.commit().await
     }
 }

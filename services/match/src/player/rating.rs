@@ -1,10 +1,14 @@
 //! Glicko-2, with each game as a rating period of its own.
+//!
+//! A profile is the sum of its games' changes, so they add up in any order and can be taken back
+//! exactly. For that the deviation is kept as `(350 / deviation)²`, in which evidence is a sum.
 
 use hoshi_go::{ByColor, Color, Settings};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
 use super::handicap::head_start;
+use crate::stored::{BILLION, RatingChange as Change};
 
 const START: Glicko2Rating = Glicko2Rating { rating: 1500.0, deviation: 350.0, volatility: 0.06 };
 const TAU: f64 = 0.5;
@@ -13,22 +17,10 @@ const LOWEST_RATING: f64 = 100.0;
 const RANK_SCALE: f64 = 23.15;
 const RATING_AT_RANK_ZERO: f64 = 525.0;
 const FIRST_DAN: i32 = 30;
-const BILLION: f64 = 1e9;
 
+/// A player's strength, and how sure it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating(pub Glicko2Rating);
-
-/// What one game does to one rating, in billionths. Changes add up in any order, and can be taken
-/// back exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Change {
-    /// The rating that it was worked out from.
-    pub before: i64,
-    pub rating: i64,
-    /// Of `(350 / deviation)²`. In that form, what several games tell us is a sum.
-    pub certainty: i64,
-    pub volatility: i64,
-}
 
 impl Rating {
     /// A new player's rating after changes that add up to `sum`.
@@ -40,6 +32,7 @@ impl Rating {
         })
     }
 
+    /// The rank as a number, on which 30 is 1 dan.
     pub fn rank(self) -> f64 {
         RANK_SCALE * (self.0.rating / RATING_AT_RANK_ZERO).ln()
     }
@@ -89,7 +82,7 @@ pub fn changes(
     })
 }
 
-pub fn whole(billionths: i64) -> f64 {
+fn whole(billionths: i64) -> f64 {
     billionths as f64 / BILLION
 }
 

@@ -60,7 +60,8 @@ pub fn receipt(
 }
 
 pub fn page(size: i32, token: &str) -> Result<(usize, Option<Place>), Refusal> {
-    Ok((field::page_size(size)?, field::page_token(token, Place::from_token)?))
+    let parse = |token: &str| Place::from_token(token).filter(|place| id::is_valid(place.id()));
+    Ok((field::page_size(size)?, field::page_token(token, parse)?))
 }
 
 pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer, Refusal> {

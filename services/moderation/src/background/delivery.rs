@@ -60,7 +60,7 @@ impl Background {
             }
         };
         self.desk.metrics.delivery(outbox, outcome);
-        Ok(self.desk.store.reschedule(outbox, member, retry_ms).await?)
+        Ok(self.desk.store.queue(outbox).reschedule(member, retry_ms).await?)
     }
 
     async fn send(&self, job: &Job, task: Task, now: i64) -> Result<(), String> {

@@ -59,7 +59,7 @@ impl Background {
         let desk = &self.desk;
         let mut undelivered = Vec::new();
         for outbox in [Schedule::Outbox, Schedule::Webhooks] {
-            undelivered.push((outbox, desk.store.length(outbox).await?));
+            undelivered.push((outbox, desk.store.queue(outbox).length().await?));
         }
         // No player has the empty id, so nothing is left out.
         let now = desk.store.now().await?;

@@ -61,7 +61,7 @@ impl Background {
     async fn work(self: Arc<Self>, schedule: Schedule, lease_ms: i64) {
         loop {
             // `follow_audit_log` reports a Redis that is out of reach.
-            let taken = self.desk.store.take(schedule, BATCH, lease_ms).await;
+            let taken = self.desk.store.queue(schedule).take(BATCH, lease_ms).await;
             let (now, members) = taken.unwrap_or_default();
             let done = join_all(members.iter().map(|member| self.handle(schedule, member, now)));
             if let Some(refusal) = done.await.into_iter().find_map(Result::err) {
@@ -86,7 +86,7 @@ impl Background {
         };
         match outcome {
             Err(refusal) if refusal.reason == Reason::CaseNotFound => {
-                Ok(self.desk.store.reschedule(schedule, member, None).await?)
+                Ok(self.desk.store.queue(schedule).reschedule(member, None).await?)
             }
             outcome => outcome,
         }

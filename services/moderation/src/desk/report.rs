@@ -22,12 +22,12 @@ impl Desk {
         now: i64,
     ) -> Result<Report, Refusal> {
         let mut report = Report::new(period.clone(), parts);
-        let mut after = Some(Place::at(period.start));
+        let mut after = Some(Place::new(period.start, ""));
         for _ in 0..MOST_PROMISES / BATCH {
             let mut places = self.store.page(Index::Promises, after.as_ref(), BATCH).await?;
             places.retain(|place| place.at_ms() < period.end);
             for place in &places {
-                let promise = place.promise()?;
+                let promise = crate::store::decode::<crate::stored::Promise>(place.rest())?;
                 if promise.accused != viewer {
                     report.count(&promise, now);
                 }

@@ -5,10 +5,9 @@
 
 use std::fmt;
 
-use hoshi_store::StoreError;
+use hoshi_store::{StoreError, pack};
 use redis::Value;
 
-use super::record::encode;
 use super::{Store, Transaction, decode};
 use crate::stored::Event;
 
@@ -87,7 +86,7 @@ impl Transaction<'_> {
     pub fn audit(&mut self, event: &Event) {
         let of_case = (!event.case_id.is_empty()).then_some(Some(event.case_id.as_str()));
         for case_id in [None].into_iter().chain(of_case) {
-            self.write(log(case_id), "XADD", ("*", "event", encode(event)));
+            self.write(log(case_id), "XADD", ("*", "event", pack(event)));
         }
     }
 }

@@ -1,19 +1,15 @@
-//! Sorted lists that follow from the cases. A member is a time in 13 digits, and then an id.
+//! The indexes that follow from the cases. Each member is a time, and then an id.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
 use hoshi_proto::v1::CaseState;
-use hoshi_store::{Order, StoreError};
+use hoshi_store::{Order, Place, StoreError, pack};
 
-use super::record::encode;
-use super::{Record, Schedule, Store, Transaction, decode};
-use crate::id::{self, digest};
+use super::{Record, Schedule, Store, Transaction};
+use crate::id::digest;
 use crate::stored::{Case, Pointer, Promise};
-use crate::time::LAST_MS;
-
-const DIGITS: usize = 13;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Index<'a> {
@@ -39,51 +35,6 @@ pub enum Index<'a> {
     Promises,
 }
 
-/// A member of an index.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(Vec<u8>);
-
-impl Place {
-    fn new(at_ms: i64, rest: impl AsRef<[u8]>) -> Self {
-        Self([format!("{:013}", at_ms.clamp(0, LAST_MS)).as_bytes(), rest.as_ref()].concat())
-    }
-
-    /// Before every member of this moment.
-    pub fn at(at_ms: i64) -> Self {
-        Self::new(at_ms, "")
-    }
-
-    pub fn from_token(token: &str) -> Option<Self> {
-        let (time, id) = token.split_at_checked(DIGITS)?;
-        (time.parse::<u64>().is_ok() && id::is_valid(id)).then(|| Self(token.into()))
-    }
-
-    pub fn token(&self) -> String {
-        String::from_utf8_lossy(&self.0).into_owned()
-    }
-
-    pub fn at_ms(&self) -> i64 {
-        let digits = self.0.get(..DIGITS).and_then(|digits| str::from_utf8(digits).ok());
-        digits.and_then(|digits| digits.parse().ok()).unwrap_or_default()
-    }
-
-    pub fn id(&self) -> &str {
-        str::from_utf8(self.rest()).unwrap_or_default()
-    }
-
-    pub fn promise(&self) -> Result<Promise, StoreError> {
-        decode(self.rest())
-    }
-
-    fn rest(&self) -> &[u8] {
-        self.0.get(DIGITS..).unwrap_or_default()
-    }
-
-    fn exclusive(&self) -> Vec<u8> {
-        [b"(", &self.0[..]].concat()
-    }
-}
-
 impl Store {
     /// The members after a place, in the index's own order.
     pub async fn page(
@@ -99,14 +50,11 @@ impl Store {
             | Index::SanctionsOn(_) => Order::Falling,
             _ => Order::Rising,
         };
-        let after = after.map(|place| &place.0[..]);
-        let members = self.redis.page(&self.key(index), order, after, most).await?;
-        Ok(members.into_iter().map(Place).collect())
+        self.redis.page(&[self.key(index)], order, after, most).await
     }
 
     pub async fn count(&self, index: Index<'_>, times: Range<i64>) -> Result<u32, StoreError> {
-        let [start, end] = [times.start, times.end].map(|at_ms| Place::at(at_ms).exclusive());
-        self.redis.query(redis::cmd("ZLEXCOUNT").arg(self.key(index)).arg(start).arg(end)).await
+        self.redis.count(&self.key(index), times).await
     }
 }
 
@@ -120,10 +68,10 @@ impl Transaction<'_> {
         self.schedule(Schedule::Deadlines, case.id.as_bytes(), case.next_deadline());
         let (old, new) = (before.map(places).unwrap_or_default(), places(case));
         for (index, place) in old.difference(&new) {
-            self.write(index, "ZREM", &place.0);
+            self.inner.index(&self.store.key(index), place, false);
         }
         for (index, place) in new.difference(&old) {
-            self.write(index, "ZADD", (0, &place.0));
+            self.inner.index(&self.store.key(index), place, true);
         }
         for sanction in case.sanctions.iter().skip(before.map_or(0, |old| old.sanctions.len())) {
             self.put(Record::Sanction(&sanction.id), &Pointer { case_id: case.id.clone() });
@@ -165,7 +113,7 @@ fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
             due_ms: round.due_ms,
             answer_ms: round.answer_ms,
         };
-        (Index::Promises, Place::new(round.open_ms, encode(&promise)))
+        (Index::Promises, Place::new(round.open_ms, pack(&promise)))
     });
     own.chain(sanctions).chain(promises).collect()
 }

@@ -10,38 +10,18 @@ mod schedule;
 mod transaction;
 
 use std::fmt::Display;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use hoshi_store::{Census, Redis, Shard, Shards, StoreError};
-use redis::Script;
 
 pub use audit::EventId;
-pub use index::{Index, Place};
-pub use record::{Record, decode};
+pub use hoshi_store::{Place, unpack as decode};
+pub use index::Index;
+pub use record::Record;
 pub use schedule::Schedule;
 pub use transaction::Transaction;
 
 use crate::stored::Case;
-
-/// A script that begins by setting `now`.
-macro_rules! script {
-    ($file:literal, $flags:literal) => {
-        LazyLock::new(|| {
-            Script::new(concat!(
-                "#!lua flags=",
-                $flags,
-                "\n",
-                include_str!("now.lua"),
-                include_str!($file)
-            ))
-        })
-    };
-}
-
-static READ: LazyLock<Script> = script!("read.lua", "no-writes");
-// It only moves scores, and a full Redis must not stop the outbox from emptying.
-static TAKE: LazyLock<Script> = script!("take.lua", "allow-oom");
 
 #[derive(Clone)]
 pub struct Store {
@@ -60,7 +40,7 @@ impl Store {
 
     pub async fn now(&self) -> Result<i64, StoreError> {
         // The key only takes the script to the node whose clock counts.
-        Ok(self.read(&[self.key("clock")]).await?.0)
+        Ok(self.redis.read(&[self.key("clock")]).await?.0)
     }
 
     /// The records that exist, of those named.
@@ -72,7 +52,7 @@ impl Store {
         if keys.is_empty() {
             return Ok(Vec::new());
         }
-        let (_, values) = self.read(&keys).await?;
+        let (_, values) = self.redis.read(&keys).await?;
         values.iter().filter(|value| !value.is_empty()).map(|value| decode(value)).collect()
     }
 
@@ -82,7 +62,7 @@ impl Store {
         if keys.is_empty() {
             return Ok(Vec::new());
         }
-        let (_, values) = self.read(&keys).await?;
+        let (_, values) = self.redis.read(&keys).await?;
         let cases = values.iter().map(|value| decode(value));
         cases.filter(|case| !matches!(case, Err(StoreError::Damaged(_)))).collect()
     }
@@ -92,10 +72,6 @@ impl Store {
         record: Record<'_>,
     ) -> Result<Option<T>, StoreError> {
         Ok(self.get_all([record]).await?.pop())
-    }
-
-    async fn read(&self, keys: &[String]) -> Result<(i64, Vec<Vec<u8>>), StoreError> {
-        self.redis.run(&READ.key(keys)).await
     }
 
     fn key(&self, name: impl Display) -> String {

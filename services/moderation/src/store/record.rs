@@ -1,12 +1,6 @@
 use std::fmt;
 
-use hoshi_store::StoreError;
-use prost::Message;
-
 use crate::id::digest;
-
-/// Raise it when an older version would lose or misread something by rewriting a record.
-const FORMAT: u8 = 1;
 
 /// The name of one stored message.
 #[derive(Clone, Copy)]
@@ -49,12 +43,4 @@ impl fmt::Display for Record<'_> {
             Self::Collected(id) => write!(f, "collected:{id}"),
         }
     }
-}
-
-pub fn encode(message: &impl Message) -> Vec<u8> {
-    hoshi_store::pack(FORMAT, message)
-}
-
-pub fn decode<T: Message + Default>(bytes: &[u8]) -> Result<T, StoreError> {
-    hoshi_store::unpack(FORMAT, bytes)
 }

@@ -1,9 +1,8 @@
-//! Sorted sets of work, scored by when it falls due.
+//! The service's job queues.
 
-use hoshi_store::StoreError;
+use hoshi_store::{Queue, pack};
 
-use super::record::encode;
-use super::{Store, TAKE, Transaction};
+use super::{Store, Transaction};
 use crate::stored::Job;
 use crate::stored::job::Task;
 
@@ -31,50 +30,24 @@ impl Schedule {
 }
 
 impl Store {
-    /// The time, and members that are due. They fall due again after `lease_ms`.
-    pub async fn take(
-        &self,
-        schedule: Schedule,
-        most: usize,
-        lease_ms: i64,
-    ) -> Result<(i64, Vec<Vec<u8>>), StoreError> {
-        self.redis.run(TAKE.key(self.key(schedule.name())).arg(most).arg(lease_ms)).await
-    }
-
-    /// Moves a member that is still there, or with no time, removes it.
-    pub async fn reschedule(
-        &self,
-        schedule: Schedule,
-        member: &[u8],
-        at_ms: Option<i64>,
-    ) -> Result<(), StoreError> {
-        let key = self.key(schedule.name());
-        match at_ms {
-            Some(at_ms) => {
-                self.redis.query(redis::cmd("ZADD").arg(key).arg("XX").arg(at_ms).arg(member)).await
-            }
-            None => self.redis.query(redis::cmd("ZREM").arg(key).arg(member)).await,
-        }
-    }
-
-    pub async fn length(&self, schedule: Schedule) -> Result<u32, StoreError> {
-        self.redis.query(redis::cmd("ZCARD").arg(self.key(schedule.name()))).await
+    /// One of the queues, for taking its jobs.
+    pub fn queue(&self, schedule: Schedule) -> Queue<'_> {
+        self.redis.queue(self.key(schedule.name()))
     }
 }
 
 impl Transaction<'_> {
+    /// Makes a member due at a time or, with no time, removes it.
     pub fn schedule(&mut self, schedule: Schedule, member: &[u8], at_ms: Option<i64>) {
-        match at_ms {
-            Some(at_ms) => self.write(schedule.name(), "ZADD", (at_ms, member)),
-            None => self.write(schedule.name(), "ZREM", member),
-        }
+        self.inner.schedule(&self.store.key(schedule.name()), member, at_ms);
     }
 
+    /// Adds a job that is due at once.
     pub fn queue(&mut self, task: Task) {
         let schedule =
             if matches!(task, Task::Alert(_)) { Schedule::Webhooks } else { Schedule::Outbox };
         let traceparent = hoshi_server::traceparent().unwrap_or_default();
         let job = Job { id: crate::id::random(), at_ms: self.now(), task: Some(task), traceparent };
-        self.schedule(schedule, &encode(&job), Some(job.at_ms));
+        self.schedule(schedule, &pack(&job), Some(job.at_ms));
     }
 }

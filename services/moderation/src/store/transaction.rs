@@ -1,50 +1,43 @@
-//! Reads, then writes that happen together and only if nothing that was read has changed.
+//! A transaction on the service's records, which is stored once and soon after it was decided.
 
 use std::fmt::Display;
 
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::StoreError;
 use prost::Message;
 use redis::ToRedisArgs;
 
-use super::record::encode;
-use super::{Record, Store, decode};
+use super::{Record, Store};
 use crate::id;
 
 /// How far a record's times may be behind the moment when it is stored.
 const MAX_LAG_MS: i64 = 2000;
 
+/// A [`hoshi_store::Transaction`] that names records rather than keys.
 pub struct Transaction<'a> {
-    store: &'a Store,
-    reads: Vec<(String, Vec<u8>)>,
-    /// A key, a command, and its other arguments.
-    writes: Vec<(String, &'static str, Vec<Vec<u8>>)>,
-    now: i64,
+    pub(super) store: &'a Store,
+    pub(super) inner: hoshi_store::Transaction<'a>,
     limit_ms: i64,
 }
 
 impl Store {
+    /// Begins a transaction.
     pub fn begin(&self) -> Transaction<'_> {
-        Transaction { store: self, reads: vec![], writes: vec![], now: 0, limit_ms: i64::MAX }
+        Transaction { store: self, inner: self.redis.begin(), limit_ms: i64::MAX }
     }
 }
 
 impl Transaction<'_> {
+    /// Reads a record, which must be unchanged at the commit.
     pub async fn read<T: Message + Default>(
         &mut self,
         record: Record<'_>,
     ) -> Result<Option<T>, StoreError> {
-        let key = self.store.key(record);
-        let (now, mut values) = self.store.read(std::slice::from_ref(&key)).await?;
-        let value = values.pop().unwrap_or_default();
-        let message = (!value.is_empty()).then(|| decode(&value)).transpose()?;
-        self.reads.push((key, value));
-        self.now = now;
-        Ok(message)
+        self.inner.read(&self.store.key(record)).await
     }
 
     /// Redis's time at the last read.
     pub fn now(&self) -> i64 {
-        self.now
+        self.inner.now()
     }
 
     /// Makes the commit fail from this moment on, when the decision would be another.
@@ -52,32 +45,27 @@ impl Transaction<'_> {
         self.limit_ms = self.limit_ms.min(moment_ms.unwrap_or(i64::MAX));
     }
 
+    /// Stores a record.
     pub fn put(&mut self, record: Record<'_>, message: &impl Message) {
-        self.write(record, "SET", encode(message));
+        self.inner.put(&self.store.key(record), message);
     }
 
-    /// For a record that means nothing after a time.
+    /// Stores a record that means nothing after a time.
     pub fn put_for(&mut self, record: Record<'_>, message: &impl Message, life_ms: i64) {
-        self.write(record, "SET", (encode(message), "PX", life_ms));
+        self.inner.put_for(&self.store.key(record), message, life_ms);
     }
 
     pub(super) fn write(&mut self, name: impl Display, verb: &'static str, rest: impl ToRedisArgs) {
-        self.writes.push((self.store.key(name), verb, rest.to_redis_args()));
+        self.inner.write(verb, &self.store.key(name), rest);
     }
 
-    /// False if nothing was written, and the caller should start again.
-    pub async fn commit(self) -> Result<bool, StoreError> {
-        if self.writes.is_empty() {
+    /// Returns false if nothing was written, and the caller should start again.
+    pub async fn commit(mut self) -> Result<bool, StoreError> {
+        if self.inner.is_empty() {
             return Ok(true);
         }
         let mark = self.store.key(format_args!("done:{}", id::random()));
-        let mut swap = Swap::once(&mark, self.limit_ms.min(self.now + MAX_LAG_MS));
-        for (key, value) in &self.reads {
-            swap = swap.expect(key, value);
-        }
-        for (key, verb, rest) in &self.writes {
-            swap = swap.write(verb, key, rest);
-        }
-        swap.run(&self.store.redis).await
+        let limit_ms = self.limit_ms.min(self.now() + MAX_LAG_MS);
+        self.inner.once(&mark, limit_ms).commit().await
     }
 }

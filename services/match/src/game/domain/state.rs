@@ -100,6 +100,11 @@ impl Terms {
         self.control.longest_turn(self.policy.pace_moves) < self.policy.correspondence_from
     }
 
+    /// Whether the same request could have made both. Pods can differ in their policy.
+    pub fn agree_with(&self, other: &Self) -> bool {
+        *self == Self { policy: self.policy, ..other.clone() }
+    }
+
     pub fn scoring_time(&self) -> Millis {
         if self.is_live() {
             self.policy.live_scoring_time

@@ -50,6 +50,8 @@ for side = 1, sides do
     write('ZADD', key, score, member)
   elseif verb == 'remove' or verb == 'lapse' then
     write('ZREM', key, member)
+  elseif verb == 'set' then
+    write('SET', key, member)
   elseif verb == 'note' then
     write('SET', key, member, 'PX', score)
   elseif verb == 'greet' then

@@ -3,18 +3,18 @@
 use std::sync::{Arc, LazyLock};
 
 use hoshi_go::Color;
-use hoshi_store::{Reading, StoreError};
+use hoshi_store::{Reading, StoreError, pack};
 use redis::{Script, ScriptInvocation};
 
-use super::due::{lease_member, stream_member};
-use super::{Element, GameStore, Log, script};
+use super::log::{Element, Log};
+use super::{Logs, PUBLIC, summary};
 use crate::clock::Millis;
-use crate::feed::news;
 use crate::game::domain::{Decision, Game};
-use crate::game::{Entry, GameId, Head, Record, Request, Stamp};
-use crate::listing::Listed;
-use crate::outbox::Errand;
+use crate::game::{
+    Entry, GameJob, Head, Initial, Record, Request, Stamp, Summary, Timer, listing, news,
+};
 use crate::presence::{Link, PodId};
+use crate::shard::{Job, TRACE_LIFE, script};
 
 static COMMIT: LazyLock<Script> = LazyLock::new(|| script("", include_str!("commit.lua")));
 
@@ -39,6 +39,7 @@ pub struct Commit {
     script: ScriptInvocation<'static>,
 }
 
+/// What Redis made of a commit.
 pub enum Committed {
     Done(Arc<Record>),
     /// The log no longer ends at the record's head.
@@ -60,33 +61,35 @@ pub struct Published<'a> {
 struct Side {
     key: String,
     verb: &'static str,
-    member: String,
+    member: Vec<u8>,
     score: i64,
 }
 
 impl Side {
     fn new(key: &str, verb: &'static str, member: impl ToString, score: i64) -> Self {
-        Self { key: key.to_owned(), verb, member: member.to_string(), score }
+        Self { key: key.to_owned(), verb, member: member.to_string().into(), score }
     }
 }
 
-impl GameStore {
-    /// It is found to be `Behind` if the game exists.
+impl Logs {
+    /// The commit that begins a game. It is found to be `Behind` if the game exists.
     pub fn creation(&self, log: &Log) -> Result<Commit, StoreError> {
         let record = Arc::new(log.replay()?);
-        let key = self.key(log.id, "players");
+        let key = log.id.key(&self.store, "players");
         let mut sides =
             Vec::from(Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0)));
-        sides.extend(self.news_sides(log.id));
+        sides.extend(self.job_sides(GameJob::News(log.id)));
         sides.extend(self.public_side(&record, "add"));
-        let reading = record.origin;
+        let reading = record.began;
         Ok(self.assemble(Head::default(), record, reading, &log.elements, &sides))
     }
 
+    /// Sends a commit to Redis.
     pub async fn commit(&self, commit: Commit) -> Result<Committed, StoreError> {
-        let remark: Option<(String, Reading)> = self.redis.run_in_batch(&commit.script).await?;
+        let remark: Option<(String, Reading)> =
+            self.store.redis.run_in_batch(&commit.script).await?;
         let Some((status, now)) = remark else { return Ok(Committed::Done(commit.after)) };
-        let uptime = &self.state(commit.after.id.shard()).uptime;
+        let uptime = &self.store.state(commit.after.id.shard()).uptime;
         uptime.observe(now);
         Ok(match status.as_str() {
             "done" => Committed::Done(commit.after),
@@ -99,17 +102,19 @@ impl GameStore {
         })
     }
 
+    /// The commit that adds a decision to a game.
     pub fn continuation(&self, before: &Record, change: Change<'_>) -> Commit {
         let Change { decision, reading, .. } = change;
         let stamp = Stamp { at: decision.at, ..before.stamp(reading) };
         let mut after = Record {
             id: before.id,
             players: before.players.clone(),
+            began: before.began,
             origin: before.origin,
             game: decision.game.into_owned(),
             head: before.head,
             requests: before.requests.clone(),
-            ended: before.ended,
+            endings: before.endings.clone(),
         };
         let count = decision.events.len();
         let is_news = count > 0 && news(&after.game, &decision.events).next().is_some();
@@ -127,36 +132,45 @@ impl GameStore {
         if let Some(text) =
             change.said.filter(|_| after.game.message_count() > before.game.message_count())
         {
-            sides.push(Side::new(&self.key(after.id, "chat"), "push", text, 0));
+            sides.push(Side::new(&after.id.key(&self.store, "chat"), "push", text, 0));
         }
         if is_news {
-            sides.extend(self.news_sides(after.id));
+            sides.extend(self.job_sides(GameJob::News(after.id)));
         }
-        if let Some(ended_ms) = after.ended_ms().filter(|_| before.ended.is_none()) {
-            sides.push(Side::new(
-                &self.shards.key(after.id.shard(), "ended"),
-                "add",
-                after.id,
-                ended_ms,
-            ));
-            sides.extend(self.public_side(&after, "remove"));
+        if let Some(summary) = Summary::of(&after) {
+            sides.extend(self.summary_sides(before, &summary));
         }
         self.assemble(before.head, Arc::new(after), reading, &elements, &sides)
     }
 
-    fn news_sides(&self, id: GameId) -> impl Iterator<Item = Side> {
-        let errand = Errand::Game(id);
+    fn job_sides(&self, job: GameJob) -> impl Iterator<Item = Side> {
+        let shard = job.shard(self.store.shards);
         let trace = hoshi_server::traceparent().map(|parent| {
-            Side::new(&errand.trace_key(self.shards), "note", parent, Errand::TRACE_LIFE.0)
+            Side::new(&self.store.trace_key(shard, job), "note", parent, TRACE_LIFE.0)
         });
-        trace.into_iter().chain([Side::new(self.outbox(id.shard()), "add", errand, 0)])
+        trace.into_iter().chain([Side::new(&self.store.state(shard).outbox, "add", job, 0)])
     }
 
     /// A change to the shard's list of public games.
     fn public_side(&self, record: &Record, verb: &'static str) -> Option<Side> {
-        let listed = Listed { time_ms: record.origin.wall_ms, id: record.id };
-        (!record.game.terms.private)
-            .then(|| Side::new(&self.shards.key(record.id.shard(), "public"), verb, listed, 0))
+        let key = self.store.key(record.id.shard(), PUBLIC);
+        let member = listing::place(record.began.wall_ms, record.id).token();
+        (!record.game.terms.private).then(|| Side::new(&key, verb, member, 0))
+    }
+
+    /// What a commit to a finished game writes beside the log.
+    fn summary_sides(&self, before: &Record, after: &Summary) -> Vec<Side> {
+        let (id, member) = (after.id, pack(&summary::encode(after)));
+        let mut sides =
+            vec![Side { key: id.key(&self.store, "summary"), verb: "set", member, score: 0 }];
+        if before.endings.is_empty() {
+            sides.push(Side::new(&self.ended_key(id.shard()), "add", id, after.ended_ms()));
+            sides.extend(self.public_side(before, "remove"));
+        }
+        if before.endings.len() < after.endings().count() {
+            sides.extend(self.job_sides(GameJob::Result(id)));
+        }
+        sides
     }
 
     /// Keeps the shard's indexes of leases and of pods' streams in step with the log.
@@ -168,12 +182,13 @@ impl GameStore {
         lapsed: Option<Color>,
         reading: Reading,
     ) -> Vec<Side> {
-        let (id, state) = (after.id, self.state(after.id.shard()));
+        let (id, state) = (after.id, self.store.state(after.id.shard()));
         let mut sides = Vec::new();
         for color in Color::BOTH {
             let leased = |game: &Game| game.seats[color].attendance.links().contains(&Link::Lease);
-            let lease =
-                |verb, score| Side::new(&state.leases, verb, lease_member(id, color), score);
+            let lease = |verb, score| {
+                Side::new(&state.leases, verb, Timer::Lease(id, Initial(color)), score)
+            };
             if lapsed == Some(color) {
                 sides.push(lease("lapse", 0));
             } else if leased(&after.game) && renewed == Some(color) {
@@ -186,10 +201,10 @@ impl GameStore {
             }
         }
         for pod in pods(&before.game).filter(|&pod| pods(&after.game).all(|kept| kept != pod)) {
-            sides.push(Side::new(&state.streams, "remove", stream_member(pod, id), 0));
+            sides.push(Side::new(&state.streams, "remove", Timer::Streams(pod, id), 0));
         }
         for pod in pods(&after.game).filter(|&pod| pods(&before.game).all(|had| had != pod)) {
-            sides.push(Side::new(&state.streams, "add", stream_member(pod, id), 0));
+            sides.push(Side::new(&state.streams, "add", Timer::Streams(pod, id), 0));
             sides.push(Side::new(&state.pods, "greet", pod.0, 0));
         }
         sides
@@ -203,18 +218,18 @@ impl GameStore {
         elements: &[Element],
         sides: &[Side],
     ) -> Commit {
-        let state = self.state(after.id.shard());
+        let state = self.store.state(after.id.shard());
         let deadline = after.game.next_deadline().map(|deadline| after.uptime_ms(deadline));
         let retry = after.game.wanted_proposal().map(|_| reading.uptime_ms() + PROPOSAL_RETRY.0);
         let wake = deadline.into_iter().chain(retry).min();
         let digest = expected.digest.to_be_bytes();
 
         let mut script = COMMIT.prepare_invoke();
-        script.key(&state.clock).key(self.key(after.id, "log")).key(&state.deadlines);
+        script.key(&state.clock).key(after.id.key(&self.store, "log")).key(&state.deadlines);
         script.arg(if expected.length == 0 { &[] } else { &digest[..] });
         script.arg(reading.uptime_ms()).arg(after.id.as_str());
         script.arg(wake.map(|wake| wake.to_string()).unwrap_or_default());
-        script.arg(self.shards.channel(after.id.shard(), after.id));
+        script.arg(self.store.shards.channel(after.id.shard(), after.id));
         script.arg(Published::encode(expected.length, elements));
         for element in elements {
             script.arg(element);

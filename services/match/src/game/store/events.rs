@@ -251,20 +251,20 @@ fn link(pod: Option<u64>) -> Link {
     pod.map_or(Link::Lease, |pod| Link::Pod(PodId(pod)))
 }
 
-fn number(point: Point) -> u32 {
+pub(super) fn number(point: Point) -> u32 {
     u32::from(point.y) * ROW + u32::from(point.x)
 }
 
-fn point(number: u32) -> Point {
+pub(super) fn point(number: u32) -> Point {
     Point::new((number % ROW) as u8, (number / ROW).try_into().unwrap_or(u8::MAX))
 }
 
-fn steps(set: &PointSet) -> Vec<u32> {
+pub(super) fn steps(set: &PointSet) -> Vec<u32> {
     let mut last = 0;
     set.iter().map(|point| number(point) - std::mem::replace(&mut last, number(point))).collect()
 }
 
-fn point_set(steps: &[u32]) -> PointSet {
+pub(super) fn point_set(steps: &[u32]) -> PointSet {
     let mut number = 0_u32;
     let next = |&step| {
         number = number.saturating_add(step);

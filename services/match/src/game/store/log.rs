@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use hoshi_go::ByColor;
+use hoshi_proto::Refusal;
 use hoshi_store::{Reading, StoreError};
 use prost::Message;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{events, stored, terms};
-use crate::game::domain::{Game, Terms};
-use crate::game::{Entry, GameId, Head, Record};
+use super::{events, terms};
+use crate::game::domain::{Event, Game, Terms};
+use crate::game::{Entry, GameId, Head, Origin, Record, Stamp};
+use crate::stored;
+
+/// A log of up to this many elements replays in less time than it takes to hand it to another thread.
+const SHORT: usize = 64;
 
 /// A digest, then an encoded entry.
 pub type Element = Vec<u8>;
@@ -22,9 +27,15 @@ pub struct Log {
 }
 
 impl Log {
-    /// The log of a game that begins at `origin`.
-    pub fn begin(id: GameId, players: ByColor<String>, terms: &Terms, origin: Reading) -> Self {
-        let created = stored::entry::Kind::Created(terms::encode(terms, origin));
+    /// The log of a game that begins at a reading of its shard's clock.
+    pub fn begin(
+        id: GameId,
+        players: ByColor<String>,
+        terms: &Terms,
+        began: Reading,
+        origin: Origin,
+    ) -> Self {
+        let created = stored::entry::Kind::Created(terms::encode(terms, began, origin));
         // The players are not in the log, so without this two creations at one moment could look
         // like one script that ran twice.
         let request = Some(rand::random());
@@ -40,21 +51,45 @@ impl Log {
         let Some(stored::entry::Kind::Created(created)) = entry.kind else {
             return Err(StoreError::Damaged("a log with no beginning"));
         };
-        let (terms, origin) = terms::decode(&created)?;
-        let players = Arc::clone(&self.players);
-        let game = Game::new(terms);
-        Ok((
-            Record { id: self.id, players, origin, game, head, requests: Vec::new(), ended: None },
-            rest,
-        ))
+        let (terms, began, origin) = terms::decode(&created)?;
+        let (id, players, game) = (self.id, Arc::clone(&self.players), Game::new(terms));
+        let (requests, endings) = Default::default();
+        Ok((Record { id, players, began, origin, game, head, requests, endings }, rest))
     }
 
+    /// The game as the whole log leaves it.
     pub fn replay(&self) -> Result<Record, StoreError> {
-        let (mut record, rest) = self.start()?;
+        self.replay_commits(|_, _, _| {})
+    }
+
+    /// The same, and shows `visit` the game after each commit, with the commit's time and events.
+    /// The game's creation is a commit with no events.
+    pub fn replay_commits(
+        &self,
+        mut visit: impl FnMut(&Record, Stamp, &[Event]),
+    ) -> Result<Record, StoreError> {
+        let ((mut record, rest), mut commit) = (self.start()?, Vec::new());
+        visit(&record, Stamp::default(), &[]);
         for element in rest {
-            record.extend(element)?;
+            let entry = record.extend(element)?;
+            commit.push(entry.event);
+            if !entry.continued {
+                visit(&record, entry.stamp, &commit);
+                commit.clear();
+            }
         }
         Ok(record)
+    }
+
+    /// Runs `work`, which goes through the log, where it holds up no move.
+    pub async fn read<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Self) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        if self.elements.len() <= SHORT {
+            return Ok(work(&self)?);
+        }
+        Ok(hoshi_server::offload(move || work(&self)).await??)
     }
 }
 
@@ -109,7 +144,8 @@ pub(super) mod tests {
     pub fn logged(seed: u64) -> (Log, Record, Vec<Entry>) {
         let (terms, events) = simulator::history(seed);
         let id = GameId::parse("000000000000000000").unwrap();
-        let mut log = Log::begin(id, ByColor::default(), &terms, Reading::default());
+        let mut log =
+            Log::begin(id, ByColor::default(), &terms, Reading::default(), Origin::Pairing);
         let mut record = log.start().unwrap().0;
         assert_eq!(*record.game.terms, terms, "seed {seed}");
         let mut entries = Vec::new();

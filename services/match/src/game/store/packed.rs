@@ -4,13 +4,14 @@
 //! It holds the digest of the last of them, a zero byte, with which no entry starts, the format,
 //! then their entries, each after its length, deflated. The other digests follow from the entries.
 
-use hoshi_store::{StoreError, Swap};
+use hoshi_store::StoreError;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use prost::encoding::{decode_varint, encode_varint};
 
-use super::{Element, GameStore, Log};
-use crate::game::Head;
+use super::Logs;
+use super::log::{Element, Log};
+use crate::game::{GameId, Head};
 
 const DIGEST_BYTES: usize = 8;
 const MARK: u8 = 0;
@@ -19,18 +20,31 @@ const DEFLATE_LEVEL: u8 = 6;
 /// A longer log is left as it is.
 const MAX_UNPACKED_BYTES: usize = 16 << 20;
 
-impl GameStore {
-    /// The change that packs a log. It is refused if the log is packed already, or no
-    /// longer starts with these elements. `None` if packing would save nothing.
-    pub fn packing(&self, log: &Log) -> Option<Swap> {
-        let (last, earlier) = log.elements.split_last()?;
-        let (key, packed) = (self.key(log.id, "log"), pack(earlier)?);
-        let swap = Swap::default()
-            .check("LINDEX", &key, 0, earlier.first()?)
-            .check("LINDEX", &key, earlier.len(), last)
-            .write("LTRIM", &key, (earlier.len() - 1, -1))
-            .write("LSET", &key, (0, packed));
-        Some(swap)
+/// The element that replaces `count` others, and the elements that a log must have around them.
+pub struct Packed {
+    element: Element,
+    count: usize,
+    first: Element,
+    next: Element,
+}
+
+impl Log {
+    /// All but the last element, packed. `None` if that would save nothing.
+    pub fn packed(&self) -> Option<Packed> {
+        let (next, earlier) = self.elements.split_last()?;
+        let (first, next) = (earlier.first()?.clone(), next.clone());
+        Some(Packed { element: pack(earlier)?, count: earlier.len(), first, next })
+    }
+}
+
+impl Logs {
+    /// Packs a stored log, unless it is packed already or no longer starts with these elements.
+    pub async fn put_packed(&self, id: GameId, packed: Packed) -> Result<(), StoreError> {
+        let (key, mut transaction) = (id.key(&self.store, "log"), self.store.begin());
+        transaction.check("LINDEX", &key, 0, packed.first);
+        transaction.check("LINDEX", &key, packed.count, packed.next);
+        transaction.write("LTRIM", &key, (packed.count - 1, -1));
+        transaction.write("LSET", &key, (0, packed.element)).commit().await.map(drop)
     }
 }
 

@@ -5,7 +5,7 @@ use hoshi_store::{Reading, StoreError};
 
 use crate::clock::{Millis, TimeControl};
 use crate::game::domain::{Policy, Terms};
-use crate::stored::{self, choice, place};
+use crate::stored::{self, Origin, choice, place};
 
 const FORMAT: u32 = 1;
 
@@ -20,21 +20,22 @@ const COMPENSATIONS: &[Compensation] = &[
 ];
 const PLACEMENTS: &[Placement] = &[Placement::Fixed, Placement::Free];
 
-pub(super) fn encode(terms: &Terms, origin: Reading) -> stored::Created {
+pub(super) fn encode(terms: &Terms, began: Reading, origin: Origin) -> stored::Created {
     stored::Created {
         format: FORMAT,
-        create_time_ms: origin.wall_ms,
-        shard_outage_ms: origin.outage_ms,
-        shard_paused_ms: origin.paused_ms,
+        create_time_ms: began.wall_ms,
+        shard_outage_ms: began.outage_ms,
+        shard_paused_ms: began.paused_ms,
         settings: Some(encode_settings(&terms.settings)),
         time_control: Some(encode_control(terms.control)),
         policy: Some(encode_policy(&terms.policy)),
         hidden: terms.private,
         rated: terms.rated,
+        origin: origin.into(),
     }
 }
 
-pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading), StoreError> {
+pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading, Origin), StoreError> {
     if created.format > FORMAT {
         return Err(StoreError::TooNew("a format"));
     }
@@ -50,20 +51,21 @@ pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading), Stor
         private: created.hidden,
         rated: created.rated,
     };
-    let origin = Reading {
+    let began = Reading {
         wall_ms: created.create_time_ms,
         outage_ms: created.shard_outage_ms,
         paused_ms: created.shard_paused_ms,
         pausing: false,
     };
-    Ok((terms, origin))
+    Ok((terms, began, created.origin()))
 }
 
 /// The terms of a game that has yet to begin.
 pub fn encode_terms(terms: &Terms) -> stored::Created {
-    encode(terms, Reading::default())
+    encode(terms, Reading::default(), Origin::Unspecified)
 }
 
+/// Reads what [`encode_terms`] made.
 pub fn decode_terms(stored: Option<stored::Created>) -> Result<Terms, StoreError> {
     Ok(decode(&stored.unwrap_or_default())?.0)
 }

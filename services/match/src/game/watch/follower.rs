@@ -14,9 +14,9 @@ use super::rooms::Rooms;
 use super::stoppage::Stoppage;
 use crate::clock::Millis;
 use crate::game::Record;
-use crate::game::api::view::{self, View};
 use crate::game::domain::{Command, Event};
 use crate::game::store::{Published, Tail};
+use crate::game::view::{self, View};
 use crate::presence::{Cause, Link};
 
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -136,7 +136,7 @@ impl Follower {
     }
 
     async fn read_log(&mut self) -> Result<(), Refusal> {
-        match self.rooms.games.store.tail(self.record.id, self.record.head).await? {
+        match self.rooms.games.logs.tail(self.record.id, self.record.head).await? {
             Tail::Continues(elements) => self.follow(elements.iter().map(Vec::as_slice)).await,
             Tail::Diverged(log) => {
                 self.record = offload(move || log.replay()).await??.into();
@@ -152,7 +152,7 @@ impl Follower {
             let mut record = Record::clone(&self.record);
             let entry = record.extend(element)?;
             let chat = match entry.event {
-                Event::Said { .. } => self.rooms.games.store.chat(&record).await?,
+                Event::Said { .. } => self.rooms.games.logs.chat(&record).await?,
                 _ => Vec::new(),
             };
             let message = view::event_message(&record, &entry, &chat);
@@ -169,7 +169,7 @@ impl Follower {
     }
 
     fn send_heartbeat(&mut self) {
-        let message = View::now(&self.record, &self.rooms.games).heartbeat_message();
+        let message = View::now(&self.record, &self.rooms.games.store).heartbeat_message();
         self.room.send(Update {
             from: self.record.head,
             to: self.record.head,

@@ -40,7 +40,7 @@ impl Rooms {
     }
 
     /// Cancelled when the pod begins to stop.
-    pub fn draining(&self) -> &CancellationToken {
+    pub(super) fn draining(&self) -> &CancellationToken {
         &self.draining
     }
 

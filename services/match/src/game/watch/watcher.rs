@@ -14,9 +14,9 @@ use tokio::time::sleep_until;
 use super::follower::Follower;
 use super::room::{Subscription, Visitor};
 use super::rooms::Rooms;
-use crate::game::api::view::{self, View};
 use crate::game::domain::Command;
 use crate::game::store::Log;
+use crate::game::view::{self, View};
 use crate::game::{GameId, Head, Record};
 use crate::presence::Link;
 
@@ -56,7 +56,7 @@ pub fn watch(
     let lease = lease.map(|seat| Lease { seat, resume_after, is_renewed: false });
     let follow = |room| Follower::new(Arc::clone(rooms), room, Arc::clone(record)).run();
     let subscription = rooms.enter(record, visitor, follow);
-    let view = View::now(record, &rooms.games);
+    let view = View::now(record, &rooms.games.store);
     let head = cursor.unwrap_or(record.head);
     let first = match cursor {
         None => Some(view.snapshot_message(false)),
@@ -148,10 +148,10 @@ impl Watcher {
         let (games, head) = (&self.rooms.games, self.head);
         let log = games.log(self.id).await?;
         let (log, seen, latest) = offload(move || replay(log, head)).await??;
-        let view = View::now(&latest, games);
+        let view = View::now(&latest, &games.store);
 
         if let Some(mut record) = seen {
-            let chat = games.store.chat(&latest).await?;
+            let chat = games.logs.chat(&latest).await?;
             for element in log.elements.iter().skip(head.length as usize).take(CATCH_UP_BATCH) {
                 let entry = record.extend(element)?;
                 self.ready.push_back(view::event_message(&record, &entry, &chat));

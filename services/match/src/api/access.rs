@@ -1,0 +1,108 @@
+//! Which players and games a caller may see, and reading a game on their behalf.
+
+use std::sync::Arc;
+
+use hoshi_go::{ByColor, Color};
+use hoshi_proto::v1::{self, RatingState, Reason};
+use hoshi_proto::{Refusal, field};
+use hoshi_server::{Caller, Role};
+
+use crate::game::domain::{Command, Terms};
+use crate::game::view::View;
+use crate::game::{GameId, Games, Record, Summary};
+use crate::player::Players;
+
+/// Reads games for callers, and shows them.
+#[derive(Clone)]
+pub struct GameAccess {
+    pub games: Arc<Games>,
+    pub players: Arc<Players>,
+}
+
+impl GameAccess {
+    /// Checks a request's `game_id`.
+    pub(super) fn id(&self, game_id: &str) -> Result<GameId, Refusal> {
+        field::required(game_id.chars().next(), "game_id")?;
+        Ok(self.games.id(game_id).ok_or(Reason::GameNotFound)?)
+    }
+
+    /// A game as it is now. One that the caller may not see is not found.
+    pub(super) async fn read(
+        &self,
+        caller: &Caller,
+        game_id: &str,
+    ) -> Result<Arc<Record>, Refusal> {
+        let tick = |record: &Record| check_visible(caller, record).map(|()| Command::Tick.into());
+        Ok(self.games.execute(self.id(game_id)?, tick).await?.record)
+    }
+
+    /// A finished game of the caller's, and their seat in it. `what` names what needs its end.
+    pub(super) async fn read_own_finished(
+        &self,
+        caller: &Caller,
+        game_id: &str,
+        what: &str,
+    ) -> Result<(Summary, Color), Refusal> {
+        let record = self.read(caller, game_id).await?;
+        let seat = seat(caller, &record)?;
+        let early = || Refusal::new(Reason::WrongPhase, format!("{what} follows a finished game"));
+        Ok((Summary::of(&record).ok_or_else(early)?, seat))
+    }
+
+    /// A whole game as of now, for a reply.
+    pub(super) async fn show(&self, record: &Record) -> Result<Option<v1::Game>, Refusal> {
+        let mut game = View::now(record, &self.games.store).game();
+        self.add_rating(&mut game).await?;
+        Ok(Some(game))
+    }
+
+    /// Fills in a finished game's rating changes, which its log does not hold.
+    pub(super) async fn add_rating(&self, game: &mut v1::Game) -> Result<(), Refusal> {
+        if let Some(rating) = game.rating.as_mut().filter(|it| it.state() == RatingState::Pending)
+            && let Some(changes) = self.players.rating_changes(self.id(&game.id)?).await?
+        {
+            rating.set_state(RatingState::Rated);
+            (rating.black, rating.white) = (Some(changes.black.into()), Some(changes.white.into()));
+        }
+        Ok(())
+    }
+}
+
+/// Whether a caller may see a game between these players.
+pub(super) fn is_visible(caller: &Caller, players: &ByColor<String>, terms: &Terms) -> bool {
+    let mut players = [&players.black, &players.white].into_iter();
+    match terms.private {
+        true => players.any(|player| caller.may_see(player)),
+        false => players.any(|player| !caller.is_barred_from(player)),
+    }
+}
+
+/// The colour of the player for whom the call is made.
+pub(super) fn seat(caller: &Caller, record: &Record) -> Result<Color, Refusal> {
+    let player = caller.player()?;
+    check_visible(caller, record)?;
+    Ok(record.seat_of(player).ok_or(Reason::NotAPlayer)?)
+}
+
+/// Checks a player whom a request names in `field`, and that the caller may know of them.
+pub(super) fn named<'a>(caller: &Caller, id: &'a str, field: &str) -> Result<&'a str, Refusal> {
+    match caller.is_barred_from(field::player_id(id, field)?) {
+        true => Err(Reason::PlayerForbidden.into()),
+        false => Ok(id),
+    }
+}
+
+/// The same for a `player_id` whose default is the caller.
+pub(super) fn named_or_caller<'a>(caller: &'a Caller, id: &'a str) -> Result<&'a str, Refusal> {
+    match (id, caller.role()) {
+        ("", Role::Player | Role::Backend) => caller.player(),
+        _ => named(caller, id, "player_id"),
+    }
+}
+
+fn check_visible(caller: &Caller, record: &Record) -> Result<(), Refusal> {
+    match is_visible(caller, &record.players, &record.game.terms) {
+        true => Ok(()),
+        false => Err(Reason::GameNotFound.into()),
+    }
+}

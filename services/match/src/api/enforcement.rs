@@ -1,0 +1,94 @@
+//! `hoshi.v1.EnforcementService`, which the moderation service calls.
+
+use std::sync::Arc;
+
+use hoshi_go::Color;
+use hoshi_proto::v1::enforcement_service_server::EnforcementService;
+use hoshi_proto::v1::*;
+use hoshi_proto::{Language, Refusal, field, time};
+use hoshi_server::Caller;
+use tonic::{Request, Response};
+
+use super::Reply;
+use super::access::GameAccess;
+use super::matches::chat_messages;
+use crate::afterword::Afterwords;
+use crate::feed::{Event, Feed, Kind};
+use crate::game::Summary;
+use crate::player::Restrictions;
+use crate::request;
+
+/// Serves `EnforcementService`.
+pub struct EnforcementApi {
+    pub access: GameAccess,
+    pub restrictions: Arc<Restrictions>,
+    pub afterwords: Arc<Afterwords>,
+    pub feed: Arc<Feed>,
+}
+
+#[tonic::async_trait]
+impl EnforcementService for EnforcementApi {
+    async fn get_evidence(
+        &self,
+        request: Request<GetEvidenceRequest>,
+    ) -> Reply<GetEvidenceResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let record = self.access.read(&caller, &asked.game_id).await?;
+        let afterwords = match Summary::of(&record) {
+            Some(game) => self.afterwords.show(&game, &Color::BOTH, Language::current()).await?,
+            None => Vec::new(),
+        };
+        Ok(Response::new(GetEvidenceResponse {
+            game: self.access.show(&record).await?,
+            chat_messages: chat_messages(&self.access.games, &record).await?,
+            afterwords,
+        }))
+    }
+
+    async fn restrict(&self, request: Request<RestrictRequest>) -> Reply<RestrictResponse> {
+        let asked = request.into_inner();
+        let player = field::player_id(&asked.player_id, "player_id")?;
+        let sanction = id(&asked.sanction_id, "sanction_id")?;
+        let suspension = match field::known(asked.restriction, "restriction")? {
+            Restriction::Unspecified => return Err(field::missing("restriction").into()),
+            restriction => restriction == Restriction::Suspension,
+        };
+        let end = field::required(asked.end_time, "end_time")?;
+        let end_ms = (!asked.lifted).then_some(time::timestamp_ms(end));
+        self.restrictions.set(player, sanction, suspension, end_ms).await?;
+        Ok(Response::new(RestrictResponse {}))
+    }
+
+    async fn remove_afterword(
+        &self,
+        request: Request<RemoveAfterwordRequest>,
+    ) -> Reply<RemoveAfterwordResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let record = self.access.read(&caller, &asked.game_id).await?;
+        let author = record.seat_of(id(&asked.author, "author")?);
+        if let Some((game, author)) = Summary::of(&record).zip(author) {
+            self.afterwords.remove(&game, author).await?;
+        }
+        Ok(Response::new(RemoveAfterwordResponse {}))
+    }
+
+    async fn send_notice(&self, request: Request<SendNoticeRequest>) -> Reply<SendNoticeResponse> {
+        let asked = request.into_inner();
+        let player = field::player_id(&asked.player_id, "player_id")?;
+        let notice = field::required(asked.notice, "notice")?;
+        let kind = match field::known(notice.kind, "notice.kind")? {
+            NoticeKind::Unspecified => return Err(field::missing("notice.kind").into()),
+            NoticeKind::ComplaintAnswered => Kind::ComplaintAnswered,
+            NoticeKind::Sanction => Kind::Sanction,
+        };
+        let now_ms = self.feed.store.now_ms(self.feed.store.shards.of(player));
+        let event = Event::new(kind, id(&notice.subject_id, "notice.subject_id")?, now_ms);
+        let request = request::digest(&[id(&asked.request_id, "request_id")?]);
+        self.feed.tell(player, &format!("notice:{request:032x}"), &[event]).await?;
+        Ok(Response::new(SendNoticeResponse {}))
+    }
+}
+
+fn id<'a>(text: &'a str, name: &str) -> Result<&'a str, Refusal> {
+    field::text(text, 128, name)
+}

@@ -1,0 +1,128 @@
+//! `hoshi.v1.FeedService`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::stream::{self, BoxStream, StreamExt};
+use hoshi_proto::time::timestamp;
+use hoshi_proto::v1::feed_event::Kind;
+use hoshi_proto::v1::feed_service_server::FeedService;
+use hoshi_proto::v1::{FeedEvent, Reason, WatchFeedRequest, WatchFeedResponse};
+use hoshi_proto::{Language, Refusal, field};
+use hoshi_server::Caller;
+use hoshi_store::unpack;
+use tokio_util::sync::CancellationToken;
+use tonic::{Request, Response, Status};
+
+use super::Reply;
+use super::access::GameAccess;
+use crate::afterword::Afterwords;
+use crate::feed::{self, Entry, Feed, Reader, Scope, Update};
+use crate::stored::{self, FeedItem};
+
+/// A stream that passes over this many events of other backends' players is sent its cursor.
+const MAX_SKIPPED: usize = 1024;
+
+/// Serves `FeedService`.
+#[derive(Clone)]
+pub struct FeedApi {
+    pub heartbeat: Duration,
+    pub draining: CancellationToken,
+    pub access: GameAccess,
+    pub feed: Arc<Feed>,
+    pub afterwords: Arc<Afterwords>,
+}
+
+#[tonic::async_trait]
+impl FeedService for FeedApi {
+    type WatchFeedStream = BoxStream<'static, Result<WatchFeedResponse, Status>>;
+
+    async fn watch_feed(&self, request: Request<WatchFeedRequest>) -> Reply<Self::WatchFeedStream> {
+        let (caller, asked) = Caller::of(request)?;
+        let (feed, scope) = (Arc::clone(&self.feed), self.scope(&caller, &asked)?);
+        let reader = Reader::open(feed, scope, &asked.cursor, asked.skip_history, self.heartbeat);
+        let (language, lifetime) = (Language::current(), caller.lifetime());
+        let state = (self.clone(), caller, reader.await?);
+        let messages = stream::try_unfold(state, move |(api, caller, mut reader)| async move {
+            let next = api.draining.run_until_cancelled(api.next(&caller, &mut reader, language));
+            let message = next.await.unwrap_or_else(|| Err(Reason::ShuttingDown.into()));
+            let message = message.map_err(|refusal| refusal.into_status(language))?;
+            let message = WatchFeedResponse { cursor: reader.cursor(), ..message };
+            Ok(Some((message, (api, caller, reader))))
+        });
+        Ok(Response::new(lifetime.limit(messages).boxed()))
+    }
+}
+
+impl FeedApi {
+    fn scope(&self, caller: &Caller, asked: &WatchFeedRequest) -> Result<Scope, Refusal> {
+        let (shards, player) = (self.feed.store.shards, caller.player().ok());
+        let most = if player.is_some() { 1 } else { shards.count() };
+        let too_many = || field::invalid("partition_count", format_args!("is at most {most} here"));
+        let count = u16::try_from(asked.partition_count).ok().filter(|&count| count <= most);
+        let count = count.ok_or_else(too_many)?.max(1);
+        let beyond = || field::invalid("partition", "is from 0 to partition_count - 1");
+        let partition = u16::try_from(asked.partition).ok().filter(|&part| part < count);
+        let partition = partition.ok_or_else(beyond)?;
+        let shards = match player {
+            Some(player) => vec![shards.of(player)],
+            None => shards.all().filter(|shard| shard.0 % count == partition).collect(),
+        };
+        Ok(Scope { player: player.map(str::to_owned), shards })
+    }
+
+    /// The next message, without its cursor.
+    async fn next(
+        &self,
+        caller: &Caller,
+        reader: &mut Reader,
+        language: Language,
+    ) -> Result<WatchFeedResponse, Refusal> {
+        let mut message = WatchFeedResponse::default();
+        for _ in 0..MAX_SKIPPED {
+            match reader.next().await? {
+                Update::Entry(entry) => match self.show(caller, entry, language).await {
+                    Ok(event @ Some(_)) => message.event = event,
+                    // An event whose record can no longer be read must not block the feed.
+                    Ok(None)
+                    | Err(Refusal {
+                        reason: Reason::RecordDamaged | Reason::GameNotFound, ..
+                    }) => {
+                        continue;
+                    }
+                    Err(refusal) => return Err(refusal),
+                },
+                Update::Expired => message.expired = true,
+                Update::CaughtUp => message.caught_up = true,
+            }
+            break;
+        }
+        Ok(message)
+    }
+
+    /// `None` for an event that is not for this caller.
+    async fn show(
+        &self,
+        caller: &Caller,
+        Entry { id, player, item }: Entry,
+        language: Language,
+    ) -> Result<Option<FeedEvent>, Refusal> {
+        if !caller.covers(&player) {
+            return Ok(None);
+        }
+        let item: FeedItem = unpack(&item)?;
+        let (create_time, seat) = (Some(timestamp(item.time_ms)), stored::color(item.seat));
+        let kind = match feed::show(&player, item)? {
+            // An outsider's challenge is none of a confined backend's business.
+            Kind::Challenge(news) if caller.is_barred_from(&news.challenger) => None,
+            Kind::Afterword(afterword) => {
+                let game = self.access.games.summary(self.access.id(&afterword.game_id)?).await?;
+                let (game, author) = (game.ok_or(Reason::GameNotFound)?, [seat?.opponent()]);
+                self.afterwords.show(&game, &author, language).await?.pop().map(Kind::Afterword)
+            }
+            kind => Some(kind),
+        };
+        let (id, player_id) = (id.to_string(), player);
+        Ok(kind.is_some().then_some(FeedEvent { id, player_id, create_time, kind }))
+    }
+}

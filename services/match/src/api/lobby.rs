@@ -1,0 +1,104 @@
+//! `hoshi.v1.LobbyService`.
+
+use std::sync::Arc;
+
+use hoshi_proto::field;
+use hoshi_proto::v1::lobby_service_server::LobbyService;
+use hoshi_proto::v1::*;
+use hoshi_server::{Caller, Role};
+use parse_display::{Display, FromStr};
+use tonic::{Request, Response};
+
+use super::Reply;
+use super::access::{GameAccess, is_visible, named_or_caller};
+use crate::game::GameId;
+use crate::game::listing::{self, PageRequest};
+use crate::game::view::View;
+use crate::history::History;
+use crate::lobby::Lobby;
+
+/// Serves `LobbyService`.
+pub struct LobbyApi {
+    pub access: GameAccess,
+    pub lobby: Arc<Lobby>,
+    pub history: Arc<History>,
+}
+
+/// An unfinished game's place in its player's list. As text it is a page token.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, FromStr)]
+#[display("{waits_on_others}.{deadline_ms}.{id}")]
+struct Place {
+    waits_on_others: bool,
+    deadline_ms: i64,
+    id: GameId,
+}
+
+#[tonic::async_trait]
+impl LobbyService for LobbyApi {
+    async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let (player, page_size) = (caller.player()?, field::page_size(asked.page_size)?);
+        let after: Option<Place> = field::page_token(&asked.page_token, |it| it.parse().ok())?;
+
+        let records = self.lobby.unfinished(player).await?;
+        let views = records.iter().map(|record| View::now(record, &self.lobby.store));
+        let mut placed: Vec<_> = views.map(|view| (Place::of(&view, player), view)).collect();
+        placed.retain(|&(place, _)| Some(place) > after);
+        placed.sort_by_key(|&(place, _)| place);
+        let last = placed.get(page_size - 1).filter(|_| placed.len() > page_size);
+        Ok(Response::new(ListGamesResponse {
+            next_page_token: last.map(|(place, _)| place.to_string()).unwrap_or_default(),
+            games: placed.iter().take(page_size).map(|(_, view)| view.without_moves()).collect(),
+        }))
+    }
+
+    async fn list_finished_games(
+        &self,
+        request: Request<ListFinishedGamesRequest>,
+    ) -> Reply<ListFinishedGamesResponse> {
+        let (caller, asked) = &Caller::of(request)?;
+        let player = named_or_caller(caller, &asked.player_id)?;
+        // A moderator could otherwise find the game of a case, and so its reporter.
+        let with_private = caller.may_see(player) && caller.role() != Role::Moderator;
+        let page = PageRequest::new(asked.page_size, &asked.page_token)?;
+        let page = self.history.page(player, with_private, &page).await?;
+        let read = |id: GameId| async move {
+            let summary = self.access.games.summary(id).await?;
+            let visible = summary.filter(|game| is_visible(caller, &game.players, &game.terms));
+            let now_ms = self.history.store.now_ms(id.shard());
+            let Some(mut game) = visible.map(|game| game.show(now_ms)) else { return Ok(None) };
+            self.access.add_rating(&mut game).await?;
+            Ok(Some(game))
+        };
+        let games = listing::fetch(page.ids, read).await?;
+        Ok(Response::new(ListFinishedGamesResponse { games, next_page_token: page.next_token }))
+    }
+
+    async fn list_public_games(
+        &self,
+        request: Request<ListPublicGamesRequest>,
+    ) -> Reply<ListPublicGamesResponse> {
+        let ((caller, asked), games) = (&Caller::of(request)?, &self.access.games);
+        let page =
+            games.logs.public(&PageRequest::new(asked.page_size, &asked.page_token)?).await?;
+        let read = |id| async move {
+            let record = games.current(id).await?;
+            let visible = is_visible(caller, &record.players, &record.game.terms);
+            Ok(visible.then(|| View::now(&record, &games.store).without_moves()))
+        };
+        let games = listing::fetch(page.ids, read).await?;
+        Ok(Response::new(ListPublicGamesResponse { games, next_page_token: page.next_token }))
+    }
+}
+
+impl Place {
+    fn of(view: &View<'_>, player: &str) -> Self {
+        let (record, game) = (view.record, &view.record.game);
+        let deadline = game.timing().map(|timing| timing.deadline()).or(game.next_deadline());
+        Self {
+            waits_on_others: !record.seat_of(player).is_some_and(|color| game.waits_on(color)),
+            deadline_ms: deadline.map_or(i64::MAX, |deadline| record.wall_ms(deadline, view.stamp)),
+            id: record.id,
+        }
+    }
+}

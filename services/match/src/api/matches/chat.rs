@@ -1,0 +1,77 @@
+//! A game's chat.
+
+use hoshi_proto::v1::{
+    ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, Reason, SendChatMessageRequest,
+};
+use hoshi_proto::{Refusal, field};
+use hoshi_server::Caller;
+
+use super::{MatchApi, Write};
+use crate::game::domain::{Action, Event};
+use crate::game::view::View;
+use crate::game::{Entry, Executed, Games, Record, Request};
+
+const MAX_CHARACTERS: usize = 500;
+
+impl MatchApi {
+    pub(super) async fn say(
+        &self,
+        caller: &Caller,
+        request: &SendChatMessageRequest,
+    ) -> Result<(), Refusal> {
+        let text = field::text(&request.text, MAX_CHARACTERS, "text")?;
+        self.restrictions.check_may_write(caller.player()?).await?;
+        // A digest in the log would let anyone test guesses at a text that has been erased. So the
+        // text is left out of it, and a repeat is compared with the chat itself.
+        let write =
+            Write::new(caller, "SendChatMessage", &request.game_id, &request.request_id, &())?;
+        let sent = Request { digest: None, ..write.request };
+        let write = Write { request: sent, said: Some(text), ..write };
+        let Executed { record, events, .. } = self.execute(write, |_| Ok(Action::Say)).await?;
+        if let Some(first) =
+            record.carried_out(sent).filter(|_| !matches!(events.last(), Some(Event::Said { .. })))
+        {
+            let texts = self.access.games.logs.chat(&record).await?;
+            let kept = texts.get((first.message_count as usize).wrapping_sub(1));
+            if kept.is_some_and(|kept| kept != text) {
+                return Err(Reason::RequestIdReused.into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn list_chat(
+        &self,
+        caller: &Caller,
+        request: &ListChatMessagesRequest,
+    ) -> Result<ListChatMessagesResponse, Refusal> {
+        let page_size = field::page_size(request.page_size)?;
+        let skipped: usize =
+            field::page_token(&request.page_token, |token| token.parse().ok())?.unwrap_or(0);
+        let record = self.access.read(caller, &request.game_id).await?;
+        let all = chat_messages(&self.access.games, &record).await?;
+        let next = Some(skipped.saturating_add(page_size)).filter(|&next| next < all.len());
+        Ok(ListChatMessagesResponse {
+            chat_messages: all.into_iter().skip(skipped).take(page_size).collect(),
+            next_page_token: next.map(|next| next.to_string()).unwrap_or_default(),
+        })
+    }
+}
+
+/// The whole chat up to a record's head: the texts, joined with who said each and when.
+pub async fn chat_messages(games: &Games, latest: &Record) -> Result<Vec<ChatMessage>, Refusal> {
+    let (texts, length) = (games.logs.chat(latest).await?, latest.head.length as usize);
+    if texts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let messages = games.log(latest.id).await?.read(move |log| {
+        let ((mut record, rest), mut messages) = (log.start()?, Vec::new());
+        for element in rest.iter().take(length - 1) {
+            if let Entry { event: Event::Said { by }, stamp, .. } = record.extend(element)? {
+                messages.push(View { record: &record, stamp }.last_message(by, &texts));
+            }
+        }
+        Ok(messages)
+    });
+    messages.await
+}

@@ -1,0 +1,111 @@
+//! Reading a game's keys, and erasing them.
+
+use std::sync::LazyLock;
+
+use hoshi_go::ByColor;
+use hoshi_store::StoreError;
+use redis::Script;
+
+use super::log::{Element, Log};
+use super::{Logs, PUBLIC, packed, summary};
+use crate::game::id::GameId;
+use crate::game::listing::{Page, PageRequest};
+use crate::game::record::{Head, Record};
+use crate::game::summary::Summary;
+use crate::shard::script;
+
+static READ: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("read.lua")));
+
+/// What follows a known head.
+pub enum Tail {
+    Continues(Vec<Element>),
+    /// The log does not lead through that head.
+    Diverged(Log),
+    Missing,
+}
+
+impl Logs {
+    /// A game's whole log, if it has one.
+    pub async fn log(&self, id: GameId) -> Result<Option<Log>, StoreError> {
+        Ok(match self.tail(id, Head::default()).await? {
+            Tail::Diverged(log) => Some(log),
+            Tail::Continues(_) | Tail::Missing => None,
+        })
+    }
+
+    /// What a game's log holds beyond a head that the caller knows.
+    pub async fn tail(&self, id: GameId, known: Head) -> Result<Tail, StoreError> {
+        let state = self.store.state(id.shard());
+        let mut read = READ.prepare_invoke();
+        read.key(&state.clock).key(id.key(&self.store, "log")).key(id.key(&self.store, "players"));
+        read.arg(known.length).arg(&known.digest.to_be_bytes());
+        let (reading, continues, elements, players): (_, bool, Vec<Element>, Vec<String>) =
+            self.store.redis.run(&read).await?;
+        state.uptime.observe(reading);
+        if continues {
+            return Ok(Tail::Continues(elements));
+        }
+        if elements.is_empty() {
+            return Ok(Tail::Missing);
+        }
+        let mut elements = packed::unpack(elements)?;
+        // The script cannot find a head in a packed log.
+        let through = (known.length as usize).checked_sub(1).and_then(|last| elements.get(last));
+        if through.is_some_and(|element| element.starts_with(&known.digest.to_be_bytes())) {
+            return Ok(Tail::Continues(elements.split_off(known.length as usize)));
+        }
+        let [black, white] =
+            players.try_into().map_err(|_| StoreError::Damaged("a game's players"))?;
+        Ok(Tail::Diverged(Log { id, players: ByColor { black, white }.into(), elements }))
+    }
+
+    /// The texts of the game's chat messages, up to the record's head.
+    pub async fn chat(&self, record: &Record) -> Result<Vec<String>, StoreError> {
+        let Some(last) = record.game.message_count().checked_sub(1) else { return Ok(Vec::new()) };
+        self.store
+            .redis
+            .query(redis::cmd("LRANGE").arg(record.id.key(&self.store, "chat")).arg(0).arg(last))
+            .await
+    }
+
+    /// A game's stored summary, if it has one that can be read and that matches its log.
+    pub async fn summary(&self, id: GameId) -> Result<Option<Summary>, StoreError> {
+        let (key, mut last) = (id.key(&self.store, "summary"), redis::cmd("LINDEX"));
+        let last = self.store.query::<Vec<u8>>(last.arg(id.key(&self.store, "log")).arg(-1));
+        let (stored, last) = tokio::join!(self.store.get(&key), last);
+        let summary = match stored.and_then(|it| it.map(|it| summary::decode(id, it)).transpose()) {
+            Err(StoreError::Damaged(_)) => None,
+            summary => summary?,
+        };
+        let last = last?;
+        Ok(summary.filter(|summary| last.starts_with(&summary.head.digest.to_be_bytes())))
+    }
+
+    /// Stores a summary, unless its game has been erased meanwhile.
+    pub async fn put_summary(&self, game: &Summary) -> Result<(), StoreError> {
+        let key = |part| game.id.key(&self.store, part);
+        let mut transaction = self.store.begin();
+        transaction.check("EXISTS", &key("log"), None::<u8>, "1");
+        transaction.put(&key("summary"), &summary::encode(game)).commit().await.map(drop)
+    }
+
+    /// A page of the public games that are going on.
+    pub async fn public(&self, request: &PageRequest) -> Result<Page, StoreError> {
+        request.read(&self.store, &self.store.keys(PUBLIC)).await
+    }
+
+    /// A game's players, or nobody if their key is damaged.
+    pub async fn players(&self, id: GameId) -> Result<Vec<String>, StoreError> {
+        let mut read = redis::cmd("LRANGE");
+        match self.store.query(read.arg(id.key(&self.store, "players")).arg(0).arg(1)).await {
+            Err(StoreError::Damaged(_)) => Ok(Vec::new()),
+            players => players,
+        }
+    }
+
+    /// Deletes a finished game's keys, with every feature's notes on it.
+    pub async fn erase(&self, id: GameId) -> Result<(), StoreError> {
+        let keys = ["log", "players", "chat", "notes", "summary"].map(|it| id.key(&self.store, it));
+        self.store.query(redis::cmd("DEL").arg(&keys)).await
+    }
+}

@@ -1,0 +1,92 @@
+//! What is left to know of a finished game, so that nothing but a replay needs its log.
+
+use hoshi_go::{Board, ByColor, Point};
+use hoshi_store::Reading;
+
+use super::domain::{Outcome, Terms};
+use super::id::GameId;
+use super::record::{Ending, Head, Origin, Record};
+use crate::clock::{Millis, Remaining};
+
+/// A finished game without its moves. Ratings, histories, feeds and lists read this.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub id: GameId,
+    pub players: ByColor<String>,
+    pub terms: Terms,
+    pub origin: Origin,
+    /// The shard's clock when the game began.
+    pub began: Reading,
+    pub end: Ending,
+    /// Set if the game was annulled after its end.
+    pub annulment: Option<Ending>,
+    /// The end of the log that this sums up.
+    pub head: Head,
+    pub last: LastPosition,
+}
+
+/// The board and the clocks as play left them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LastPosition {
+    pub board: Board,
+    pub captures: ByColor<u32>,
+    pub ko: Option<Point>,
+    pub move_count: u32,
+    pub position_id: u32,
+    pub resumptions: u32,
+    pub clocks: ByColor<StoppedClock>,
+}
+
+/// One player's time at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StoppedClock {
+    pub remaining: Remaining,
+    pub lag_quota: Millis,
+    pub hold_budget: Millis,
+}
+
+impl Summary {
+    /// Sums a game up, or gives `None` if it has not ended.
+    pub fn of(record: &Record) -> Option<Self> {
+        let (game, end) = (&record.game, record.endings.first()?);
+        let clock = |color| StoppedClock {
+            remaining: game.seats[color].clock,
+            lag_quota: game.seats[color].lag_quota,
+            hold_budget: game.seats[color].attendance.hold_budget(),
+        };
+        Some(Self {
+            id: record.id,
+            players: ByColor::clone(&record.players),
+            terms: Terms::clone(&game.terms),
+            origin: record.origin,
+            began: record.began,
+            end: end.clone(),
+            annulment: record.endings.get(1).cloned(),
+            head: record.head,
+            last: LastPosition {
+                board: *game.position.board(),
+                captures: game.position.captures(),
+                ko: game.position.ko(),
+                move_count: game.move_count() as u32,
+                position_id: game.position_id,
+                resumptions: game.resumptions(),
+                clocks: ByColor::from_fn(clock),
+            },
+        })
+    }
+
+    /// The game's end, and then any annulment.
+    pub fn endings(&self) -> impl Iterator<Item = &Ending> {
+        [&self.end].into_iter().chain(&self.annulment)
+    }
+
+    /// The result that stands.
+    pub fn outcome(&self) -> &Outcome {
+        &self.annulment.as_ref().unwrap_or(&self.end).outcome
+    }
+
+    /// When the game first ended, since the Unix epoch.
+    pub fn ended_ms(&self) -> i64 {
+        self.end.stamp.wall_ms(self.began, self.end.stamp.at)
+    }
+}

@@ -1,0 +1,99 @@
+//! The gauges of the whole club, which one pod reports for all.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use hoshi_store::{Census, Reading, Shard};
+use opentelemetry::KeyValue;
+use redis::Script;
+use tokio::sync::Mutex;
+
+use crate::shard::{CLAIM, Store, script};
+
+static COUNT: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("gauges.lua")));
+
+#[derive(Default)]
+struct Figures {
+    games: u32,
+    overdue: u32,
+    jobs: u32,
+    longest_wait: Duration,
+    /// Of the shards that could be measured.
+    clocks: Vec<(Shard, Reading)>,
+    unmeasured: u32,
+    memory_share: Option<f64>,
+}
+
+/// For each shard, the job that is being followed and when it was first seen.
+type Followed = HashMap<Shard, (Vec<u8>, Instant)>;
+
+/// Measures the club at each `interval` in which this pod is the one that reports, for ever.
+pub async fn report(store: Arc<Store>, interval: Duration) {
+    let census = Census::<Figures>::new(store.redis.clone(), store.shards, "match", interval);
+    census.gauge(("hoshi.games.running", ""), "Unfinished games", |it| it.games.into());
+    census.gauge(("hoshi.timers.overdue", ""), "Unfired after a second", |it| it.overdue.into());
+    census.gauge(("hoshi.outbox.due", ""), "Jobs due or being run", |it| it.jobs.into());
+    census.gauge(("hoshi.outbox.oldest_wait", "s"), "How long a job has been seen due", |it| {
+        it.longest_wait.as_secs_f64()
+    });
+    census.gauge(("hoshi.clocks.paused", ""), "Whether an admin has paused the clocks", |it| {
+        it.clocks.iter().any(|(_, clock)| clock.pausing).into()
+    });
+    census.gauge(("hoshi.clocks.pause", "s"), "All the time that clocks were paused", |it| {
+        it.clocks.iter().map(|(_, clock)| clock.paused_ms).max().map_or(0.0, seconds)
+    });
+    census.gauge(("hoshi.shards.unmeasured", ""), "Shards that the gauges leave out", |it| {
+        it.unmeasured.into()
+    });
+    // By shard, since an outage stops only the shards that it reaches and that have games.
+    census.series(("hoshi.clocks.outage", "s"), "All the time that outages took", |it, gauge| {
+        for (shard, clock) in &it.clocks {
+            gauge.observe(seconds(clock.outage_ms), &[KeyValue::new("shard", i64::from(shard.0))]);
+        }
+    });
+    census.series(("hoshi.store.memory_share", ""), "Used of maxmemory, at most", |it, gauge| {
+        it.memory_share.into_iter().for_each(|share| gauge.observe(share, &[]));
+    });
+
+    let followed = Mutex::default();
+    census.run(|| async { measure(&store, &mut *followed.lock().await).await }).await;
+}
+
+/// Leaves out the shards that do not answer. `None` if none does.
+async fn measure(store: &Store, followed: &mut Followed) -> Option<Figures> {
+    let shards = store.shards;
+    let counts = shards.all().map(|shard| {
+        let last = followed.get(&shard).map_or(&[][..], |(job, _)| job);
+        let mut count = COUNT.prepare_invoke();
+        count
+            .key(&["clock", "deadlines", "outbox"].map(|name| store.key(shard, name)))
+            .arg(last)
+            .arg(CLAIM.0);
+        async move { store.redis.run::<(_, u32, u32, u32, Option<Vec<u8>>)>(&count).await }
+    });
+    let (counts, memory_share) = tokio::join!(join_all(counts), store.redis.memory_share());
+
+    let mut figures = Figures { memory_share, ..Figures::default() };
+    for (shard, count) in shards.all().zip(counts) {
+        let Ok((clock, games, overdue, jobs, job)) = count else {
+            figures.unmeasured += 1;
+            continue;
+        };
+        figures.clocks.push((shard, clock));
+        figures.games += games;
+        figures.overdue += overdue;
+        figures.jobs += jobs;
+        let before = followed.remove(&shard).filter(|(last, _)| Some(last) == job.as_ref());
+        if let Some((job, since)) = before.or(job.map(|job| (job, Instant::now()))) {
+            figures.longest_wait = figures.longest_wait.max(since.elapsed());
+            followed.insert(shard, (job, since));
+        }
+    }
+    (!figures.clocks.is_empty()).then_some(figures)
+}
+
+fn seconds(ms: i64) -> f64 {
+    ms as f64 / 1000.0
+}

@@ -1,0 +1,88 @@
+//! A beat keeps a shard's uptime running, and finds the timers that have fallen due in it.
+
+use std::sync::LazyLock;
+
+use hoshi_store::{Queue, Reading, Shard, StoreError};
+use redis::Script;
+
+use super::{Store, script};
+use crate::clock::Millis;
+
+static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.lua")));
+
+/// The most timers of each set, or jobs, that are claimed at once.
+pub const BATCH: usize = 64;
+/// Work is claimed by putting it off for this long, so that another pod takes it up if this one dies.
+pub const CLAIM: Millis = Millis::seconds(2);
+
+/// The sorted sets that hold a shard's timers. Unlike the outbox, they run on uptime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerSet {
+    /// The games that each pod holds streams of. They fall due when the pod dies.
+    Streams,
+    Leases,
+    Deadlines,
+}
+
+/// A member of one of those sets that has fallen due.
+pub struct DueTimer {
+    pub set: TimerSet,
+    pub member: Vec<u8>,
+    /// When it fell due, in the shard's uptime.
+    pub due_ms: i64,
+}
+
+/// What one beat found.
+pub struct Beat {
+    pub reading: Reading,
+    /// The time until the next deadline, if it can fire.
+    pub next_in: Option<Millis>,
+    /// Absences come first, since they can put deadlines off.
+    pub timers: Vec<DueTimer>,
+    /// Whether a job in the outbox is due.
+    pub has_jobs: bool,
+}
+
+type Scored = Vec<(Vec<u8>, f64)>;
+
+impl Store {
+    /// Beats a shard. With `claim` it takes a batch of the timers that are due, and otherwise it
+    /// only shows the first of each set.
+    pub async fn beat(&self, shard: Shard, claim: bool) -> Result<Beat, StoreError> {
+        let state = self.state(shard);
+        let mut tick = TICK.prepare_invoke();
+        tick.key(&state.clock).key(&state.deadlines).key(&state.leases);
+        tick.key(&state.pods).key(&state.streams).key(&state.outbox);
+        // While a cluster moves the shard's slot, games can be out of reach although these keys are
+        // not. It then refuses any script with a key that is missing, which stops the clocks.
+        tick.key(self.key(shard, "never-written"));
+        tick.arg(self.pod.0).arg(if claim { BATCH } else { 0 }).arg(CLAIM.0);
+        let (reading, upcoming, due, has_jobs): (Reading, Option<f64>, [Scored; 3], bool) =
+            self.redis.run(&tick).await?;
+        state.uptime.observe(reading);
+
+        let sets = [TimerSet::Streams, TimerSet::Leases, TimerSet::Deadlines];
+        let timers = sets.into_iter().zip(due).flat_map(|(set, members)| {
+            let timer = move |(member, score)| DueTimer { set, member, due_ms: time_ms(score) };
+            members.into_iter().map(timer)
+        });
+        let upcoming = upcoming.filter(|_| !reading.pausing);
+        let next_in = upcoming.map(|due| Millis(time_ms(due) - reading.uptime_ms()));
+        Ok(Beat { reading, next_in, timers: timers.collect(), has_jobs })
+    }
+
+    /// One of a shard's sets of timers, for moving or removing a member.
+    pub fn timers(&self, shard: Shard, set: TimerSet) -> Queue<'_> {
+        let state = self.state(shard);
+        self.redis.queue(match set {
+            TimerSet::Streams => &state.streams,
+            TimerSet::Leases => &state.leases,
+            TimerSet::Deadlines => &state.deadlines,
+        })
+    }
+}
+
+/// A damaged score can be infinite.
+fn time_ms(score: f64) -> i64 {
+    (score as i64).clamp(0, i64::MAX / 2)
+}

@@ -1,0 +1,158 @@
+//! The service's part of Redis: the names of its keys, and each shard's time and outbox.
+//!
+//! A script can touch only one shard. A feature keeps each record in the shard of the game or the
+//! player that it is about, and reaches other shards through a [`Job`]. `docs/storage.md` lists
+//! the keys.
+
+mod beat;
+mod outbox;
+
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use hoshi_store::{
+    Reading, Redis, Shard, Shards, StoreError, Transaction, UPTIME_LUA, Uptime, pack, unpack,
+};
+use prost::Message;
+use redis::{Cmd, FromRedisValue, Script};
+
+pub use self::beat::{BATCH, Beat, CLAIM, DueTimer, TimerSet};
+pub use self::outbox::{Job, TRACE_LIFE};
+use crate::presence::PodId;
+
+static NOW: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("now.lua")));
+static PAUSE: LazyLock<Script> = LazyLock::new(|| script("", include_str!("pause.lua")));
+
+/// How often a change is worked out afresh because another came first.
+pub const MAX_ATTEMPTS: usize = 16;
+
+/// Builds a script that can read and beat its shard's clock.
+pub fn script(flags: &str, body: &str) -> Script {
+    hoshi_store::script(flags, &format!("{UPTIME_LUA}\n{body}"))
+}
+
+/// Redis, as this process uses it. Every feature holds one.
+pub struct Store {
+    pub redis: Redis,
+    pub shards: Shards,
+    /// This process.
+    pub pod: PodId,
+    states: Vec<ShardState>,
+}
+
+/// This process's estimate of one shard's time, and the names of the shard's own keys.
+pub struct ShardState {
+    pub uptime: Uptime,
+    pub clock: String,
+    pub deadlines: String,
+    pub leases: String,
+    pub pods: String,
+    pub streams: String,
+    pub outbox: String,
+}
+
+/// One field of a hash whose fields belong to different features.
+pub struct Field {
+    pub key: String,
+    pub name: String,
+}
+
+impl Store {
+    /// Reads every shard's clock.
+    pub async fn open(redis: Redis, shards: Shards) -> Result<Self, StoreError> {
+        let mut states = Vec::new();
+        for shard in shards.all() {
+            let clock = shards.key(shard, "clock");
+            states.push(ShardState {
+                uptime: Uptime::new(redis.run(&NOW.key(&clock)).await?),
+                clock,
+                deadlines: shards.key(shard, "deadlines"),
+                leases: shards.key(shard, "leases"),
+                pods: shards.key(shard, "pods"),
+                streams: shards.key(shard, "streams"),
+                outbox: shards.key(shard, "outbox"),
+            });
+        }
+        Ok(Self { redis, shards, pod: PodId(rand::random()), states })
+    }
+
+    /// The key that has this name in one shard.
+    pub fn key(&self, shard: Shard, name: impl Display) -> String {
+        self.shards.key(shard, name)
+    }
+
+    /// The key that has this name in every shard.
+    pub fn keys(&self, name: &str) -> Vec<String> {
+        self.shards.all().map(|shard| self.key(shard, name)).collect()
+    }
+
+    /// A key in the player's shard. The id comes last, so that no id can pass for another key's name.
+    pub fn player_key(&self, kind: &str, player: &str) -> String {
+        self.key(self.shards.of(player), format_args!("{kind}:{player}"))
+    }
+
+    /// A shard's clock, as this process estimates it.
+    pub fn now(&self, shard: Shard) -> Reading {
+        self.state(shard).uptime.now()
+    }
+
+    /// The time since the Unix epoch, by a shard's Redis.
+    pub fn now_ms(&self, shard: Shard) -> i64 {
+        self.now(shard).wall_ms
+    }
+
+    /// Runs one command, whose first argument must be its key.
+    pub async fn query<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
+        self.redis.query(command).await
+    }
+
+    /// Reads a record that the caller does not mean to change.
+    pub async fn get<M: Message + Default>(&self, key: &str) -> Result<Option<M>, StoreError> {
+        let bytes: Option<Vec<u8>> = self.query(redis::cmd("GET").arg(key)).await?;
+        bytes.map(|bytes| unpack(&bytes)).transpose()
+    }
+
+    /// Begins a change to the keys of one shard.
+    pub fn begin(&self) -> Transaction<'_> {
+        self.redis.begin()
+    }
+
+    /// Stops or restarts a shard's uptime, and so every clock and deadline in it.
+    pub async fn set_pausing(&self, shard: Shard, pausing: bool) -> Result<(), StoreError> {
+        let state = self.state(shard);
+        state.uptime.reset(self.redis.run(PAUSE.key(&state.clock).arg(pausing)).await?);
+        Ok(())
+    }
+
+    /// A shard's time and keys, for a script that uses them.
+    pub fn state(&self, shard: Shard) -> &ShardState {
+        &self.states[usize::from(shard.0) % self.states.len()]
+    }
+}
+
+impl Field {
+    /// Reads the field as a number, text or bytes.
+    pub async fn get<T: FromRedisValue>(&self, store: &Store) -> Result<Option<T>, StoreError> {
+        store.query(redis::cmd("HGET").arg(&self.key).arg(&self.name)).await
+    }
+
+    /// Reads the field as a record.
+    pub async fn read<M: Message + Default>(&self, store: &Store) -> Result<Option<M>, StoreError> {
+        self.get::<Vec<u8>>(store).await?.map(|bytes| unpack(&bytes)).transpose()
+    }
+
+    /// Makes a transaction fail unless the field holds `value`. Empty stands for none.
+    pub fn expect(&self, transaction: &mut Transaction<'_>, value: impl AsRef<[u8]>) {
+        transaction.check("HGET", &self.key, &self.name, value);
+    }
+
+    /// Has a transaction store text or bytes in the field.
+    pub fn set(&self, transaction: &mut Transaction<'_>, value: impl AsRef<[u8]>) {
+        transaction.write("HSET", &self.key, (&self.name, value.as_ref()));
+    }
+
+    /// Stores a record in the field, unless it has one.
+    pub async fn fill(&self, store: &Store, record: &impl Message) -> Result<(), StoreError> {
+        store.query(redis::cmd("HSETNX").arg(&self.key).arg(&self.name).arg(pack(record))).await
+    }
+}
