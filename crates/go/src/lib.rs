@@ -59,3 +59,4 @@ pub use rules::{Compensation, Counting, Placement, Preset, Repetition, Rules};
 pub use score::{Ending, Score, ScoreError, Tally};
 pub use settings::{Settings, SettingsBuilder, SettingsError};
 pub use size::{Size, SizeError};
+pub use territory::Undecided;

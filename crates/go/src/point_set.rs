@@ -107,6 +107,17 @@ impl PointSet {
         }
     }
 
+    /// The points of `within` that these reach sooner than `rivals` do, in up to so many `steps`
+    /// along the lines inside `within`.
+    pub fn nearer_than(&self, rivals: &Self, within: &Self, steps: usize) -> Self {
+        let (mut own, mut theirs, mut free) = (*self, *rivals, *within - *self);
+        for _ in 0..steps {
+            let (near, far) = (own.adjacent() & free, theirs.adjacent() & free);
+            (own, theirs, free) = (own | (near - far), theirs | (far - near), free - near - far);
+        }
+        own - *self
+    }
+
     /// Splits the set into its connected parts.
     pub fn components(&self) -> impl Iterator<Item = Self> + use<> {
         let mut rest = *self;

@@ -3,15 +3,40 @@
 //! Each colour is judged alone, as if it had the next move everywhere. It takes the neutral points
 //! that it can get to ([`Claim`]), connects where stones would otherwise be captured
 //! ([`Filling`]), and then needs two eyes for each group. A group that stays on the board without
-//! them even so is in seki.
+//! them even so, and has no open area to make them in, is in seki. Last, the players take the
+//! neutral points in turns, which can force more connections ([`Forcing`]).
 
 mod claim;
 mod filling;
+mod forcing;
 mod nakade;
 
 use self::claim::Claim;
 use self::filling::Filling;
-use crate::{Board, Color, PointSet};
+use self::forcing::Forcing;
+use crate::{Board, ByColor, Color, PointSet};
+
+/// An open area is room for an eye if so many connected points of it are nearer to the group's
+/// colour than to the opponent. The liberties that a seki shares are as near to both.
+const OPEN_ROOM: usize = 3;
+
+/// The points of territory that may or may not have to be filled, as a neutral point goes to one
+/// player or the other. Territory counting counts them, but the board is not settled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Undecided {
+    /// The points that each colour must fill if the opponent plays there first.
+    pub territory: ByColor<PointSet>,
+    /// The neutral points that decide it.
+    pub neutral: PointSet,
+}
+
+impl Undecided {
+    /// Finds them on a board whose `dead` stones, given as whole chains, are still on it.
+    pub fn of(board: &Board, dead: &PointSet) -> Self {
+        Survey::of(board, dead).undecided
+    }
+}
 
 /// The empty points from which lines of empty points lead to `color` and not to the opponent.
 pub(crate) fn surrounded(board: &Board, color: Color) -> PointSet {
@@ -27,6 +52,7 @@ pub(crate) struct Survey {
     pub(crate) to_fill: PointSet,
     /// The stones and the eye space of the groups that have no two eyes.
     pub(crate) seki: PointSet,
+    undecided: Undecided,
 }
 
 impl Survey {
@@ -38,16 +64,33 @@ impl Survey {
             let claim = Claim::of(&cleared, color);
             let prisoners = *dead & board.stones(color.opponent());
             let filling = Filling::of(&claim, &prisoners);
-            survey.to_fill |= filling.played;
+            let open = open_room(&cleared, color);
             for group in claim.points().components() {
                 let room = (group & claim.room) - filling.played;
-                if !has_two_eyes(&room, &filling.eyes, &claim.walls, &prisoners) {
+                if !group.intersects(&open)
+                    && !has_two_eyes(&room, &filling.eyes, &claim.walls, &prisoners)
+                {
                     survey.seki |= group & (cleared.stones(color) | claim.room);
                 }
             }
+
+            let territory = surrounded(&cleared, color);
+            let filled = territory & filling.played;
+            let forcing = Forcing::of(&cleared, color, &(territory - filled), &filled);
+            survey.to_fill |= filling.played | forcing.certain;
+            survey.undecided.territory[color] = forcing.undecided;
+            survey.undecided.neutral |= forcing.deciding;
         }
         survey
     }
+}
+
+/// The parts of areas open to both colours in which `color` could still make an eye.
+fn open_room(board: &Board, color: Color) -> PointSet {
+    let shared = board.empty() - surrounded(board, color) - surrounded(board, color.opponent());
+    let own = board.stones(color).nearer_than(&board.stones(color.opponent()), &shared, OPEN_ROOM);
+    let parts = own.components().filter(|part| part.len() >= OPEN_ROOM);
+    parts.fold(PointSet::EMPTY, |all, part| all | part)
 }
 
 /// Whether `room` has two separate parts with a point of `eyes`, or one that can be divided.

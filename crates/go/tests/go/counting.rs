@@ -1,4 +1,4 @@
-use hoshi_go::{ByColor, Ending, Point, PointSet, Preset, Score, ScoreError, Settings};
+use hoshi_go::{ByColor, Ending, Point, PointSet, Preset, Score, ScoreError, Settings, Undecided};
 
 use crate::diagram::Diagram;
 
@@ -120,6 +120,56 @@ fn one_forced_connection_forces_the_next() {
          +++XOOOOO+++",
     );
     assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+}
+
+#[test]
+fn a_connection_that_either_of_two_neutral_points_forces_is_no_territory() {
+    let diagram = Diagram(
+        "++XO+++++
+         ++XO+++++
+         ++XOO++++
+         ++X.OO+++
+         ++XO?OOOO
+         ++X.OXXXX
+         ++XXXX+++
+         +++++++++
+         +++++++++",
+    );
+    check(diagram, Preset::Club, "+?");
+    check(diagram, Preset::Traditional, "+");
+    check(diagram, Preset::Japanese, "+");
+    assert_eq!(Undecided::of(&diagram.board(), &PointSet::EMPTY), Undecided::default());
+}
+
+#[test]
+fn a_connection_that_one_neutral_point_decides_counts_but_is_undecided() {
+    let diagram = Diagram(
+        "++XOO++++
+         ++X.OO+++
+         ++XO?OOOO
+         ++XOOXXXX
+         ++XXXX+++",
+    );
+    check(diagram, Preset::Japanese, "+?");
+    let undecided = Undecided::of(&diagram.board(), &PointSet::EMPTY);
+    assert_eq!(undecided.territory, ByColor { black: PointSet::EMPTY, white: diagram.points("?") });
+    assert_eq!(undecided.neutral, diagram.points("."));
+}
+
+#[test]
+fn a_group_whose_area_is_still_open_is_not_in_seki() {
+    // Black has one eye, and room on the left that White can still enter along the bottom.
+    let diagram = Diagram(
+        "X+XO+++
+         XXXO+++
+         ..XO+++
+         ..XO+++
+         ..XO+++
+         ...O+++",
+    );
+    assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
+    let no_eye = Diagram("..XO++ ..XO++ ..XO++ ...O++");
+    assert_eq!(check(no_eye, Preset::Japanese, "+").seki, PointSet::EMPTY);
 }
 
 #[test]
