@@ -1,16 +1,18 @@
+//! Who surrounds which empty points.
+
 use hoshi_go::{Board, ByColor, PointSet};
 
 /// The empty points of a board whose dead stones are lifted, by the stones that they reach.
-pub(super) struct Areas {
+pub(crate) struct Areas {
     /// Points that reach one colour only.
-    pub(super) enclosed: ByColor<PointSet>,
+    pub(crate) enclosed: ByColor<PointSet>,
     /// Points that reach both, or neither.
-    pub(super) shared: PointSet,
+    pub(crate) shared: PointSet,
 }
 
 impl Areas {
     /// Looks only at `scene`, which holds all of any area that it meets.
-    pub(super) fn of(cleared: &Board, scene: &PointSet) -> Self {
+    pub(crate) fn of(cleared: &Board, scene: &PointSet) -> Self {
         let empty = cleared.empty() & *scene;
         let reach = ByColor::from_fn(|color| cleared.stones(color).adjacent().spread(&empty));
         let enclosed = ByColor::from_fn(|color| reach[color] - reach[color.opponent()]);

@@ -14,7 +14,7 @@ const SHORT_OF_LIBERTIES: usize = 4;
 const POCKET: usize = 8;
 const WIDE: usize = 10;
 /// Reading is all but exact among so few empty points.
-const CRAMPED: usize = 12;
+pub(super) const CRAMPED: usize = 12;
 
 /// A chain, with what is known of its fate.
 pub(super) struct Chain {
@@ -39,6 +39,8 @@ pub(super) struct Group {
     pub(super) is_roomy: bool,
     /// `None` unless it was read out.
     pub(super) outlook: Option<Outlook>,
+    /// Whether it is left on the board however untidy that looks, because it may live.
+    pub(super) is_spared: bool,
 }
 
 /// What reading found: the share of a group that is lost, by who starts.
@@ -103,8 +105,9 @@ impl Chain {
 
 /// The groups in doubt, largest first.
 pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<Group> {
-    let walls: Vec<&Chain> = chains.iter().filter(|chain| chain.loss < NOISE).collect();
-    let loose = walls.iter().fold(board.size().points(), |rest, wall| rest - wall.stones);
+    let walls = chains.iter().filter(|chain| chain.loss < NOISE);
+    let walls: Vec<PointSet> = walls.map(|chain| chain.stones).collect();
+    let loose = walls.iter().fold(board.size().points(), |rest, wall| rest - *wall);
     let mut doubtful: Vec<&Chain> = chains.iter().filter(|chain| chain.is_in_doubt).collect();
     doubtful.sort_by_key(|chain| chain.stones.len());
 
@@ -129,6 +132,7 @@ pub(super) fn in_doubt(board: &Board, chains: &[Chain], survey: &Survey) -> Vec<
             room: (arena & board.empty()).len(),
             is_roomy: stones.adjacent().intersects(&wide[leader.color]),
             outlook: None,
+            is_spared: false,
         });
     }
     groups
@@ -144,16 +148,26 @@ fn wide_territory(board: &Board, chains: &[Chain], color: Color) -> PointSet {
 }
 
 /// A wall short of liberties takes part in the fight, and so does what lies just behind it.
-fn arena(board: &Board, region: &PointSet, walls: &[&Chain], loose: &PointSet) -> PointSet {
+pub(super) fn arena(
+    board: &Board,
+    region: &PointSet,
+    walls: &[PointSet],
+    loose: &PointSet,
+) -> PointSet {
     let rim = region.adjacent();
-    let is_involved = |wall: &&&Chain| {
-        wall.stones.intersects(&rim) && board.liberties(&wall.stones).len() <= SHORT_OF_LIBERTIES
+    let is_involved = |wall: &&PointSet| {
+        wall.intersects(&rim) && board.liberties(wall).len() <= SHORT_OF_LIBERTIES
     };
-    let involved =
-        walls.iter().filter(is_involved).fold(PointSet::EMPTY, |all, wall| all | wall.stones);
+    let involved = walls.iter().filter(is_involved).fold(PointSet::EMPTY, |all, wall| all | *wall);
     let behind = (involved.adjacent() & *loose) - *region;
     let captives = board.chains_at(&behind);
     let near = *region | involved | behind | captives | board.liberties(&captives);
     let pockets = behind.spread(loose).components().filter(|pocket| pocket.len() <= POCKET);
-    pockets.fold(near, |all, pocket| all | pocket)
+    let near = pockets.fold(near, |all, pocket| all | pocket);
+    // A capture just outside would give a chain inside more liberties.
+    let beside = near.adjacent();
+    let chains = Color::BOTH.map(|color| beside.spread(&board.stones(color)).components());
+    let with_liberties = chains.into_iter().flatten().map(|chain| (chain, board.liberties(&chain)));
+    let in_atari = with_liberties.filter(|(_, liberties)| liberties.len() == 1);
+    in_atari.fold(near, |all, (chain, liberty)| all | chain | liberty)
 }

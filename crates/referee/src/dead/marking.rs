@@ -36,7 +36,10 @@ impl Marking {
         cancelled: &dyn Fn() -> bool,
     ) -> Option<Self> {
         let chances: Vec<f32> = groups.iter().map(Group::chance_of_death).collect();
-        let likely = groups.iter().zip(&chances).filter(|&(_, &chance)| chance > 0.5);
+        let likely = groups
+            .iter()
+            .zip(&chances)
+            .filter(|&(group, &chance)| chance > 0.5 && !group.is_spared);
         let dead = likely.fold(*lost, |all, (group, _)| all | group.stones);
         let mut marking = Self { dead, chances };
 
@@ -70,7 +73,9 @@ impl Marking {
             (0..fight.len())
                 .filter(|&place| dies(place))
                 .for_each(|place| if_dead[place] += weight);
-            if weight > best {
+            let lifts_spared =
+                members().any(|group| group.is_spared && group.stones.intersects(&dead));
+            if weight > best && !lifts_spared {
                 (best, self.dead) = (weight, dead);
             }
         }

@@ -2,37 +2,29 @@
 //!
 //! Benson's algorithm settles what it can. Playouts of the rest (`survey`) leave a few `groups` in
 //! doubt, and tree search reads those out (`study`). The `marking` that best fits both the play and
-//! the way the players left the board is counted, and then tested for open `borders` and for a
-//! safe `winner`.
+//! the way the players left the board is counted, bar the groups that may live (`sparing`). It is
+//! then tested for open `borders` and for a safe `winner`, against whom the loser has no `threats`.
 
 mod areas;
 mod borders;
-mod dice;
-mod eyes;
-mod few;
-mod grid;
 mod groups;
 mod marking;
-mod patterns;
-mod playout;
-mod policy;
-mod reading;
-mod replies;
-mod restraint;
+mod sparing;
 mod study;
 mod survey;
+mod threats;
 mod winner;
 
-use std::cell::Cell;
-
 use hoshi_go::{
-    ByColor, Color, Counting, Ending, PointSet, Position, Score, Settings, UnconditionalLife,
+    Board, ByColor, Color, Counting, Ending, PointSet, Position, Score, Settings,
+    UnconditionalLife, Undecided,
 };
 
-use areas::Areas;
+pub(crate) use areas::Areas;
 use borders::Borders;
 use groups::{Chain, Group};
 use marking::Marking;
+use sparing::Sparing;
 use survey::Survey;
 use winner::Doubts;
 
@@ -40,6 +32,8 @@ use winner::Doubts;
 const SURE: f32 = 0.95;
 /// The most confidence in a group that whoever plays first could save or kill.
 const UNSETTLED: f32 = 0.8;
+/// A board is barely begun until one point in so many has a stone.
+const POINTS_PER_STONE: usize = 5;
 
 /// The referee's view of a board on which play has stopped.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,13 +42,14 @@ pub struct Proposal {
     pub dead: PointSet,
     /// Every chain on the board: Black's, then White's, each from the top left.
     pub chains: Vec<ChainVerdict>,
-    /// The empty points of open borders, which still need a move. Plain dame are left out.
+    /// The points where a move could still change the count: open borders, the liberties of groups
+    /// whose life depends on who moves, and [`Undecided`] points. Plain dame are left out.
     pub unsettled: PointSet,
     /// The count with `dead` lifted.
     pub score: Score,
     /// From 0 to 1: how well `score.winner()` stands up to what is still in doubt.
     pub winner_confidence: f32,
-    /// Whether `score.winner()` is safe enough to decide a game that a player has left.
+    /// Whether `score.winner()` holds whoever moves first, so that it can decide a game.
     pub sure: bool,
 }
 
@@ -75,30 +70,6 @@ pub struct ChainVerdict {
 ///
 /// `cancelled` is polled before every playout, and the answer is `None` only if it said yes.
 pub fn propose(
-    position: &Position,
-    settings: &Settings,
-    cancelled: &dyn Fn() -> bool,
-) -> Option<Proposal> {
-    let mut proposal = judge(position, settings, cancelled)?;
-    if proposal.sure && proposal.score.winner() != Some(position.to_move()) {
-        // `cancelled` is polled before every playout, so it can count them too.
-        let playouts = Cell::new(0);
-        let spent = || playouts.replace(playouts.get() + 1) >= replies::PLAYOUTS || cancelled();
-        let winner = proposal.score.winner();
-        let holds = |answered: &Position| {
-            judge(answered, settings, &spent).is_some_and(|then| then.score.winner() == winner)
-        };
-        if !replies::to_last_stone(position).iter().all(holds) {
-            if cancelled() {
-                return None;
-            }
-            (proposal.winner_confidence, proposal.sure) = (0.5, false);
-        }
-    }
-    Some(proposal)
-}
-
-fn judge(
     position: &Position,
     settings: &Settings,
     cancelled: &dyn Fn() -> bool,
@@ -133,24 +104,35 @@ fn judge(
     let cleared = board.without(&dead);
     let areas = Areas::of(&cleared, &cleared.empty());
     let borders = Borders::of(&cleared, &areas.shared, &survey);
+    let undecided = match rules.counting {
+        Counting::Territory => Undecided::of(board, &dead),
+        _ => Undecided::default(),
+    };
     let doubts = Doubts {
-        board,
+        position,
         counting: rules.counting,
         score: &score,
         areas: &areas,
         borders: &borders,
+        undecided: &undecided,
         survey: &survey,
         groups: &groups,
     };
-    let winner_confidence = doubts.winner_confidence();
+    let winner_confidence = doubts.winner_confidence(cancelled)?;
+    let unsettled = doubts.unsettled();
     Some(Proposal {
         dead,
         chains: chains.iter().map(verdict).collect(),
-        unsettled: borders.unsettled,
+        unsettled,
         score,
         winner_confidence,
         sure: winner_confidence >= SURE,
     })
+}
+
+/// Whether there are too few stones for anything to be settled.
+fn is_barely_begun(board: &Board) -> bool {
+    board.occupied().len() <= board.size().area().div_ceil(POINTS_PER_STONE)
 }
 
 /// The dead stones, and each group that was in doubt with the confidence in its mark.
@@ -167,6 +149,11 @@ fn mark(
     let mut marking = Marking::choose(board, &lost, &groups, cancelled)?;
     study::read(position, &mut groups, &marking.chances, cancelled)?;
     if groups.iter().any(|group| group.outlook.is_some()) {
+        marking = Marking::choose(board, &lost, &groups, cancelled)?;
+    }
+    // Each round but the last spares a group for good.
+    let mut sparing = Sparing::new(position);
+    while sparing.spare(&mut groups, &marking.dead, cancelled)? {
         marking = Marking::choose(board, &lost, &groups, cancelled)?;
     }
     let with_confidence = |(group, chance): (Group, f32)| {

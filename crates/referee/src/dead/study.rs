@@ -1,9 +1,9 @@
 //! Shares a fixed amount of reading among the groups that need it.
 
-use hoshi_go::Position;
+use hoshi_go::{Color, Position};
 
-use super::groups::{Group, Outlook};
-use super::reading::Reading;
+use super::groups::{CRAMPED, Group, Outlook};
+use crate::search::{Playout, Reading};
 
 /// The moves that all the reading of one position may take.
 const BUDGET: usize = 120_000;
@@ -13,7 +13,8 @@ const FIRST_ROUND: usize = 1_000;
 const MOST_GROUPS: usize = 12;
 /// Among more empty points than this, the budget buys less from a search than the survey gave.
 const MOST_ROOM: usize = 30;
-/// Among so few, playouts can be wrong with one voice, and a check costs little.
+/// Among so few, playouts can be wrong with one voice, and a check costs little. A group that
+/// would be lifted is checked in somewhat more room.
 const ALWAYS_READ: usize = 8;
 
 /// Gives an outlook to each group whose `chances` of death leave doubt. `None` if cancelled.
@@ -24,8 +25,10 @@ pub(super) fn read(
     cancelled: &dyn Fn() -> bool,
 ) -> Option<()> {
     let mut cases: Vec<Case> = (groups.iter_mut().zip(chances))
-        .filter(|(group, chance)| {
-            group.room <= if (0.02..=0.98).contains(*chance) { MOST_ROOM } else { ALWAYS_READ }
+        .filter(|&(ref group, &chance)| match chance {
+            ..0.02 => group.room <= ALWAYS_READ,
+            ..=0.98 => group.room <= MOST_ROOM,
+            _ => group.room <= CRAMPED,
         })
         .take(MOST_GROUPS)
         .map(|(group, &expected)| Case::new(position, group, expected))
@@ -43,6 +46,18 @@ pub(super) fn read(
     Some(())
 }
 
+/// A search for the share of a group that can be captured.
+pub(super) fn capture(position: &Position, group: &Group, first: Color) -> Reading {
+    let attacker = group.color.opponent();
+    let playout = Playout::new(position, &group.arena);
+    let target: Vec<_> = group.stones.iter().map(|point| playout.grid().at(point)).collect();
+    let goal = move |end: &Playout| {
+        let taken = target.iter().filter(|&&at| end.owner(at) == attacker.into());
+        taken.count() as f32 / target.len() as f32
+    };
+    Reading::new(playout, Box::new(goal), attacker, first)
+}
+
 /// A group, read with each player to start.
 struct Case<'a> {
     group: &'a mut Group,
@@ -55,7 +70,7 @@ struct Case<'a> {
 impl<'a> Case<'a> {
     fn new(position: &Position, group: &'a mut Group, expected: f32) -> Self {
         let attacker = group.color.opponent();
-        let reading = |first| Reading::new(position, &group.arena, &group.stones, attacker, first);
+        let reading = |first| capture(position, group, first);
         Self { attacked: reading(attacker), defended: reading(group.color), group, expected }
     }
 
@@ -67,7 +82,7 @@ impl<'a> Case<'a> {
     }
 
     fn outlook(&self) -> Outlook {
-        Outlook { attacked: self.attacked.loss(), defended: self.defended.loss() }
+        Outlook { attacked: self.attacked.success(), defended: self.defended.success() }
     }
 
     /// A short reading is enough to confirm what was expected, but not to overturn it.

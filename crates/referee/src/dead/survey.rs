@@ -2,8 +2,7 @@
 
 use hoshi_go::{ByColor, Color, Point, PointSet, Position, Size};
 
-use super::grid::Cell;
-use super::playout::Playout;
+use crate::search::{Cell, Playout};
 
 pub(super) const PLAYOUTS: u32 = u64::BITS;
 const LINES: usize = Size::MAX_LINES as usize;

@@ -2,15 +2,15 @@
 //!
 //! A wrong "sure" steals a game, so nothing that the winner might still gain is counted.
 
-use hoshi_go::{Board, Color, Counting, Point, PointSet, Score};
+use hoshi_go::{ByColor, Color, Counting, Point, PointSet, Position, Score, Undecided};
 
 use super::areas::Areas;
 use super::borders::Borders;
 use super::groups::Group;
 use super::survey::{PLAYOUTS, Survey};
+use super::threats::Lead;
+use super::{SURE, is_barely_begun};
 
-/// A board is barely begun until one point in so many has a stone.
-const POINTS_PER_STONE: usize = 5;
 /// A game is still in full swing while one point in so many is unsettled.
 const POINTS_PER_UNSETTLED: usize = 8;
 /// The points that a push through an open border may gain beyond the open area itself.
@@ -18,32 +18,72 @@ const OPEN_BORDER: usize = 3;
 
 /// What the count rests on.
 pub(super) struct Doubts<'a> {
-    pub(super) board: &'a Board,
+    pub(super) position: &'a Position,
     pub(super) counting: Counting,
     pub(super) score: &'a Score,
     pub(super) areas: &'a Areas,
     pub(super) borders: &'a Borders,
+    pub(super) undecided: &'a Undecided,
     pub(super) survey: &'a Survey,
     /// Each group in doubt, with the confidence in its mark.
     pub(super) groups: &'a [(Group, f32)],
 }
 
 impl Doubts<'_> {
-    /// From 0 to 1.
-    pub(super) fn winner_confidence(&self) -> f32 {
-        let confidence = match self.score.winner() {
-            Some(winner) => self.holds_against(winner.opponent()),
-            None => self.holds_against(Color::Black) * self.holds_against(Color::White),
-        };
-        let points = self.board.size().area();
-        let is_unfinished = self.board.occupied().len() <= points.div_ceil(POINTS_PER_STONE)
-            || self.borders.unsettled.len() * POINTS_PER_UNSETTLED > points;
-        if is_unfinished { confidence.min(0.5) } else { confidence }
+    /// From 0 to 1. `None` if cancelled.
+    pub(super) fn winner_confidence(&self, cancelled: &dyn Fn() -> bool) -> Option<f32> {
+        let rivals = Color::BOTH.into_iter().filter(|&color| self.score.winner() != Some(color));
+        let confidence: f32 = rivals.clone().map(|rival| self.holds_against(rival)).product();
+        let board = self.position.board();
+        let is_open = self.borders.unsettled.len() * POINTS_PER_UNSETTLED > board.size().area();
+        if is_open || is_barely_begun(board) {
+            return Some(confidence.min(0.5));
+        }
+        // Reading can only lower the confidence, so it is not spent on a result that is in doubt.
+        for rival in rivals {
+            if confidence >= SURE && self.lead_over(rival).is_threatened(cancelled)? {
+                return Some(0.5);
+            }
+        }
+        Some(confidence)
+    }
+
+    /// The points where a move could still change the count.
+    pub(super) fn unsettled(&self) -> PointSet {
+        let (board, Areas { enclosed, shared }) = (self.position.board(), self.areas);
+        let Undecided { territory, neutral, .. } = self.undecided;
+        let mut points = self.borders.unsettled | territory.black | territory.white | *neutral;
+        for (group, _) in self.groups.iter().filter(|(group, _)| group.is_unsettled()) {
+            points |= board.liberties(&group.stones);
+        }
+        if is_barely_begun(board) {
+            let areas = (enclosed.black | enclosed.white).components();
+            let vast = areas.filter(|area| 2 * area.len() > board.size().area());
+            points |= vast.fold(*shared, |all, area| all | area);
+        }
+        points
+    }
+
+    /// The points that a rival must gain to change the result.
+    fn needed(&self) -> usize {
+        (self.score.margin().0 as usize).div_ceil(2).max(1)
+    }
+
+    fn lead_over(&self, loser: Color) -> Lead<'_> {
+        Lead {
+            position: self.position,
+            survey: self.survey,
+            loser,
+            dead: self.score.dead,
+            held: ByColor::from_fn(|color| self.score.living[color] | self.areas.enclosed[color]),
+            dame: self.borders.dame,
+            needed: self.needed().saturating_sub(self.gain_from_dame(loser)).max(1),
+        }
     }
 
     /// The chance that `rival` gains fewer points than would change the result.
     fn holds_against(&self, rival: Color) -> f32 {
-        let needed = (self.score.margin().0 as usize).div_ceil(2).max(1);
+        let needed = self.needed();
         let from_groups = self.group_gains(rival, needed);
 
         let holder = rival.opponent();
@@ -51,7 +91,7 @@ impl Doubts<'_> {
             self.groups.iter().fold(PointSet::EMPTY, |all, (group, _)| all | group.stones);
         let held = (self.score.living[holder] - in_groups) | self.score.territory[holder];
         let is_loose = |&point: &Point| self.survey.share_of_point(rival, point) > 0.5;
-        let mut gains = [self.small_gains(); PLAYOUTS as usize];
+        let mut gains = [self.small_gains(rival); PLAYOUTS as usize];
         let loose = held.iter().filter(is_loose).map(|point| (point, 2));
         for (point, worth) in loose.chain(self.borders.open.iter().map(|point| (point, 1))) {
             let won_in = self.survey.owned(rival, point);
@@ -64,15 +104,20 @@ impl Doubts<'_> {
     }
 
     /// What skill could still wring from the last moves, which playouts do not show.
-    fn small_gains(&self) -> usize {
+    fn small_gains(&self, rival: Color) -> usize {
+        self.gain_from_dame(rival) + OPEN_BORDER * self.borders.unsettled.components().count()
+    }
+
+    fn gain_from_dame(&self, rival: Color) -> usize {
         let dame = self.borders.dame.len();
-        let from_dame = match self.counting {
-            // Filling dame can force a defence inside territory.
-            Counting::Territory => dame >= 3,
+        match self.counting {
+            // Filling dame can force a defence inside territory, also where none was foreseen.
+            Counting::Territory => {
+                self.undecided.territory[rival.opponent()].len().max(usize::from(dame >= 3))
+            }
             // Whoever starts on an odd number of them gets one more.
-            _ => dame % 2 == 1,
-        };
-        usize::from(from_dame) + OPEN_BORDER * self.borders.unsettled.components().count()
+            _ => dame % 2,
+        }
     }
 
     /// For each gain below `needed`, the chance that wrongly marked groups give `rival` just that.

@@ -9,7 +9,7 @@ use hoshi_go::{
 use hoshi_referee::dead::propose;
 
 /// A seeded game of random moves, of about `percent` of the board's points.
-fn random_game(size: Size, preset: Preset, percent: usize) -> (Position, Settings) {
+pub fn random_game(size: Size, preset: Preset, percent: usize) -> (Position, Settings) {
     let settings = Settings::builder().size(size).preset(preset).build().unwrap();
     let mut position = Position::start(&settings);
     let mut state = (size.area() * 1000 + percent) as u64;

@@ -225,3 +225,29 @@ fn a_gap_in_the_border_does_not_save_a_stray_stone() {
          ....XO...",
     );
 }
+
+#[test]
+fn a_wall_that_is_open_at_both_ends_is_not_lifted_to_tidy_the_board() {
+    assert_dead_as_drawn(
+        ".........
+         ....X....
+         ...OX.X..
+         ...OX....
+         ...OOX...
+         ...OX.X..
+         ...OX....
+         ...OX....
+         ....X....",
+    );
+}
+
+#[test]
+fn a_group_that_lives_if_its_owner_moves_first_stays() {
+    assert_dead_as_drawn(
+        "...XO....
+         XXXXO.O..
+         OOOOO....
+         ...O..O..
+         .........",
+    );
+}

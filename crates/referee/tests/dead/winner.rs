@@ -136,3 +136,102 @@ fn a_group_that_hangs_on_the_next_move_decides_nothing_for_sure() {
     assert!(corner.confidence <= 0.8 && !close.sure, "{close:?}");
     assert!(diagram.judge(Color::White, Preset::Club, 30.5).sure);
 }
+
+#[test]
+fn in_the_opening_nothing_is_dead_and_everything_is_unsettled() {
+    let stars = [(3, 3), (15, 15), (15, 3), (3, 15)];
+    for (lines, stones) in [(9, &[(2, 2), (6, 6)][..]), (19, &stars), (9, &[(4, 4)])] {
+        for preset in [Preset::Club, Preset::Japanese] {
+            let size = Size::new(lines, lines).unwrap();
+            let settings = Settings::builder().size(size).preset(preset).build().unwrap();
+            let mut position = Position::start(&settings);
+            let moves = stones.iter().map(|&(x, y)| Move::Play(Point::new(x, y)));
+            for next in moves.chain([Move::Pass; 2]) {
+                position.play(next).unwrap();
+            }
+            let proposal = propose(&position, &settings, &|| false).unwrap();
+            assert!(proposal.dead.is_empty() && !proposal.sure, "{proposal:?}");
+            assert_eq!(proposal.unsettled, position.board().empty());
+        }
+    }
+}
+
+/// White's stones at (3, 4) and (4, 5) hang on (4, 4), and Black gets one of the two dame.
+const CONNECTION: &str = "..XO.....
+                          ..XO.....
+                          ..XOO....
+                          ..X?OO...
+                          ..XO?OOOO
+                          ..X?OXXXX
+                          ..XXXX...
+                          .........
+                          .........";
+
+#[test]
+fn a_point_that_must_be_filled_whoever_moves_does_not_win_the_game() {
+    for to_move in Color::BOTH {
+        let proposal = Diagram::new(CONNECTION).judge(to_move, Preset::Japanese, 17.5);
+        assert_eq!(proposal.score.to_string(), "B+0.5");
+        assert!(proposal.unsettled.is_empty(), "{proposal:?}");
+    }
+}
+
+#[test]
+fn a_point_that_a_neutral_one_decides_is_unsettled() {
+    let text = "..XO.....
+                ..XO.....
+                ..XOO....
+                ..X?OO...
+                ..XO?OOOO
+                ..XOOXXXX
+                ..XXXX...
+                .........
+                .........";
+    let judge = |preset, komi| Diagram::new(text).judge(Color::Black, preset, komi);
+    let close = judge(Preset::Japanese, 17.5);
+    assert_eq!((close.score.to_string().as_str(), close.sure), ("W+0.5", false));
+    assert_eq!(close.unsettled, marked(text, "?"));
+    assert!(judge(Preset::Japanese, 19.5).sure);
+    assert!(judge(Preset::Club, 7.5).unsettled.is_empty(), "filling is free under area counting");
+}
+
+#[test]
+fn a_cut_left_in_the_winners_wall_leaves_the_winner_in_doubt() {
+    // Black at `?` puts two stones in atari, and takes the one above if they connect.
+    let text = "...XO....
+                ...XO..O.
+                ...XOO...
+                ...XXXO..
+                ....XO?..
+                ....XO.O.
+                ....XXOO.
+                .....XO..
+                .....XO..";
+    let judge = |text: &str| {
+        let diagram = Diagram::new(text);
+        let lead = diagram.judge(Color::White, Preset::Club, 0.0).score.black_lead();
+        diagram.judge(Color::White, Preset::Club, lead.to_f64() + 1.5)
+    };
+    let (open, mended) = (judge(text), judge(&text.replace('?', "O")));
+    assert!(open.dead.is_empty() && open.unsettled.is_empty() && !open.sure, "{open:?}");
+    assert!(mended.sure, "{mended:?}");
+}
+
+#[test]
+fn hopeless_stones_in_the_winners_territory_leave_no_doubt() {
+    let diagram = Diagram::new(
+        "o...XO...
+         .X..XO.O.
+         ...oXO...
+         .X..XO.O.
+         o...XO...
+         .X..XO.O.
+         ...oXO...
+         .X..XO.O.
+         o...XO...",
+    );
+    for to_move in Color::BOTH {
+        let proposal = diagram.judge(to_move, Preset::Club, 7.5);
+        assert_eq!((proposal.dead, proposal.sure), (diagram.dead, true));
+    }
+}

@@ -1,26 +1,31 @@
-//! Reads out one fight by Monte Carlo tree search: can the attacker take these stones?
+//! Reads out one question by Monte Carlo tree search: can the attacker reach a goal?
 
 use std::ops::Range;
 
-use hoshi_go::{Color, PointSet, Position};
+use hoshi_go::Color;
 
-use super::eyes;
 use super::grid::{At, Cell, NOWHERE};
 use super::playout::Playout;
-use super::restraint::is_sensible;
+use super::{eyes, priors};
 
 /// A node gets its children on this visit.
-const VISITS_TO_GROW: f32 = 3.0;
+const VISITS_TO_GROW: f32 = 2.0;
 const MAX_NODES: usize = 100_000;
 /// The visits after which a move's own results weigh as much as its results at any later turn.
-const TRUST: f32 = 150.0;
-const EXPLORATION: f32 = 0.15;
+const TRUST: f32 = 10.0;
+const EXPLORATION: f32 = 0.08;
+/// How strongly a move's prior raises or lowers its share of the exploration.
+const PRIOR_WEIGHT: f32 = 4.0;
 /// What setting up a playout costs, in moves.
 const OVERHEAD: usize = 10;
 
-pub(super) struct Reading {
+/// How far the attacker has succeeded at the end of a playout, from 0 to 1.
+pub(crate) type Goal = Box<dyn Fn(&Playout) -> f32>;
+
+/// A search that can be deepened step by step.
+pub(crate) struct Reading {
     playout: Playout,
-    target: Vec<At>,
+    goal: Goal,
     attacker: Cell,
     first: Cell,
     nodes: Vec<Node>,
@@ -31,6 +36,8 @@ pub(super) struct Reading {
 
 struct Node {
     at: At,
+    /// What the exploration of this move is multiplied by.
+    weight: f32,
     children: Range<usize>,
     /// Results for the player of this move: when it was played here, and at any later turn.
     here: Mean,
@@ -51,33 +58,28 @@ impl Mean {
 }
 
 impl Node {
-    fn new(at: At, hope: f32) -> Self {
-        let here = Mean { value: hope, count: 1.0 };
-        Self { at, children: 0..0, here, later: Mean { count: 4.0, ..here } }
+    fn new(at: At, prior: f32) -> Self {
+        let here = Mean { value: 0.5 + prior, count: 1.0 };
+        let weight = (1.0 + PRIOR_WEIGHT * prior).max(0.0);
+        Self { at, weight, children: 0..0, here, later: Mean { count: 3.0, ..here } }
     }
 
     /// `reach` grows slowly with the parent's visits.
     fn appeal(&self, reach: f32) -> f32 {
-        let Self { here, later, .. } = self;
+        let Self { here, later, weight, .. } = self;
         let borrowed = later.count / (later.count + here.count + later.count * here.count / TRUST);
-        here.value + borrowed * (later.value - here.value) + reach / here.count.sqrt()
+        here.value + borrowed * (later.value - here.value) + reach * weight / here.count.sqrt()
     }
 }
 
 impl Reading {
-    pub(super) fn new(
-        position: &Position,
-        arena: &PointSet,
-        target: &PointSet,
-        attacker: Color,
-        first: Color,
-    ) -> Self {
-        let playout = Playout::new(position, arena);
+    /// A search of the arena of `playout`, in which `first` starts.
+    pub(crate) fn new(playout: Playout, goal: Goal, attacker: Color, first: Color) -> Self {
         Self {
-            target: target.iter().map(|point| playout.grid().at(point)).collect(),
+            goal,
             attacker: attacker.into(),
             first: first.into(),
-            nodes: vec![Node::new(NOWHERE, 0.5)],
+            nodes: vec![Node::new(NOWHERE, 0.0)],
             path: Vec::new(),
             played: vec![usize::MAX; playout.grid().cells()],
             playout,
@@ -85,7 +87,7 @@ impl Reading {
     }
 
     /// Reads on for about so many moves. `None` if cancelled.
-    pub(super) fn deepen(&mut self, moves: usize, cancelled: &dyn Fn() -> bool) -> Option<()> {
+    pub(crate) fn deepen(&mut self, moves: usize, cancelled: &dyn Fn() -> bool) -> Option<()> {
         let mut spent = 0;
         while spent < moves {
             if cancelled() {
@@ -99,12 +101,12 @@ impl Reading {
         Some(())
     }
 
-    /// The share of the target that the attacker takes after the best first move.
-    pub(super) fn loss(&self) -> f32 {
+    /// How far the attacker succeeds after the best first move, from 0 to 1.
+    pub(crate) fn success(&self) -> f32 {
         let moves = self.nodes[self.nodes[0].children.clone()].iter();
         let best = moves.max_by(|one, other| one.here.count.total_cmp(&other.here.count));
         let value = best.map_or(0.5, |node| node.here.value);
-        if self.first == self.attacker { value } else { 1.0 - value }
+        (if self.first == self.attacker { value } else { 1.0 - value }).clamp(0.0, 1.0)
     }
 
     fn descend(&mut self) {
@@ -140,23 +142,21 @@ impl Reading {
         }
         let hint = self.playout.answer().unwrap_or(NOWHERE);
         let (grid, color) = (self.playout.grid(), self.playout.to_move());
-        self.nodes.push(Node::new(NOWHERE, 0.4));
+        self.nodes.push(Node::new(NOWHERE, priors::PASS));
         if hint != NOWHERE {
-            self.nodes.push(Node::new(hint, 0.9));
+            self.nodes.push(Node::new(hint, priors::ANSWER));
         }
         for at in grid.open().iter().map(|&at| usize::from(at)) {
             if at != hint && !eyes::is_eye(grid, color, at) && grid.is_legal(color, at) {
-                let hope = if is_sensible(grid, color, at) { 0.5 } else { 0.2 };
-                self.nodes.push(Node::new(at, hope));
+                self.nodes.push(Node::new(at, priors::of(grid, color, at)));
             }
         }
         self.nodes[index].children = start..self.nodes.len();
     }
 
     fn learn(&mut self) {
-        let taken = self.target.iter().filter(|&&at| self.playout.owner(at) == self.attacker);
-        let loss = taken.count() as f32 / self.target.len() as f32;
-        let for_first = if self.first == self.attacker { loss } else { 1.0 - loss };
+        let success = (self.goal)(&self.playout);
+        let for_first = if self.first == self.attacker { success } else { 1.0 - success };
         let moves = self.playout.moves();
         for turn in (0..=moves.len()).rev() {
             if let Some(&at) = moves.get(turn).filter(|&&at| at != NOWHERE) {

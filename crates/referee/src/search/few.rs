@@ -1,3 +1,5 @@
+//! A short list of cells on the stack.
+
 use std::ops::Deref;
 
 use super::grid::At;

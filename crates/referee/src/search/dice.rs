@@ -1,3 +1,5 @@
+//! The seeded random numbers of playouts.
+
 /// SplitMix64. It is written out so that no upgrade of a dependency can change a verdict.
 pub(super) struct Dice(u64);
 

@@ -7,16 +7,16 @@ use hoshi_go::{Board, Color, Point, PointSet};
 use super::few::Few;
 
 /// A cell's index, in rows inside a border. One column is both the left and the right edge.
-pub(super) type At = usize;
+pub(crate) type At = usize;
 
 /// A border cell, which stands for "no point".
-pub(super) const NOWHERE: At = 0;
+pub(crate) const NOWHERE: At = 0;
 
 /// Enough for the largest board and its border, at one bit a cell.
 const WORDS: usize = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Empty,
     Black,
     White,
@@ -26,8 +26,14 @@ pub(super) enum Cell {
 impl Cell {
     /// The other colour of stone.
     #[inline]
-    pub(super) fn opponent(self) -> Self {
+    pub(crate) fn opponent(self) -> Self {
         if self == Self::Black { Self::White } else { Self::Black }
+    }
+
+    /// 1 for a stone of `color`, -1 for one of the opponent's, and otherwise 0.
+    #[inline]
+    pub(crate) fn sign_for(self, color: Self) -> i32 {
+        i32::from(self == color) - i32::from(self == color.opponent())
     }
 }
 
@@ -57,7 +63,7 @@ struct Node {
 }
 
 #[derive(Clone)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     stride: usize,
     nodes: Vec<Node>,
     /// At a head: the chain's liberties, one bit each.
@@ -65,11 +71,11 @@ pub(super) struct Grid {
     /// The empty points that are in play.
     open: Vec<u16>,
     /// The point that the next player may not take.
-    pub(super) ko: At,
+    pub(crate) ko: At,
 }
 
 impl Grid {
-    pub(super) fn new(board: &Board, in_play: &PointSet) -> Self {
+    pub(crate) fn new(board: &Board, in_play: &PointSet) -> Self {
         let size = board.size();
         let stride = usize::from(size.width()) + 1;
         let cells = (usize::from(size.height()) + 2) * stride + 1;
@@ -101,72 +107,72 @@ impl Grid {
     }
 
     /// Becomes `start` again. The two began as copies of one grid.
-    pub(super) fn reset(&mut self, start: &Self) {
+    pub(crate) fn reset(&mut self, start: &Self) {
         self.nodes.copy_from_slice(&start.nodes);
         self.liberty_bits.copy_from_slice(&start.liberty_bits);
         self.open.clone_from(&start.open);
         self.ko = start.ko;
     }
 
-    pub(super) fn cells(&self) -> usize {
+    pub(crate) fn cells(&self) -> usize {
         self.nodes.len()
     }
 
     #[inline]
-    pub(super) fn at(&self, point: Point) -> At {
+    pub(crate) fn at(&self, point: Point) -> At {
         (usize::from(point.y) + 1) * self.stride + usize::from(point.x) + 1
     }
 
     #[inline]
-    pub(super) fn cell(&self, at: At) -> Cell {
+    pub(crate) fn cell(&self, at: At) -> Cell {
         self.nodes[at].cell
     }
 
     #[inline]
-    pub(super) fn open(&self) -> &[u16] {
+    pub(crate) fn open(&self) -> &[u16] {
         &self.open
     }
 
     #[inline]
-    pub(super) fn losses(&self, at: At) -> u8 {
+    pub(crate) fn losses(&self, at: At) -> u8 {
         self.nodes[at].losses
     }
 
     /// Up, left, right, down.
     #[inline]
-    pub(super) fn around(&self, at: At) -> [At; 4] {
+    pub(crate) fn around(&self, at: At) -> [At; 4] {
         [at - self.stride, at - 1, at + 1, at + self.stride]
     }
 
     /// Up left, up right, down left, down right.
     #[inline]
-    pub(super) fn diagonals(&self, at: At) -> [At; 4] {
+    pub(crate) fn diagonals(&self, at: At) -> [At; 4] {
         [at - self.stride - 1, at - self.stride + 1, at + self.stride - 1, at + self.stride + 1]
     }
 
     #[inline]
-    pub(super) fn count_around(&self, at: At, cell: Cell) -> usize {
+    pub(crate) fn count_around(&self, at: At, cell: Cell) -> usize {
         self.around(at).into_iter().filter(|&near| self.cell(near) == cell).count()
     }
 
     /// The same cell for every stone of a chain.
     #[inline]
-    pub(super) fn head(&self, stone: At) -> At {
+    pub(crate) fn head(&self, stone: At) -> At {
         usize::from(self.nodes[stone].head)
     }
 
     #[inline]
-    pub(super) fn size(&self, stone: At) -> usize {
+    pub(crate) fn size(&self, stone: At) -> usize {
         usize::from(self.nodes[self.head(stone)].stones)
     }
 
     #[inline]
-    pub(super) fn liberty_count(&self, stone: At) -> usize {
+    pub(crate) fn liberty_count(&self, stone: At) -> usize {
         usize::from(self.nodes[self.head(stone)].liberties)
     }
 
     #[inline]
-    pub(super) fn liberties(&self, stone: At) -> impl Iterator<Item = At> {
+    pub(crate) fn liberties(&self, stone: At) -> impl Iterator<Item = At> {
         let words = &self.liberty_bits[self.head(stone)];
         let (mut left, mut index, mut word) = (self.liberty_count(stone), 0, words[0]);
         iter::from_fn(move || {
@@ -182,7 +188,7 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn stones(&self, stone: At) -> impl Iterator<Item = At> {
+    pub(crate) fn stones(&self, stone: At) -> impl Iterator<Item = At> {
         iter::successors(Some(stone), |&at| Some(usize::from(self.nodes[at].link)))
             .take(self.size(stone))
     }
@@ -201,7 +207,7 @@ impl Grid {
 
     /// Suicide is never tried, whatever the rules.
     #[inline]
-    pub(super) fn is_legal(&self, color: Cell, at: At) -> bool {
+    pub(crate) fn is_legal(&self, color: Cell, at: At) -> bool {
         let breathes = |near| match self.cell(near) {
             Cell::Empty => true,
             Cell::Edge => false,
@@ -211,7 +217,7 @@ impl Grid {
     }
 
     /// Makes a legal move, or passes at [`NOWHERE`].
-    pub(super) fn play(&mut self, color: Cell, at: At) {
+    pub(crate) fn play(&mut self, color: Cell, at: At) {
         self.ko = NOWHERE;
         if at == NOWHERE {
             return;

@@ -1,6 +1,6 @@
 //! One imagined end to the game, played until both sides pass.
 
-use hoshi_go::{Move, Point, PointSet, Position};
+use hoshi_go::{Color, Move, Point, PointSet, Position};
 
 use super::dice::Dice;
 use super::few::Few;
@@ -12,13 +12,18 @@ use super::restraint::{is_gamble, is_sensible};
 const MOVES_PER_POINT: usize = 4;
 /// The most gambles that one playout tries.
 const TRIALS: usize = 16;
+/// How often in one playout a player with ko threats may retake a ko at once.
+const KO_THREATS: u8 = 2;
 
-pub(super) struct Playout {
+/// A board that can be played out again and again from one position.
+pub(crate) struct Playout {
     start: Grid,
     grid: Grid,
     dice: Dice,
     /// The real player to move, and the point that the game's history forbids them.
     ban: (Cell, At),
+    /// The player who has ko threats, if either has, and how many are left.
+    ko_threats: (Cell, u8),
     to_move: Cell,
     moves: Vec<At>,
     passes: u8,
@@ -33,7 +38,7 @@ pub(super) struct Playout {
 
 impl Playout {
     /// Moves outside `arena` are made only to answer a threat.
-    pub(super) fn new(position: &Position, arena: &PointSet) -> Self {
+    pub(crate) fn new(position: &Position, arena: &PointSet) -> Self {
         let start = Grid::new(position.board(), arena);
         let to_move = position.to_move().into();
         let is_banned = |&point: &Point| {
@@ -44,6 +49,7 @@ impl Playout {
             grid: start.clone(),
             dice: Dice::new(),
             ban: (to_move, banned.map_or(NOWHERE, |point| start.at(point))),
+            ko_threats: (Cell::Empty, 0),
             to_move,
             moves: Vec::new(),
             passes: 0,
@@ -56,49 +62,60 @@ impl Playout {
         }
     }
 
-    pub(super) fn restart(&mut self, first: Cell) {
+    /// Lets `color` win kos, as if there were threats elsewhere on the board.
+    pub(crate) fn with_ko_threats(self, color: Color) -> Self {
+        Self { ko_threats: (color.into(), 0), ..self }
+    }
+
+    /// Goes back to the position, with `first` to move.
+    pub(crate) fn restart(&mut self, first: Cell) {
         self.grid.reset(&self.start);
         self.grid.ko = if first == self.ban.0 { self.ban.1 } else { NOWHERE };
         self.to_move = first;
         self.moves.clear();
+        self.ko_threats.1 = KO_THREATS;
         self.work = 0;
         self.passes = 0;
     }
 
-    pub(super) fn grid(&self) -> &Grid {
+    pub(crate) fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    pub(super) fn to_move(&self) -> Cell {
+    pub(crate) fn to_move(&self) -> Cell {
         self.to_move
     }
 
     /// The moves since the restart, passes included.
-    pub(super) fn moves(&self) -> &[At] {
+    pub(crate) fn moves(&self) -> &[At] {
         &self.moves
     }
 
     /// How many moves were made since the restart, those taken back included.
-    pub(super) fn work(&self) -> usize {
+    pub(crate) fn work(&self) -> usize {
         self.work
     }
 
     /// Makes a legal move, or passes at [`NOWHERE`].
-    pub(super) fn play(&mut self, at: At) {
+    pub(crate) fn play(&mut self, at: At) {
         // A pass that a ko forced is no offer to end the game.
         self.passes = if at == NOWHERE && self.grid.ko == NOWHERE { self.passes + 1 } else { 0 };
         self.grid.play(self.to_move, at);
         self.to_move = self.to_move.opponent();
+        let (holder, left) = &mut self.ko_threats;
+        if self.grid.ko != NOWHERE && *holder == self.to_move && *left > 0 {
+            (self.grid.ko, *left) = (NOWHERE, *left - 1);
+        }
         self.moves.push(at);
         self.work += 1;
     }
 
-    pub(super) fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.passes >= 2 || self.moves.len() >= self.longest
     }
 
     /// A move that the last ones call for, if they call for any.
-    pub(super) fn answer(&mut self) -> Option<At> {
+    pub(crate) fn answer(&mut self) -> Option<At> {
         let (banned, ko) = self.ban;
         // The player who holds a ko that cannot be retaken ends it at their first turn.
         if self.moves.len() < 2
@@ -111,10 +128,21 @@ impl Playout {
         policy::answer(&self.grid, self.to_move, &self.moves, &mut self.dice)
     }
 
+    /// Starts with a capture or a rescue for each player who has one. Later moves only answer the
+    /// last, so they would miss the ataris that stand on the board.
+    pub(crate) fn settle_ataris(&mut self) {
+        for _ in 0..2 {
+            let Some(at) = policy::largest_atari(&self.grid, self.to_move, &mut self.dice) else {
+                return;
+            };
+            self.play(at);
+        }
+    }
+
     /// Plays to the end. A gamble, such as a sacrifice in an eye space, either kills or throws a
     /// seki away, and only playing on shows which. So it is a player's last resort, and is taken
     /// back if the stones that it joins are lost in the end.
-    pub(super) fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         self.trials_left = TRIALS;
         self.failed = Few::new();
         self.finish_from(0);
@@ -159,7 +187,7 @@ impl Playout {
             Some(saved) => saved.reset(&self.grid),
             None => self.saved.push(self.grid.clone()),
         }
-        let Self { to_move: color, passes, failed, .. } = *self;
+        let Self { to_move: color, passes, failed, ko_threats, .. } = *self;
         let turn = self.moves.len();
         self.play(at);
         self.finish_from(depth + 1);
@@ -169,6 +197,7 @@ impl Playout {
             self.to_move = color;
             self.moves.truncate(turn);
             self.passes = passes;
+            self.ko_threats = ko_threats;
             self.failed = failed;
             self.failed.add(self.key(at));
         }
@@ -176,7 +205,7 @@ impl Playout {
 
     /// The colour on or around a point, or [`Cell::Empty`] if it is shared.
     #[inline]
-    pub(super) fn owner(&self, at: At) -> Cell {
+    pub(crate) fn owner(&self, at: At) -> Cell {
         let touches = |color| self.grid.count_around(at, color) > 0;
         match self.grid.cell(at) {
             Cell::Empty => match (touches(Cell::Black), touches(Cell::White)) {

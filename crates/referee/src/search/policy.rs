@@ -15,6 +15,20 @@ pub(super) fn answer(grid: &Grid, color: Cell, moves: &[At], dice: &mut Dice) ->
     reply(grid, color, last, dice).or_else(|| sequel(grid, color, own))
 }
 
+/// A move that captures or rescues the largest chain in atari, unless that is a lone stone.
+pub(super) fn largest_atari(grid: &Grid, color: Cell, dice: &mut Dice) -> Option<At> {
+    let is_stone = |at| matches!(grid.cell(at), Cell::Black | Cell::White);
+    let chains = (0..grid.cells()).filter(|&at| grid.head(at) == at && is_stone(at));
+    let in_atari = chains.filter(|&chain| grid.liberty_count(chain) == 1 && grid.size(chain) > 1);
+    let chain = in_atari.max_by_key(|&chain| grid.size(chain))?;
+    if grid.cell(chain) != color {
+        return grid.liberties(chain).find(|&at| grid.is_legal(color, at));
+    }
+    let mut moves = Moves::new();
+    rescue(grid, chain, &mut moves);
+    dice.pick(&moves)
+}
+
 /// Takes what one's last move put in atari, or ends the ko that it took.
 fn sequel(grid: &Grid, color: Cell, own: At) -> Option<At> {
     if grid.cell(own) != color {

@@ -1,0 +1,48 @@
+//! An estimate of the final score, for any position from the first move on.
+//!
+//! Playouts say who tends to get each point (`sample`). With the `influence` of the stones, that
+//! gives each point's `ownership`, which is then counted by the rules of the game (`lead`).
+
+mod influence;
+mod lead;
+mod map;
+mod ownership;
+mod sample;
+
+use hoshi_go::{Position, Settings};
+
+use ownership::Ownership;
+
+/// Who is ahead, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    /// The points by which Black is expected to win, with komi, compensation and the captures made
+    /// in the position's moves. It is negative if White leads.
+    pub black_lead: f32,
+    /// For each point, row by row from the top left: from 1 if it will be Black's to -1 if it will
+    /// be White's. A stone that will be captured has its captor's sign.
+    pub ownership: Vec<f32>,
+}
+
+impl Estimate {
+    /// The lead to a tenth and the ownership to a hundredth, as they are shown.
+    pub fn rounded(&self) -> (f64, Vec<f64>) {
+        // Adding zero turns a negative zero into a plain one.
+        let round = |value: f32, steps: f64| (f64::from(value) * steps).round() / steps + 0.0;
+        let ownership = self.ownership.iter().map(|&owned| round(owned, 100.0));
+        (round(self.black_lead, 10.0), ownership.collect())
+    }
+}
+
+/// Estimates the result. The same position and settings always give the same estimate.
+///
+/// `cancelled` is polled before every playout, and the answer is `None` only if it said yes.
+pub fn estimate(
+    position: &Position,
+    settings: &Settings,
+    cancelled: &dyn Fn() -> bool,
+) -> Option<Estimate> {
+    let ownership = Ownership::of(position.board(), &sample::take(position, cancelled)?);
+    let black_lead = lead::black_lead(position, settings, &ownership);
+    Some(Estimate { black_lead, ownership: ownership.map.values })
+}
