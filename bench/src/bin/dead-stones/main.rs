@@ -3,20 +3,17 @@
 //!
 //! `--gnugo N` times GNU Go on N of the 19x19 endings, and `--gnugo 0` leaves it out.
 
-mod endings;
-mod figures;
-mod gnugo;
+mod early;
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, bail};
+use hoshi_bench::endings::{self, Ending};
+use hoshi_bench::figures::{Share, median, rounded};
+use hoshi_bench::{gnugo, timed};
 use hoshi_go::Size;
 use hoshi_referee::dead::{Proposal, propose};
-use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Map, Value, json};
-
-use endings::Ending;
-use figures::{Share, median, rounded};
 
 const GNUGO_SAMPLE: usize = 45;
 /// The largest source, which has targets of its own.
@@ -45,10 +42,13 @@ fn main() -> anyhow::Result<()> {
         [flag, count] if flag == "--gnugo" => count.parse().context("--gnugo takes a count")?,
         _ => bail!("usage: scripts/bench dead-stones [--gnugo POSITIONS]"),
     };
-    let endings = endings::load(&hoshi_bench::corpus()?)?;
+    let endings = endings::load("endings")?;
+    let beginners = endings::load("beginners")?;
     let trials = judge(&endings, sample)?;
     let figures = json!({
-        "sources": accuracy(&trials),
+        "sources": accuracy(&trials, true),
+        "beginners": accuracy(&judge(&beginners, 0)?, false),
+        "passed_too_soon": early::robberies(&beginners)?,
         "chain_confidence": calibration(&trials),
         "unfinished": unfinished(&endings)?,
         "cpu": cpu(&trials)?,
@@ -64,9 +64,7 @@ fn judge(endings: &[Ending], sample: usize) -> anyhow::Result<Vec<Trial<'_>>> {
     let mut seen = 0;
     let mut trials = Vec::new();
     for ending in endings {
-        let start = cpu_ms();
-        let proposal = propose(&ending.position, &ending.settings, &|| false);
-        let cpu_ms = cpu_ms() - start;
+        let (proposal, cpu_ms) = timed(|| propose(&ending.position, &ending.settings, &|| false));
         let mut gnugo = None;
         if is_full_size(ending) {
             seen += 1;
@@ -80,9 +78,10 @@ fn judge(endings: &[Ending], sample: usize) -> anyhow::Result<Vec<Trial<'_>>> {
     Ok(trials)
 }
 
-fn accuracy(trials: &[Trial]) -> Value {
+/// A row for each source, and with `sums` one for all but the main source.
+fn accuracy(trials: &[Trial], sums: bool) -> Value {
     println!(
-        "{:<16}{:>18}{:>18}{:>18}{:>18}{:>18}",
+        "\n{:<16}{:>18}{:>18}{:>18}{:>18}{:>18}",
         "", "whole board right", "tuned on", "held out", "sure of winner", "right when sure"
     );
     let mut figures = Map::new();
@@ -111,7 +110,9 @@ fn accuracy(trials: &[Trial]) -> Value {
     for name in sources {
         row(name, &|source| source == name);
     }
-    row("other-sources", &|source| source != MAIN_SOURCE);
+    if sums {
+        row("other-sources", &|source| source != MAIN_SOURCE);
+    }
 
     let wrong = trials.iter().filter(|trial| !trial.is_right() && !trial.ending.held_out);
     let names: Vec<&str> = wrong.map(|trial| &*trial.ending.name).collect();
@@ -185,9 +186,4 @@ fn cpu(trials: &[Trial]) -> anyhow::Result<Value> {
 
 fn is_full_size(ending: &Ending) -> bool {
     ending.position.board().size() == Size::STANDARD
-}
-
-fn cpu_ms() -> f64 {
-    let now = clock_gettime(ClockId::ProcessCPUTime);
-    now.tv_sec as f64 * 1e3 + now.tv_nsec as f64 / 1e6
 }

@@ -4,19 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use hoshi_go::{Color, PointSet, Position, Repetition, Settings};
+use hoshi_go::{Color, Move, PointSet, Position, Repetition, Settings};
 use hoshi_sgf::{Record, parse_point};
 
+/// One game, with its labels.
 pub struct Ending {
     pub name: String,
     pub path: PathBuf,
     pub source: String,
-    /// Every third file of a source was kept out of the referee's tuning.
+    /// Every fourth file of a source was kept out of the tuning for unfinished boards.
     pub held_out: bool,
     pub position: Position,
     pub settings: Settings,
     /// By the recorded result, if there is one.
     pub winner: Option<Color>,
+    /// By the recorded result, if that is a count.
+    pub black_lead: Option<f64>,
     dead: PointSet,
     either: PointSet,
 }
@@ -27,14 +30,21 @@ impl Ending {
         *dead - self.either == self.dead - self.either
     }
 
+    /// How many moves the game has up to its last stone.
+    pub fn length(&self) -> usize {
+        let last = self.position.moves().iter().rposition(|&(_, played)| played != Move::Pass);
+        last.map_or(0, |index| index + 1)
+    }
+
     /// Whether a chain is dead, unless it may be called either way.
     pub fn is_dead(&self, chain: &PointSet) -> Option<bool> {
         (!chain.intersects(&self.either)).then(|| chain.intersects(&self.dead))
     }
 }
 
-pub fn load(corpus: &Path) -> anyhow::Result<Vec<Ending>> {
-    let folder = corpus.join("endings");
+/// The games of one of the corpus' folders: `endings` or `beginners`.
+pub fn load(folder: &str) -> anyhow::Result<Vec<Ending>> {
+    let folder = crate::corpus()?.join(folder);
     let index = folder.join("expected.tsv");
     let table = fs::read_to_string(&index).with_context(|| index.display().to_string())?;
     let row = |line| read(&folder, line).with_context(|| format!("in the row {line:?}"));
@@ -58,20 +68,24 @@ fn read(folder: &Path, line: &str) -> anyhow::Result<Ending> {
     }
     ensure!(replay.illegal.is_none(), "the record holds an illegal move");
     let number = path.file_stem().and_then(|stem| stem.to_str()?.parse::<u32>().ok());
+    let winner = Color::BOTH.into_iter().find(|color| result.starts_with(color.initial()));
+    let margin = result.get(2..).and_then(|margin| margin.parse::<f64>().ok());
     Ok(Ending {
         name: name.to_owned(),
         source: source.to_owned(),
-        held_out: number.is_none_or(|number| number % 3 == 0),
+        held_out: number.is_none_or(|number| number % 4 == 0),
         path,
         position: replay.position,
         settings,
-        winner: Color::BOTH.into_iter().find(|color| result.starts_with(color.initial())),
+        winner,
+        black_lead: margin.map(|it| if winner == Some(Color::White) { -it } else { it }),
         dead: points(dead)?,
         either: points(either)?,
     })
 }
 
-fn points(list: &str) -> anyhow::Result<PointSet> {
+/// Reads a list of SGF points, in which `-` is none.
+pub fn points(list: &str) -> anyhow::Result<PointSet> {
     let point = |text| parse_point(text).with_context(|| format!("{text:?} is not a point"));
     list.split(' ').filter(|&text| text != "-").map(point).collect()
 }

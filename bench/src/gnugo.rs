@@ -1,11 +1,11 @@
-//! GNU Go's `final_status_list dead`, and the CPU time that it takes.
+//! GNU Go's answers, and the CPU time that it takes to find them: not to start or to load.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, bail};
-use hoshi_go::{Point, PointSet, Size};
+use hoshi_go::{Counting, Point, PointSet, Size};
 
 use crate::endings::Ending;
 
@@ -13,16 +13,23 @@ const COLUMNS: &str = "ABCDEFGHJKLMNOPQRST";
 /// Debian keeps games off the usual `PATH`.
 const DEBIAN: &str = "/usr/games/gnugo";
 
-/// The dead stones, and the milliseconds spent on finding them: not on starting or loading.
+/// The dead stones by `final_status_list dead`, and the milliseconds spent.
 pub fn judge(ending: &Ending) -> anyhow::Result<(PointSet, f64)> {
-    let mut engine = Engine::start(&ending.path)?;
-    let before: f64 = engine.ask("cputime")?.parse()?;
-    let dead = engine.ask("final_status_list dead")?;
-    let after: f64 = engine.ask("cputime")?.parse()?;
+    let mut engine = Engine::start(ending, ending.position.moves().len())?;
+    let (dead, ms) = engine.time("final_status_list dead")?;
     let size = ending.position.board().size();
     let stone = |text| point(text, size).with_context(|| format!("GNU Go named {text:?}"));
     let dead = dead.split_whitespace().map(stone).collect::<anyhow::Result<_>>()?;
-    Ok((dead, (after - before) * 1000.0))
+    Ok((dead, ms))
+}
+
+/// Black's lead by `estimate_score` after so many moves, and the milliseconds spent.
+pub fn estimate(ending: &Ending, moves: usize) -> anyhow::Result<(f64, f64)> {
+    let (answer, ms) = Engine::start(ending, moves)?.time("estimate_score")?;
+    let result = answer.split_whitespace().next().and_then(|result| result.split_once('+'));
+    let (winner, margin) = result.with_context(|| format!("GNU Go estimated {answer:?}"))?;
+    let margin: f64 = margin.parse()?;
+    Ok((if winner == "W" { -margin } else { margin }, ms))
 }
 
 fn point(vertex: &str, size: Size) -> Option<Point> {
@@ -38,10 +45,13 @@ struct Engine {
 }
 
 impl Engine {
-    fn start(record: &Path) -> anyhow::Result<Self> {
+    /// Loads the first `moves` of a game. GNU Go does not take the way of counting from the file.
+    fn start(ending: &Ending, moves: usize) -> anyhow::Result<Self> {
+        let by_territory = ending.settings.rules().counting == Counting::Territory;
         let mut process = Command::new(if Path::new(DEBIAN).exists() { DEBIAN } else { "gnugo" })
-            .args(["--mode", "gtp", "--infile"])
-            .arg(record)
+            .arg(if by_territory { "--japanese-rules" } else { "--chinese-rules" })
+            .args(["--mode", "gtp", "--until", &(moves + 1).to_string(), "--infile"])
+            .arg(&ending.path)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -49,6 +59,14 @@ impl Engine {
         let input = process.stdin.take().context("GNU Go has no input")?;
         let output = BufReader::new(process.stdout.take().context("GNU Go has no output")?);
         Ok(Self { process, input, output })
+    }
+
+    /// The answer, and its CPU time in milliseconds, which GNU Go measures in steps of ten.
+    fn time(&mut self, command: &str) -> anyhow::Result<(String, f64)> {
+        let before: f64 = self.ask("cputime")?.parse()?;
+        let answer = self.ask(command)?;
+        let after: f64 = self.ask("cputime")?.parse()?;
+        Ok((answer, (after - before) * 1000.0))
     }
 
     fn ask(&mut self, command: &str) -> anyhow::Result<String> {
