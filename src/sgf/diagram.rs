@@ -16,6 +16,11 @@ pub fn board(board: &Board, dead: &PointSet) -> Vec<String> {
         (None, _) if stars.contains(point) => '+',
         (None, _) => '.',
     };
+    grid(size, symbol)
+}
+
+/// One symbol for each point, with the coordinates.
+pub fn grid(size: Size, symbol: impl Fn(Point) -> char) -> Vec<String> {
     let spaced = |cell: &dyn Fn(u8) -> char| -> String {
         (0..size.width()).flat_map(|x| [' ', cell(x)]).collect()
     };

@@ -2,6 +2,7 @@
 
 mod check;
 mod diagram;
+mod estimate;
 mod file;
 mod output;
 mod render;
@@ -27,6 +28,14 @@ pub enum Command {
     Check(Args),
     /// Judge the dead stones of each record's final position, and count it
     Score(Args),
+    /// Estimate the result of each record, finished or not, and who will own each point
+    Estimate {
+        #[command(flatten)]
+        args: Args,
+        /// Estimate the position after this many moves
+        #[arg(long = "move", value_name = "N")]
+        moves: Option<usize>,
+    },
     /// Draw each record's final position, as NAME.svg beside NAME.sgf
     Render {
         #[command(flatten)]
@@ -57,6 +66,7 @@ pub fn run(command: &Command) -> ExitCode {
     let outcome = match command {
         Command::Check(args) => each_file(args, check::report),
         Command::Score(args) => each_file(args, score::report),
+        Command::Estimate { args, moves } => each_file(args, |file| estimate::report(file, *moves)),
         Command::Render { args, options } => {
             let mut renderer = render::Renderer::new(options, &args.files);
             each_file(args, |file| renderer.report(file))

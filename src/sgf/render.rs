@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use hoshi_rules::Picture;
 use serde::Serialize;
 
-use super::{GameFile, Report, score};
+use super::{GameFile, Report, estimate, score};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,6 +23,9 @@ pub struct Options {
     /// Mark dead stones and territory, as `score` judges them
     #[arg(long)]
     score: bool,
+    /// Mark who will own each point, as `estimate` judges it
+    #[arg(long, conflicts_with = "score")]
+    estimate: bool,
     /// Leave out the letters and numbers
     #[arg(long)]
     no_coordinates: bool,
@@ -66,6 +69,9 @@ impl<'a> Renderer<'a> {
         if self.options.score {
             let score = score::judge(file, &replay)?.score;
             (picture.dead, picture.territory) = (score.dead, score.territory);
+        }
+        if self.options.estimate {
+            picture.ownership = estimate::judge(file, &replay)?.ownership;
         }
         Ok(picture)
     }

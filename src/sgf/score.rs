@@ -1,7 +1,7 @@
 //! `hoshi sgf score`.
 
 use anyhow::{Context, Result};
-use hoshi_go::{Color, HalfPoints, Tally};
+use hoshi_go::{Color, HalfPoints, Settings, Tally};
 use hoshi_referee::dead::Proposal;
 use hoshi_sgf::{Replay, point_text};
 use serde::Serialize;
@@ -32,8 +32,14 @@ pub fn report(file: &mut GameFile) -> Result<Scored> {
     Ok(Scored { dead, result: score.to_string(), lines })
 }
 
-/// Warns of each thing that the count has to assume.
+/// The referee's proposal for the end of `replay`.
 pub fn judge(file: &mut GameFile, replay: &Replay) -> Result<Proposal> {
+    hoshi_rules::judge(&replay.position, &settings(file)?, replay.captures, &|| false)
+        .context("the position cannot be counted")
+}
+
+/// The settings to count by, with a warning for each thing that they have to assume.
+pub fn settings(file: &mut GameFile) -> Result<Settings> {
     let (settings, changes) = hoshi_rules::counting_settings(&file.record)?;
     file.warnings.extend(changes);
     if file.preset.is_none() {
@@ -42,8 +48,7 @@ pub fn judge(file: &mut GameFile, replay: &Replay) -> Result<Proposal> {
     if file.record.komi.is_none() {
         file.warnings.push(format!("no komi is given: counting with {}", settings.komi()));
     }
-    hoshi_rules::judge(&replay.position, &settings, replay.captures, &|| false)
-        .context("the position cannot be counted")
+    Ok(settings)
 }
 
 /// Such as `47.5 = 38 territory + 4 captured + 5.5 komi`.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod counting;
+mod estimates;
 mod load;
 mod moves;
 mod pictures;

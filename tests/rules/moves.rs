@@ -111,9 +111,10 @@ async fn a_bad_position_is_refused_alike_by_every_call() {
             refused!(list_legal_moves, ListLegalMovesRequest),
             refused!(score_position, ScorePositionRequest),
             refused!(propose_dead_stones, ProposeDeadStonesRequest),
+            refused!(estimate_score, EstimateScoreRequest),
             refused!(analyze_position, AnalyzePositionRequest),
             refused!(render_board, RenderBoardRequest),
         ];
-        assert_eq!(reasons, [expected; 5]);
+        assert_eq!(reasons, [expected; 6]);
     }
 }

@@ -6,7 +6,7 @@ use tonic::service::Routes;
 use tonic::{Request, Response, Status};
 
 use crate::pool::Pool;
-use crate::{Config, analysis, dead_stones, record, render, score, validate};
+use crate::{Config, analysis, dead_stones, estimate, record, render, score, validate};
 
 type Answer<T> = Result<Response<T>, Status>;
 
@@ -16,7 +16,7 @@ const QUICK_MOVES: usize = 400;
 
 /// `hoshi.v1.RulesService`. Each kind of heavy work has a pool, so that none waits for another.
 pub struct Rules {
-    /// Dead stones for any other caller.
+    /// Estimates, and dead stones for any other caller.
     judging: Pool,
     /// Dead stones for real games, which no other caller can crowd out.
     refereeing: Pool,
@@ -50,6 +50,17 @@ impl Rules {
         }
         Ok(Response::new(work(request.get_ref())?))
     }
+
+    /// Runs the referee, which stops when the caller hangs up.
+    async fn judge<Q: Send + 'static, A: Send + 'static>(
+        &self,
+        request: Request<Q>,
+        work: impl FnOnce(&Q, &dyn Fn() -> bool) -> Result<A, Refusal> + Send + 'static,
+    ) -> Answer<A> {
+        let (caller, request) = Caller::of(request)?;
+        let pool = if caller.role() == Role::Service { &self.refereeing } else { &self.judging };
+        Ok(Response::new(pool.run(move |cancelled| work(&request, cancelled)).await??))
+    }
 }
 
 async fn pooled<Q: Send + 'static, A: Send + 'static>(
@@ -82,10 +93,14 @@ impl RulesService for Rules {
         &self,
         request: Request<ProposeDeadStonesRequest>,
     ) -> Answer<ProposeDeadStonesResponse> {
-        let (caller, request) = Caller::of(request)?;
-        let pool = if caller.role() == Role::Service { &self.refereeing } else { &self.judging };
-        let work = move |cancelled: &dyn Fn() -> bool| dead_stones::propose(&request, cancelled);
-        Ok(Response::new(pool.run(work).await??))
+        self.judge(request, dead_stones::propose).await
+    }
+
+    async fn estimate_score(
+        &self,
+        request: Request<EstimateScoreRequest>,
+    ) -> Answer<EstimateScoreResponse> {
+        self.judge(request, estimate::estimate_score).await
     }
 
     async fn list_legal_moves(
@@ -110,8 +125,11 @@ impl RulesService for Rules {
         &self,
         request: Request<RenderBoardRequest>,
     ) -> Answer<RenderBoardResponse> {
+        if request.get_ref().show_estimate {
+            return self.judge(request, render::render_board).await;
+        }
         let length = |asked: &RenderBoardRequest| asked.moves.len().max(asked.dead.len());
-        self.quick(request, length, render::render_board).await
+        self.quick(request, length, |asked| render::render_board(asked, &|| false)).await
     }
 
     async fn replay_record(

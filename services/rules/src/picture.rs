@@ -13,6 +13,8 @@ const MARGIN: i32 = 28;
 const MARGIN_WITH_COORDINATES: i32 = 54;
 /// From the outer line to the middle of a coordinate.
 const LABEL_DISTANCE: i32 = 35;
+/// An estimate below this is too faint to draw.
+const LEAST_OWNERSHIP: f32 = 0.2;
 const INK: &str = "#4a3413";
 
 const SHAPES: &str = r##"<defs>
@@ -36,13 +38,15 @@ const SHAPES: &str = r##"<defs>
 </defs>"##;
 
 /// What to draw. It prints as SVG.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Picture {
     pub board: Board,
     /// It is marked if it holds a living stone.
     pub last_move: Option<Point>,
     pub dead: PointSet,
     pub territory: ByColor<PointSet>,
+    /// An estimate of each point, row by row, from 1 for Black to -1 for White. Empty for none.
+    pub ownership: Vec<f32>,
     pub coordinates: bool,
 }
 
@@ -66,6 +70,7 @@ impl Picture {
             last_move,
             dead: PointSet::EMPTY,
             territory: ByColor::default(),
+            ownership: Vec::new(),
             coordinates: true,
         }
     }
@@ -126,6 +131,20 @@ impl Picture {
         }
         Ok(())
     }
+
+    /// Scales the mark of territory to the estimate. A stone gets one only if it is being lost.
+    fn estimate(&self, f: &mut Formatter) -> fmt::Result {
+        for (point, &owned) in self.board.size().points().iter().zip(&self.ownership) {
+            let (owner, shape) =
+                if owned > 0.0 { (Color::Black, "hXt") } else { (Color::White, "hOt") };
+            if owned.abs() >= LEAST_OWNERSHIP && self.board.get(point) != Some(owner) {
+                let (x, y, scale) = (offset(point.x), offset(point.y), 0.3 + owned.abs());
+                write!(f, r##"<use href="#{shape}" "##)?;
+                write!(f, r#"transform="translate({x} {y}) scale({scale:.1})"/>"#)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Display for Picture {
@@ -143,6 +162,7 @@ impl Display for Picture {
             self.labels(f)?;
         }
         self.stones(f)?;
+        self.estimate(f)?;
         writeln!(f, "\n</svg>")
     }
 }

@@ -1,11 +1,20 @@
+//! `RenderBoard`.
+
 use hoshi_go::{Score, ScoreError};
 use hoshi_proto::v1::{Reason, RenderBoardRequest, RenderBoardResponse};
-use hoshi_proto::{Refusal, point_set};
+use hoshi_proto::{Refusal, field, point_set};
 
-use crate::Picture;
 use crate::position::Described;
+use crate::{Picture, estimate};
 
-pub(crate) fn render_board(request: &RenderBoardRequest) -> Result<RenderBoardResponse, Refusal> {
+/// Draws the position. Only an estimate takes long enough to poll `cancelled`.
+pub(crate) fn render_board(
+    request: &RenderBoardRequest,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<RenderBoardResponse, Refusal> {
+    if request.show_estimate && request.show_territory {
+        return Err(field::invalid("show_estimate", "cannot be combined with show_territory"));
+    }
     let described = Described::new(request.settings, request.setup.as_ref(), &request.moves)?;
     let mut picture = Picture::of(&described.position);
     let board = picture.board;
@@ -26,6 +35,9 @@ pub(crate) fn render_board(request: &RenderBoardRequest) -> Result<RenderBoardRe
             return Err(Refusal::new(Reason::NoStone, "there is no stone at last_move"));
         }
         picture.last_move = Some(point);
+    }
+    if request.show_estimate {
+        picture.ownership = estimate::of(&described, cancelled)?.ownership;
     }
     picture.coordinates = !request.without_coordinates;
     Ok(RenderBoardResponse { svg: picture.to_string() })
