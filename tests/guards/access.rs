@@ -18,7 +18,8 @@ const TABLE: &[(&[Role], &str)] = &[
     (
         ROLES,
         "ValidateMove ReplayRecord ListLegalMoves ListRulesets AnalyzePosition RenderBoard ReadSgf
-         WriteSgf ScorePosition ProposeDeadStones GetGame WatchGame ListChatMessages ExportGame
+         WriteSgf ScorePosition ProposeDeadStones EstimateScore GetGame WatchGame
+         ListChatMessages ExportGame
          ListFinishedGames ListPublicGames GetPlayer SuggestHandicap ListAfterwords ListPhrases
          GetMood",
     ),

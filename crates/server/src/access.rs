@@ -84,6 +84,7 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.RulesService/WriteSgf", EVERYONE),
     ("hoshi.v1.RulesService/ScorePosition", EVERYONE),
     ("hoshi.v1.RulesService/ProposeDeadStones", EVERYONE),
+    ("hoshi.v1.RulesService/EstimateScore", EVERYONE),
 ];
 
 /// Room for an SGF file, or for a history of 5,000 moves.
