@@ -10,6 +10,7 @@ use super::{Millis, TimeControl};
 const SHORTEST: Millis = Millis::seconds(1);
 const MAX_COUNT: u32 = 100;
 
+/// A time as the API gives it.
 pub fn duration(Millis(millis): Millis) -> Duration {
     time::duration(millis)
 }
@@ -20,6 +21,7 @@ pub fn millis(duration: Duration) -> Option<Millis> {
     is_sound.then(|| Millis(time::duration_ms(duration)))
 }
 
+/// Checks a request's time control, and fills in what it leaves unset.
 pub fn resolve(
     asked: Option<v1::TimeControl>,
     default_limit: Millis,
@@ -52,6 +54,7 @@ pub fn resolve(
     })
 }
 
+/// The lag that a move reports, which is zero if unset. A negative one is refused.
 pub fn lag(reported: Option<Duration>) -> Result<Millis, Refusal> {
     millis(reported.unwrap_or_default()).ok_or_else(|| field::invalid("lag", "is negative"))
 }

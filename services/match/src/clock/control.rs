@@ -2,6 +2,7 @@
 
 use super::Millis;
 
+/// A time system with its figures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeControl {
     PerMove { limit: Millis },
@@ -22,6 +23,7 @@ pub struct Remaining {
 }
 
 impl TimeControl {
+    /// The clock at the start of a game.
     pub fn initial(self) -> Remaining {
         match self {
             Self::PerMove { limit: main }

@@ -13,22 +13,27 @@ pub struct Millis(pub i64);
 pub struct Moment(pub i64);
 
 impl Millis {
+    /// No time at all.
     pub const ZERO: Self = Self(0);
     /// The longest that any setting may be, which keeps all sums far from overflow.
     pub const LONGEST: Self = Self::hours(365 * 24);
 
+    /// So many seconds.
     pub const fn seconds(seconds: i64) -> Self {
         Self(seconds * 1000)
     }
 
+    /// So many hours.
     pub const fn hours(hours: i64) -> Self {
         Self::seconds(hours * 60 * 60)
     }
 
+    /// This time so many times over, stopping short of overflow.
     pub fn times(self, count: u32) -> Self {
         Self(self.0.saturating_mul(count.into()))
     }
 
+    /// This time, or zero if it is negative.
     pub fn or_zero(self) -> Self {
         self.max(Self::ZERO)
     }

@@ -22,6 +22,7 @@ const TOKEN_LIFE: Duration = Duration::from_secs(60);
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
+/// Fetches the proposals that games want, each once at a time, and hands them to the games.
 pub struct Proposer {
     games: Arc<Games>,
     rules: Peers,
@@ -33,10 +34,12 @@ impl Proposer {
     /// Games that wait beyond this many are asked about again by their timers.
     pub const QUEUE: usize = 1024;
 
+    /// `key` signs the tokens with which it calls the rules service.
     pub fn new(games: Arc<Games>, rules: Peers, key: Key) -> Self {
         Self { games, rules, key, asking: Mutex::default() }
     }
 
+    /// Serves the queue until it is closed.
     pub async fn run(self, mut wanting: mpsc::Receiver<Wanted>) {
         let records = stream::poll_fn(|context| wanting.poll_recv(context));
         records.for_each_concurrent(CALLS_AT_ONCE, |wanted| self.serve(wanted)).await;

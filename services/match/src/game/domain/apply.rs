@@ -5,8 +5,7 @@ use std::sync::Arc;
 use hoshi_go::{ByColor, Color, Move, PointSet};
 
 use super::notes::MoveNote;
-use super::state::Resumption;
-use super::turn::Turn;
+use super::state::{Resumption, Turn};
 use super::{Event, Game, Phase, Proposal, Refused, Scoring};
 use crate::clock::{Millis, Moment, Remaining};
 

@@ -6,6 +6,7 @@ use super::Proposal;
 use crate::clock::Millis;
 use crate::presence::{Cause, Link};
 
+/// Something that is asked of a game, by a player or by the server.
 #[derive(Clone, Debug)]
 pub enum Command {
     /// Only lets time pass.
@@ -43,6 +44,7 @@ pub enum Action {
     Say,
 }
 
+/// A move as its player sent it.
 #[derive(Clone, Copy, Debug)]
 pub struct Play {
     pub number: usize,
@@ -52,6 +54,7 @@ pub struct Play {
     pub confirm: bool,
 }
 
+/// Why a command was not carried out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refused {
     Illegal(Illegal),

@@ -73,12 +73,14 @@ pub struct Proposal {
     pub sure_winner: Option<Color>,
 }
 
+/// A player's wish to keep only the first `move_count` moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UndoRequest {
     pub by: Color,
     pub move_count: usize,
 }
 
+/// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Count(Box<Score>),
@@ -89,12 +91,14 @@ pub enum Outcome {
     Annulment,
 }
 
+/// A loss that comes of something other than the count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Forfeit {
     pub loser: Color,
     pub loss: Loss,
 }
 
+/// What a player forfeits by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Loss {
     Resignation,
@@ -103,6 +107,7 @@ pub enum Loss {
 }
 
 impl Outcome {
+    /// The winner, unless the game is drawn or void.
     pub fn winner(&self) -> Option<Color> {
         match self {
             Self::Count(score) => score.winner(),

@@ -6,6 +6,7 @@ use crate::clock::{Millis, Remaining};
 
 const PAGE: usize = 8;
 
+/// What is kept of one move beside its point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MoveNote {
     /// The mover's clock after the move.
@@ -25,14 +26,17 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// The number of notes.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// The note of the move with this index, from 0.
     pub fn get(&self, index: usize) -> Option<MoveNote> {
         (index < self.len).then(|| self.page(index / PAGE)[index % PAGE])
     }
 
+    /// The notes in the order of their moves.
     pub fn iter(&self) -> impl Iterator<Item = MoveNote> {
         (0..).map_while(|index| self.get(index))
     }

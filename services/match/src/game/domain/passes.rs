@@ -5,20 +5,8 @@
 
 use hoshi_go::{Color, Move};
 
+use super::state::PassRun;
 use super::{Game, Proposal, Refused};
-
-/// A run of passes that is long enough for the server to look at the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PassRun {
-    pub passer: Color,
-    /// The number of the run's last pass.
-    pub last: usize,
-    /// The number of the pass after which the board is judged. It stays behind `last` until its
-    /// proposal has arrived, or quick moves could outrun every proposal.
-    pub judged: usize,
-    /// The proposal for the board after the run's last pass.
-    pub proposal: Option<Proposal>,
-}
 
 impl Game {
     /// The position on which a run of passes needs the server's view.

@@ -6,8 +6,6 @@ use std::sync::Arc;
 use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
 
 use super::notes::Notes;
-use super::passes::PassRun;
-use super::turn::Turn;
 use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
 use crate::clock::{Millis, Moment, Remaining, TimeControl};
 use crate::presence::Attendance;
@@ -49,6 +47,7 @@ pub struct Game {
     pub undone: Arc<Vec<(usize, Move)>>,
 }
 
+/// What a game keeps for each of its players.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seat {
     /// In the player's own turn: as it was when the turn began.
@@ -61,6 +60,7 @@ pub struct Seat {
     pub messages: u32,
 }
 
+/// What a game is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phase {
     Playing(Turn),
@@ -70,6 +70,7 @@ pub enum Phase {
     Finished(Outcome),
 }
 
+/// A counting, in which the players try to agree on the dead stones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scoring {
     pub began: Moment,
@@ -95,7 +96,37 @@ pub struct Resumption {
     pub has_moved: ByColor<bool>,
 }
 
+/// A run of passes that is long enough for the server to look at the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PassRun {
+    pub passer: Color,
+    /// The number of the run's last pass.
+    pub last: usize,
+    /// The number of the pass after which the board is judged. It stays behind `last` until its
+    /// proposal has arrived, or quick moves could outrun every proposal.
+    pub judged: usize,
+    /// The proposal for the board after the run's last pass.
+    pub proposal: Option<Proposal>,
+}
+
+/// The turn that is being timed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub started: Moment,
+    /// By absences that have ended.
+    pub held: Millis,
+    pub reminded: bool,
+}
+
+impl Turn {
+    /// A turn in which nothing has happened yet.
+    pub fn new(started: Moment) -> Self {
+        Self { started, held: Millis::ZERO, reminded: false }
+    }
+}
+
 impl Terms {
+    /// Whether the pace is live rather than by correspondence.
     pub fn is_live(&self) -> bool {
         self.control.longest_turn(self.policy.pace_moves) < self.policy.correspondence_from
     }
@@ -105,6 +136,7 @@ impl Terms {
         *self == Self { policy: self.policy, ..other.clone() }
     }
 
+    /// How long the players have to agree, once there is a proposal.
     pub fn scoring_time(&self) -> Millis {
         if self.is_live() {
             self.policy.live_scoring_time
@@ -113,6 +145,7 @@ impl Terms {
         }
     }
 
+    /// The number of moves at which the server counts the game.
     pub fn move_cap(&self) -> usize {
         let by_area = self.settings.size().area() * self.policy.move_cap_per_point as usize;
         by_area.max(self.policy.min_move_cap as usize)
@@ -120,6 +153,7 @@ impl Terms {
 }
 
 impl Game {
+    /// The game before its first move.
     pub fn new(terms: Terms) -> Self {
         let seat = |_| Seat {
             clock: terms.control.initial(),
@@ -146,10 +180,12 @@ impl Game {
         }
     }
 
+    /// The moves that stand, passes included.
     pub fn move_count(&self) -> usize {
         self.notes.len()
     }
 
+    /// The result, once there is one.
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.phase {
             Phase::Finished(outcome) => Some(outcome),
@@ -157,6 +193,7 @@ impl Game {
         }
     }
 
+    /// The counting, while one is going on.
     pub fn scoring(&self) -> Option<&Scoring> {
         match &self.phase {
             Phase::Scoring(scoring) => Some(scoring),
@@ -164,14 +201,17 @@ impl Game {
         }
     }
 
+    /// How many times play has gone on after a counting.
     pub fn resumptions(&self) -> u32 {
         self.resumption.as_ref().map_or(0, |resumption| resumption.number)
     }
 
+    /// Whether two passes will count the board with no marking.
     pub fn is_final_play_out(&self) -> bool {
         self.resumptions() >= self.terms.policy.max_resumptions
     }
 
+    /// The chat messages of both players together.
     pub fn message_count(&self) -> u32 {
         self.seats.black.messages + self.seats.white.messages
     }

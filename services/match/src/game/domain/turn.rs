@@ -6,14 +6,6 @@ use super::{Game, Loss, Phase};
 use crate::clock::{Millis, Moment, Remaining};
 use crate::presence::Cause;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
-    pub started: Moment,
-    /// By absences that have ended.
-    pub held: Millis,
-    pub reminded: bool,
-}
-
 /// Why a clock stands still.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
@@ -41,12 +33,6 @@ struct Wait {
     hold: Millis,
     /// When the player loses by abandonment, unless only their clock can end the game.
     until: Option<Moment>,
-}
-
-impl Turn {
-    pub fn new(started: Moment) -> Self {
-        Self { started, held: Millis::ZERO, reminded: false }
-    }
 }
 
 impl Game {
@@ -136,6 +122,7 @@ impl Timing {
         }
     }
 
+    /// When the player is reminded, if that is still to come in this turn.
     pub fn reminder(&self) -> Option<Moment> {
         self.remind_after.map(|after| self.runs_from + after)
     }

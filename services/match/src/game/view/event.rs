@@ -39,6 +39,7 @@ pub fn event_message(record: &Record, entry: &Entry, chat: &[String]) -> WatchGa
 }
 
 impl View<'_> {
+    /// The record's last move, which took the stones in `captured`.
     pub fn last_move(&self, captured: &PointSet) -> game_event::Moved {
         let position = &self.record.game.position;
         let last = position.moves().last();
@@ -52,6 +53,7 @@ impl View<'_> {
         }
     }
 
+    /// The record's last chat message, with its text from `chat`.
     pub fn last_message(&self, by: Color, chat: &[String]) -> v1::ChatMessage {
         let number = self.record.game.message_count();
         v1::ChatMessage {

@@ -72,6 +72,7 @@ impl<'a> View<'a> {
         v1::Color::number(has_turn.then(|| game.position.to_move()))
     }
 
+    /// The phase, in which placing handicap stones is told apart from play.
     pub fn phase(&self) -> v1::Phase {
         match self.record.game.phase {
             Phase::Playing(_) if self.record.game.position.placements_left() > 0 => {
@@ -84,10 +85,12 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The whole game as a message of its stream.
     pub fn snapshot_message(&self, reset: bool) -> WatchGameResponse {
         WatchGameResponse { reset, ..self.message(Update::Snapshot(self.game())) }
     }
 
+    /// The log's head and the present deadlines as a message of the game's stream.
     pub fn heartbeat_message(&self) -> WatchGameResponse {
         self.message(Update::Heartbeat(v1::Heartbeat {
             sequence: self.record.game.sequence,
