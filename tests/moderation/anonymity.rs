@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::{Request, Status};
 
-use super::office::*;
+use super::fixture::*;
 use super::receivers::{Collector, Webhook};
 use crate::harness::*;
 

@@ -8,7 +8,7 @@ use hoshi_server::Role;
 use tokio::sync::watch;
 use tonic::Status;
 
-use super::office::*;
+use super::fixture::*;
 use crate::harness::*;
 
 const WAITING: &str = "hoshi:match:{s0}:staff-actions";
@@ -123,10 +123,10 @@ async fn an_action_that_cannot_be_recorded_is_not_carried_out_but_clocks_can_sti
 #[tokio::test]
 async fn the_game_is_shown_only_for_a_ground_about_play_or_on_an_audited_request() {
     use ComplaintCategory::*;
-    let office = Office::start(&[]).await;
-    let (kuro, ann) = (office.server.player("kuro"), office.moderator("ann"));
+    let fixture = Fixture::start(&[]).await;
+    let (kuro, ann) = (fixture.server.player("kuro"), fixture.moderator("ann"));
     for category in [Rudeness, Other, Stalling, Escaping, ScoreCheating, EngineUse, Sandbagging] {
-        let table = office.finished_game("kuro", "shiro").await;
+        let table = fixture.finished_game("kuro", "shiro").await;
         afterword(&table, White, "Too easy").await;
         let request = FileComplaintRequest { category: category.into(), ..rudeness(&table.id) };
         let id = file(&kuro, request).await.unwrap().id;
@@ -141,13 +141,13 @@ async fn the_game_is_shown_only_for_a_ground_about_play_or_on_an_audited_request
         assert_eq!(evidence, words);
 
         assert_eq!(reason(reveal(&ann, &id, " ").await), Reason::MissingField);
-        let accused = office.moderator("shiro");
+        let accused = fixture.moderator("shiro");
         assert_eq!(reason(reveal(&accused, &id, "Whose?").await), Reason::CaseNotFound);
         let game = reveal(&ann, &id, "They speak of move 2").await.unwrap();
         assert_eq!((game.moves.len(), &*game.result), (2, "W+R"));
-        let entry = audit_log(&office.club, &office.server).await.pop().unwrap();
+        let entry = audit_log(&fixture.club, &fixture.server).await.pop().unwrap();
         assert_eq!((entry.kind(), &entry.case_id), (GameRevealed, &id));
         assert_eq!((&*entry.moderator, &*entry.note), ("ann", "They speak of move 2"));
-        assert_eq!(get_case(&office.admin(), &id).await.unwrap().evidence.unwrap(), words);
+        assert_eq!(get_case(&fixture.admin(), &id).await.unwrap().evidence.unwrap(), words);
     }
 }

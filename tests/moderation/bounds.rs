@@ -4,17 +4,17 @@ use futures_util::future::join_all;
 use hoshi_go::Color;
 use hoshi_proto::v1::*;
 
-use super::office::*;
+use super::fixture::*;
 use crate::harness::*;
 
 #[tokio::test]
 async fn lists_of_long_complaints_come_in_pages_that_a_client_accepts_and_lose_nothing() {
     const COMPLAINTS: usize = 26;
-    let office = Office::start(&["--max-daily-complaints", "26"]).await;
-    let (kuro, ann) = (office.server.player("kuro"), office.moderator("ann"));
+    let fixture = Fixture::start(&["--max-daily-complaints", "26"]).await;
+    let (kuro, ann) = (fixture.server.player("kuro"), fixture.moderator("ann"));
     let text = "😡".repeat(2000);
     let fill = async |_| {
-        let table = office.finished_game("kuro", "shiro").await;
+        let table = fixture.finished_game("kuro", "shiro").await;
         let request = FileComplaintRequest { text: text.clone(), ..rudeness(&table.id) };
         let id = file(&kuro, request).await.unwrap().id;
         for _ in 0..20 {
@@ -47,16 +47,16 @@ async fn lists_of_long_complaints_come_in_pages_that_a_client_accepts_and_lose_n
 #[tokio::test]
 async fn a_case_too_long_for_one_reply_comes_in_parts() {
     let club = Club::with(1, &["--max-chat-messages", "300"]).await;
-    let office = Office { server: club.moderation(&[]).await, club };
+    let fixture = Fixture { server: club.moderation(&[]).await, club };
     // Each full stop is the reporter's id, and so grows into their pseudonym.
-    let table = office.club.table(CreateGameRequest { black: ".".into(), ..game(9) }).await;
+    let table = fixture.club.table(CreateGameRequest { black: ".".into(), ..game(9) }).await;
     let text = |number| format!("{number:03} {}", ".".repeat(496));
     for number in 0..600 {
         say(&table, Color::BOTH[number % 2], &text(number)).await.unwrap();
     }
-    let id = file(&office.server.player("."), rudeness(&table.id)).await.unwrap().id;
+    let id = file(&fixture.server.player("."), rudeness(&table.id)).await.unwrap().id;
 
-    let ann = office.moderator("ann");
+    let ann = fixture.moderator("ann");
     let first = claim(&ann, &id).await.unwrap();
     let mut request = GetCaseRequest { case_id: id, page_token: first.next_page_token };
     let second = ann.moderation().get_case(request.clone()).await.unwrap().into_inner();
@@ -71,16 +71,16 @@ async fn a_case_too_long_for_one_reply_comes_in_parts() {
 
 #[tokio::test]
 async fn a_request_id_that_was_used_in_one_case_is_refused_in_another() {
-    let office = Office::start(&[]).await;
-    let [kuro, shiro] = ["kuro", "shiro"].map(|name| office.server.player(name));
-    let (ann, request_id) = (office.moderator("ann"), || "once".to_owned());
+    let fixture = Fixture::start(&[]).await;
+    let [kuro, shiro] = ["kuro", "shiro"].map(|name| fixture.server.player(name));
+    let (ann, request_id) = (fixture.moderator("ann"), || "once".to_owned());
     let mut reasons = Vec::new();
     for _ in 0..2 {
-        let table = office.finished_game("kuro", "shiro").await;
+        let table = fixture.finished_game("kuro", "shiro").await;
         let filing = FileComplaintRequest { request_id: request_id(), ..rudeness(&table.id) };
         let filed = file(&kuro, filing).await.err();
 
-        let id = office.complaint("kuro", "shiro").await.id;
+        let id = fixture.complaint("kuro", "shiro").await.id;
         let addition = AddToComplaintRequest {
             complaint_id: id.clone(),
             text: "More".into(),
@@ -96,8 +96,9 @@ async fn a_request_id_that_was_used_in_one_case_is_refused_in_another() {
         let verdict = ResolveCaseRequest { request_id: request_id(), ..upholding(&id, &[]) };
         let resolved = resolve(&ann, verdict).await.err();
 
-        let id = office.complaint("kuro", "shiro").await.id;
-        let sanction_id = office.uphold(&id, &[SanctionKind::Warning]).await.sanctions.remove(0).id;
+        let id = fixture.complaint("kuro", "shiro").await.id;
+        let sanction_id =
+            fixture.uphold(&id, &[SanctionKind::Warning]).await.sanctions.remove(0).id;
         let plea =
             AppealSanctionRequest { sanction_id, text: "No".into(), request_id: request_id() };
         let appealed = shiro.sanctions().appeal_sanction(plea).await.err();
@@ -113,8 +114,8 @@ async fn a_moderator_cannot_fill_the_audit_log_and_can_still_decide() {
     let mut command = serve("moderation");
     command.args(club.redis.flags()).args(["--match-url", &club.pod().address]);
     command.env("HOSHI_MAX_DAILY_MODERATOR_ACTIONS", "2");
-    let office = Office { server: Server::start(command).await, club };
-    let (ann, id) = (office.moderator("ann"), office.complaint("kuro", "shiro").await.id);
+    let fixture = Fixture { server: Server::start(command).await, club };
+    let (ann, id) = (fixture.moderator("ann"), fixture.complaint("kuro", "shiro").await.id);
     let renewal = RenewClaimRequest { case_id: id.clone() };
     let release = ReleaseCaseRequest { case_id: id.clone(), ..Default::default() };
 
@@ -125,16 +126,16 @@ async fn a_moderator_cannot_fill_the_audit_log_and_can_still_decide() {
     assert_eq!(reason(ann.moderation().renew_claim(renewal).await), Reason::RateLimited);
     assert_eq!(reason(ann.moderation().release_case(release).await), Reason::RateLimited);
     assert_eq!(reason(reveal(&ann, &id, "Again").await), Reason::RateLimited);
-    reveal(&office.moderator("bob"), &id, "Once").await.unwrap();
+    reveal(&fixture.moderator("bob"), &id, "Once").await.unwrap();
     resolve(&ann, upholding(&id, &[])).await.unwrap();
-    assert_eq!(office.history(&id).await.len(), 7);
+    assert_eq!(fixture.history(&id).await.len(), 7);
 }
 
 #[tokio::test]
 async fn a_job_for_an_id_that_nobody_can_play_under_is_not_tried_for_ever() {
-    let office = Office::start(&[]).await;
+    let fixture = Fixture::start(&[]).await;
     // The format byte, then a `Job` with an id and a `Notify` of a sanction on "kuro ".
     let job = "\x01\x0a\x01j\x32\x0c\x0a\x05kuro \x10\x02\x1a\x01s";
-    office.club.redis.query::<()>(&["ZADD", "hoshi:moderation:{s0}:outbox", "0", job]).await;
-    office.delivered("outbox").await;
+    fixture.club.redis.query::<()>(&["ZADD", "hoshi:moderation:{s0}:outbox", "0", job]).await;
+    fixture.delivered("outbox").await;
 }

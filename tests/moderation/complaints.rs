@@ -4,14 +4,14 @@ use hoshi_go::Color::{Black, White};
 use hoshi_proto::v1::*;
 use tonic::{Code, Request};
 
-use super::office::*;
+use super::fixture::*;
 use crate::harness::*;
 
 #[tokio::test]
 async fn a_complaint_is_asked_about_added_to_and_answered_in_the_reporters_language() {
-    let office = Office::start(&[]).await;
-    let (kuro, ann) = (office.server.backend().acting_for("kuro"), office.moderator("ann"));
-    let filed = office.complaint("kuro", "shiro").await;
+    let fixture = Fixture::start(&[]).await;
+    let (kuro, ann) = (fixture.server.backend().acting_for("kuro"), fixture.moderator("ann"));
+    let filed = fixture.complaint("kuro", "shiro").await;
     assert_eq!(ms(filed.due_time) - ms(filed.create_time), 4 * 3_600_000);
     assert_eq!((filed.state(), &filed.answer), (CaseState::Open, &None));
 
@@ -41,16 +41,16 @@ async fn a_complaint_is_asked_about_added_to_and_answered_in_the_reporters_langu
     assert_eq!(answer.text, "Спасибо, что сообщили. Вы правы, и мы приняли меры.\n\nSorry");
     assert_eq!((answer.verdict(), complaint.messages.len()), (Verdict::Upheld, 4));
     let notice = Notice { kind: NoticeKind::ComplaintAnswered.into(), subject_id: id };
-    assert_eq!(office.notices("kuro").await, [notice.clone(), notice]);
+    assert_eq!(fixture.notices("kuro").await, [notice.clone(), notice]);
 }
 
 #[tokio::test]
 async fn only_a_player_of_the_game_complains_once_and_within_the_daily_limit() {
-    let office = Office::start(&["--max-daily-complaints", "2"]).await;
-    let (kuro, aka) = (office.server.player("kuro"), office.server.player("aka"));
-    let public = office.finished_game("kuro", "shiro").await;
+    let fixture = Fixture::start(&["--max-daily-complaints", "2"]).await;
+    let (kuro, aka) = (fixture.server.player("kuro"), fixture.server.player("aka"));
+    let public = fixture.finished_game("kuro", "shiro").await;
     let visibility = Visibility::Private.into();
-    let private = office.club.table(CreateGameRequest { visibility, ..game(9) }).await;
+    let private = fixture.club.table(CreateGameRequest { visibility, ..game(9) }).await;
     assert_eq!(reason(file(&aka, rudeness(&public.id)).await), Reason::NotAPlayer);
     assert_eq!(reason(file(&aka, rudeness(&private.id)).await), Reason::GameNotFound);
     assert_eq!(reason(file(&kuro, rudeness("no such game")).await), Reason::GameNotFound);
@@ -64,7 +64,7 @@ async fn only_a_player_of_the_game_complains_once_and_within_the_daily_limit() {
     assert_eq!(refusal(again), (Code::AlreadyExists, Reason::AlreadyComplained));
 
     let second = file(&kuro, rudeness(&private.id)).await.unwrap();
-    let third = office.finished_game("kuro", "aka").await;
+    let third = fixture.finished_game("kuro", "aka").await;
     assert_eq!(reason(file(&kuro, rudeness(&third.id)).await), Reason::TooManyComplaints);
     file(&aka, rudeness(&third.id)).await.unwrap();
 
@@ -79,12 +79,12 @@ async fn only_a_player_of_the_game_complains_once_and_within_the_daily_limit() {
 
 #[tokio::test]
 async fn bad_requests_are_refused_with_their_field() {
-    let office = Office::start(&[]).await;
-    let (kuro, ann) = (office.server.player("kuro"), office.moderator("ann"));
+    let fixture = Fixture::start(&[]).await;
+    let (kuro, ann) = (fixture.server.player("kuro"), fixture.moderator("ann"));
     let field = |status| {
         hoshi_proto::Refusal::from_status(&status).unwrap().get("field").unwrap().to_owned()
     };
-    let table = office.finished_game("kuro", "shiro").await;
+    let table = fixture.finished_game("kuro", "shiro").await;
     let good = || rudeness(&table.id);
     for (request, name) in [
         (rudeness(""), "game_id"),
@@ -123,36 +123,36 @@ async fn bad_requests_are_refused_with_their_field() {
     let start_time = Some(prost_types::Timestamp { seconds: i64::MAX, nanos: -1 });
     let report = GetSlaReportRequest { start_time, ..Default::default() };
     assert_eq!(field(ann.moderation().get_sla_report(report).await.unwrap_err()), "start_time");
-    assert_eq!(office.history(&id).await, [CaseEventKind::Filed, CaseEventKind::Claimed]);
+    assert_eq!(fixture.history(&id).await, [CaseEventKind::Filed, CaseEventKind::Claimed]);
 }
 
 #[tokio::test]
 async fn evidence_is_topped_up_unasked_and_outlives_the_game() {
-    let mut office = Office::start(&["--evidence-refresh", "100ms"]).await;
-    let mut table = office.club.table(game(9)).await;
+    let mut fixture = Fixture::start(&["--evidence-refresh", "100ms"]).await;
+    let mut table = fixture.club.table(game(9)).await;
     table.play(&[at(1, 0), at(0, 0)]).await;
     say(&table, White, "Give up").await.unwrap();
-    let id = file(&office.server.player("kuro"), rudeness(&table.id)).await.unwrap().id;
+    let id = file(&fixture.server.player("kuro"), rudeness(&table.id)).await.unwrap().id;
     table.play(&[at(0, 1)]).await;
     say(&table, Black, "Please stop").await.unwrap();
     table.resign(White).await.unwrap();
     afterword(&table, White, "Pure luck").await;
 
-    let key = office.club.redis.key("hoshi:moderation:*:evidence:*").await;
+    let key = fixture.club.redis.key("hoshi:moderation:*:evidence:*").await;
     eventually("the afterword to be kept", async || {
-        let kept: Vec<u8> = office.club.redis.query(&["GET", &key]).await;
+        let kept: Vec<u8> = fixture.club.redis.query(&["GET", &key]).await;
         String::from_utf8_lossy(&kept).contains("Pure luck").then_some(())
     })
     .await;
-    let log = office.club.redis.key(&format!("hoshi:match:*:game:{}:log", table.id)).await;
-    office.club.redis.query::<()>(&["DEL", &log]).await;
-    office.club.pods[0].restart().await;
+    let log = fixture.club.redis.key(&format!("hoshi:match:*:game:{}:log", table.id)).await;
+    fixture.club.redis.query::<()>(&["DEL", &log]).await;
+    fixture.club.pods[0].restart().await;
     let ask = || async {
         table.clients.black.matches().get_game(GetGameRequest { game_id: table.id.clone() }).await
     };
     assert_eq!(hoshi_client::retry(ask).await.unwrap_err().code(), Code::NotFound);
 
-    let evidence = get_case(&office.moderator("ann"), &id).await.unwrap().evidence.unwrap();
+    let evidence = get_case(&fixture.moderator("ann"), &id).await.unwrap().evidence.unwrap();
     let remarks: Vec<_> = evidence
         .remarks
         .iter()
@@ -162,19 +162,20 @@ async fn evidence_is_topped_up_unasked_and_outlives_the_game() {
         remarks,
         [(true, false, "Give up"), (false, false, "Please stop"), (true, true, "Pure luck")]
     );
-    let evidence = reveal(&office.moderator("ann"), &id, "To see the end").await.unwrap();
+    let evidence = reveal(&fixture.moderator("ann"), &id, "To see the end").await.unwrap();
     assert_eq!((evidence.accused_color(), &*evidence.result), (Color::White, "B+R"));
     assert_eq!(evidence.moves[2].captured, [hoshi_go::Point::new(0, 0).into()]);
 }
 
 #[tokio::test]
 async fn with_the_match_service_down_filing_says_so_and_can_be_repeated() {
-    let mut office = Office::start(&[]).await;
-    let (kuro, table) = (office.server.player("kuro"), office.finished_game("kuro", "shiro").await);
-    office.club.pods[0].process.kill();
+    let mut fixture = Fixture::start(&[]).await;
+    let (kuro, table) =
+        (fixture.server.player("kuro"), fixture.finished_game("kuro", "shiro").await);
+    fixture.club.pods[0].process.kill();
     let refused = refusal(file(&kuro, rudeness(&table.id)).await);
     assert_eq!(refused, (Code::Unavailable, Reason::EvidenceUnavailable));
-    office.club.pods[0].restart().await;
+    fixture.club.pods[0].restart().await;
     let again = || async { kuro.complaints().file_complaint(rudeness(&table.id)).await };
     assert_eq!(
         hoshi_client::retry(again).await.unwrap().complaint.unwrap().state(),

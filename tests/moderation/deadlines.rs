@@ -8,7 +8,7 @@ use hoshi_proto::v1::CaseEventKind::{Breached, Claimed, Escalated, Filed, Upheld
 use hoshi_proto::v1::*;
 use hoshi_server::Role;
 
-use super::office::*;
+use super::fixture::*;
 use super::receivers::{WEBHOOK_SECRET, Webhook};
 use crate::harness::*;
 
@@ -17,13 +17,13 @@ async fn each_alarm_is_recorded_streamed_and_posted_once_by_two_pods() {
     let webhook = Webhook::start(0).await;
     let hasty = ["--answer-time", "2s", "--heartbeat", "100ms", "--gauge-interval", "100ms"];
     let flags = [&webhook.flags()[..], &hasty].concat();
-    let office = Office::start(&flags).await;
-    let patient = office.club.moderation(&webhook.flags()).await;
+    let fixture = Fixture::start(&flags).await;
+    let patient = fixture.club.moderation(&webhook.flags()).await;
     let ann = patient.client("ann", Role::Moderator);
     let mut stream =
         ann.moderation().watch_queue(WatchQueueRequest::default()).await.unwrap().into_inner();
 
-    let late = office.complaint("kuro", "shiro").await;
+    let late = fixture.complaint("kuro", "shiro").await;
     for (kind, after_ms) in [(Filed, 0), (Warned, 1000), (Escalated, 1500), (Breached, 2000)] {
         let event = eventually("an alarm", async || stream.message().await.unwrap()?.event).await;
         assert_eq!((event.kind(), event.due_time), (kind, late.due_time));
@@ -32,26 +32,26 @@ async fn each_alarm_is_recorded_streamed_and_posted_once_by_two_pods() {
     let report = sla_report(&ann).await;
     assert_eq!((report.open, report.overdue, report.due_next_hour), (1, 1, 0));
     assert!(report.oldest_wait.unwrap().seconds >= 2);
-    office.uphold(&late.id, &[]).await;
+    fixture.uphold(&late.id, &[]).await;
     assert_eq!(
-        office.history(&late.id).await,
+        fixture.history(&late.id).await,
         [Filed, Warned, Escalated, Breached, Claimed, Upheld]
     );
 
-    office.delivered("webhooks").await;
+    fixture.delivered("webhooks").await;
     let posts: BTreeSet<_> =
         webhook.posts().iter().map(|post| (post.field("event"), post.field("id"))).collect();
     let events: Vec<_> = posts.iter().map(|(event, _)| event).collect();
     assert_eq!(events, ["breached", "escalated", "filed", "warned"]);
 
-    let table = office.finished_game("aka", "shiro").await;
-    office.uphold(&file(&patient.player("aka"), rudeness(&table.id)).await.unwrap().id, &[]).await;
+    let table = fixture.finished_game("aka", "shiro").await;
+    fixture.uphold(&file(&patient.player("aka"), rudeness(&table.id)).await.unwrap().id, &[]).await;
     let total = sla_report(&ann).await.total.unwrap();
     assert_eq!((total.answered_in_time, total.breaches, total.share_in_time), (1, 1, Some(0.5)));
     assert!(total.p95.unwrap().seconds >= 2);
     let metric = async |name| {
         let name = format!("hoshi_moderation_{name}");
-        office.server.metric(&name, "").await + patient.metric(&name, "").await
+        fixture.server.metric(&name, "").await + patient.metric(&name, "").await
     };
     eventually("the gauges", async || (metric("day_share_in_time").await == 0.5).then_some(()))
         .await;
@@ -61,28 +61,28 @@ async fn each_alarm_is_recorded_streamed_and_posted_once_by_two_pods() {
 
 #[tokio::test]
 async fn deadlines_that_pass_in_an_outage_fire_on_return_and_count() {
-    let mut office = Office::start(&["--answer-time", "2s"]).await;
-    let filed = office.complaint("kuro", "shiro").await;
-    office.server.process.kill();
-    office.club.redis.process.kill();
+    let mut fixture = Fixture::start(&["--answer-time", "2s"]).await;
+    let filed = fixture.complaint("kuro", "shiro").await;
+    fixture.server.process.kill();
+    fixture.club.redis.process.kill();
     let now_ms = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as i64;
     eventually("the deadline", async || (now_ms() > ms(filed.due_time)).then_some(())).await;
-    office.club.redis.restart().await;
-    office.server.restart().await;
+    fixture.club.redis.restart().await;
+    fixture.server.restart().await;
 
-    let fired = async || Some(office.history(&filed.id).await).filter(|events| events.len() > 3);
+    let fired = async || Some(fixture.history(&filed.id).await).filter(|events| events.len() > 3);
     assert_eq!(eventually("the alarms", fired).await, [Filed, Warned, Escalated, Breached]);
-    let complaint = get_complaint(&office.server.player("kuro"), &filed.id).await.unwrap();
+    let complaint = get_complaint(&fixture.server.player("kuro"), &filed.id).await.unwrap();
     assert_eq!(complaint.due_time, filed.due_time);
-    assert_eq!(sla_report(&office.admin()).await.total.unwrap().breaches, 1);
+    assert_eq!(sla_report(&fixture.admin()).await.total.unwrap().breaches, 1);
 }
 
 #[tokio::test]
 async fn a_post_is_signed_and_retried_at_its_own_address_until_it_is_taken() {
     let webhook = Webhook::start(2).await;
-    let office = Office::start(&webhook.flags()).await;
-    let id = office.complaint("kuro", "shiro").await.id;
-    office.delivered("webhooks").await;
+    let fixture = Fixture::start(&webhook.flags()).await;
+    let id = fixture.complaint("kuro", "shiro").await.id;
+    fixture.delivered("webhooks").await;
 
     let posts = webhook.posts();
     assert_eq!(posts.len(), 3);
@@ -103,10 +103,10 @@ async fn a_post_is_signed_and_retried_at_its_own_address_until_it_is_taken() {
 #[tokio::test]
 async fn a_post_that_is_never_taken_is_given_up_and_holds_up_no_sanction() {
     let webhook = Webhook::start(usize::MAX).await;
-    let mut office =
-        Office::start(&[&webhook.flags()[..], &["--webhook-patience", "1s"]].concat()).await;
-    office.uphold(&office.complaint("kuro", "shiro").await.id, &[SanctionKind::Mute]).await;
-    assert_eq!(office.notices("shiro").await.len(), 1);
-    office.server.process.says("giving up a post").await;
-    office.delivered("webhooks").await;
+    let mut fixture =
+        Fixture::start(&[&webhook.flags()[..], &["--webhook-patience", "1s"]].concat()).await;
+    fixture.uphold(&fixture.complaint("kuro", "shiro").await.id, &[SanctionKind::Mute]).await;
+    assert_eq!(fixture.notices("shiro").await.len(), 1);
+    fixture.server.process.says("giving up a post").await;
+    fixture.delivered("webhooks").await;
 }

@@ -12,19 +12,19 @@ use hoshi_server::Role;
 use rustix::process::Signal;
 use tonic::{Response, Status};
 
-use super::office::*;
+use super::fixture::*;
 use crate::harness::*;
 
 const ONE_OF_EACH: [CaseEventKind; 5] = [Filed, Claimed, Upheld, SanctionImposed, SanctionImposed];
 
 #[tokio::test]
 async fn with_many_moderators_racing_each_case_has_one_holder_and_one_verdict() {
-    let office = Office::start(&[]).await;
-    let pods = [&office.server, &office.club.moderation(&[]).await];
+    let fixture = Fixture::start(&[]).await;
+    let pods = [&fixture.server, &fixture.club.moderation(&[]).await];
     let moderator = |n: usize| pods[n % 2].client(&format!("mod{n}"), Role::Moderator);
     let moderators: Vec<_> = (0..16).map(moderator).collect();
 
-    let table = office.finished_game("kuro", "aka").await;
+    let table = fixture.finished_game("kuro", "aka").await;
     let kuros = [0, 1, 0, 1, 0, 1].map(|pod| pods[pod].player("kuro"));
     let filings = join_all(kuros.iter().map(|kuro| file(kuro, rudeness(&table.id)))).await;
     let [chosen]: [_; 1] = filings.into_iter().flatten().collect::<Vec<_>>().try_into().unwrap();
@@ -34,11 +34,11 @@ async fn with_many_moderators_racing_each_case_has_one_holder_and_one_verdict() 
     let verdicts =
         join_all(twice.map(|one| resolve(one, upholding(&chosen.id, &[Warning, Mute])))).await;
     assert_eq!(verdicts.iter().flatten().count(), 1);
-    assert_eq!(office.history(&chosen.id).await, ONE_OF_EACH);
+    assert_eq!(fixture.history(&chosen.id).await, ONE_OF_EACH);
 
     let mut filed = HashSet::new();
     for reporter in 0..24 {
-        filed.insert(office.complaint(&format!("kuro{reporter}"), "shiro").await.id);
+        filed.insert(fixture.complaint(&format!("kuro{reporter}"), "shiro").await.id);
     }
     let work = async |moderator: &Client| {
         let mut decided = Vec::new();
@@ -49,10 +49,10 @@ async fn with_many_moderators_racing_each_case_has_one_holder_and_one_verdict() 
     };
     for id in join_all(moderators.iter().map(work)).await.concat() {
         assert!(filed.remove(&id), "{id} was decided twice");
-        assert_eq!(office.history(&id).await, ONE_OF_EACH);
+        assert_eq!(fixture.history(&id).await, ONE_OF_EACH);
     }
     assert_eq!(filed, HashSet::new());
-    assert_eq!(sanctions(&office.server.player("shiro")).await.len(), 48);
+    assert_eq!(sanctions(&fixture.server.player("shiro")).await.len(), 48);
 }
 
 /// Kills `doomed` a while into a call, then repeats the call on `other`, as a client would.
@@ -82,25 +82,25 @@ where
 async fn kill_9_at_any_step_loses_no_complaint_and_doubles_no_sanction() {
     const ROUNDS: u32 = 12;
     let flags = ["--delivery-timeout", "2s"];
-    let mut office = Office::start(&flags).await;
-    let mut doomed = office.club.moderation(&flags).await;
+    let mut fixture = Fixture::start(&flags).await;
+    let mut doomed = fixture.club.moderation(&flags).await;
 
     // The kills sweep from the start of a call to past its end, however fast this machine is.
-    let warm_up = office.finished_game("aka", "ao").await;
+    let warm_up = fixture.finished_game("aka", "ao").await;
     let began = Instant::now();
     let id = file(&doomed.player("aka"), rudeness(&warm_up.id)).await.unwrap().id;
     let call_time = began.elapsed();
-    office.uphold(&id, &[]).await;
+    fixture.uphold(&id, &[]).await;
 
     for round in 0..ROUNDS {
         let after = call_time * 2 * round / ROUNDS;
         let (reporter, accused) = (format!("kuro{round}"), format!("shiro{round}"));
         let (table, request_id) =
-            (office.finished_game(&reporter, &accused).await, round.to_string());
+            (fixture.finished_game(&reporter, &accused).await, round.to_string());
 
         let filing = FileComplaintRequest { request_id: request_id.clone(), ..rudeness(&table.id) };
         let file = async |by: Client| by.complaints().file_complaint(filing.clone()).await;
-        let pods = [&mut doomed, &mut office.server];
+        let pods = [&mut doomed, &mut fixture.server];
         let id = through_a_crash(pods, after, (&reporter, Role::Player), file)
             .await
             .complaint
@@ -109,46 +109,46 @@ async fn kill_9_at_any_step_loses_no_complaint_and_doubles_no_sanction() {
 
         let next = ClaimNextCaseRequest { request_id: request_id.clone() };
         let claim = async |by: Client| by.moderation().claim_next_case(next.clone()).await;
-        let pods = [&mut doomed, &mut office.server];
+        let pods = [&mut doomed, &mut fixture.server];
         let claimed = through_a_crash(pods, after, ("ann", Role::Moderator), claim).await;
         assert_eq!(claimed.moderation_case.unwrap().id, id);
 
         let verdict = ResolveCaseRequest { request_id, ..upholding(&id, &[Warning, Mute]) };
         let resolve = async |by: Client| by.moderation().resolve_case(verdict.clone()).await;
         through_a_crash(
-            [&mut doomed, &mut office.server],
+            [&mut doomed, &mut fixture.server],
             after,
             ("ann", Role::Moderator),
             resolve,
         )
         .await;
-        assert_eq!(office.history(&id).await, ONE_OF_EACH);
+        assert_eq!(fixture.history(&id).await, ONE_OF_EACH);
     }
     for round in 0..ROUNDS {
         let accused = format!("shiro{round}");
-        assert_eq!(sanctions(&office.server.player(&accused)).await.len(), 2);
-        assert_eq!(office.notices(&accused).await.len(), 2);
-        assert_eq!(office.notices(&format!("kuro{round}")).await.len(), 1);
+        assert_eq!(sanctions(&fixture.server.player(&accused)).await.len(), 2);
+        assert_eq!(fixture.notices(&accused).await.len(), 2);
+        assert_eq!(fixture.notices(&format!("kuro{round}")).await.len(), 1);
     }
-    assert_eq!(sla_report(&office.admin()).await.total.unwrap().received, ROUNDS + 1);
+    assert_eq!(sla_report(&fixture.admin()).await.total.unwrap().received, ROUNDS + 1);
 }
 
 #[tokio::test]
 async fn a_pod_killed_in_mid_delivery_leaves_the_sanction_to_another() {
-    let mut office = Office::start(&["--delivery-timeout", "2s"]).await;
-    let running = office.club.table(game(9)).await;
-    let id = office.complaint("kuro", "shiro").await.id;
+    let mut fixture = Fixture::start(&["--delivery-timeout", "2s"]).await;
+    let running = fixture.club.table(game(9)).await;
+    let id = fixture.complaint("kuro", "shiro").await.id;
     // A frozen match service takes the calls in, and carries them out once it thaws.
-    office.club.pod().process.signal(Signal::STOP);
-    let decided_ms = ms(office.uphold(&id, &[Mute]).await.sanctions[0].create_time).to_string();
-    let (redis, outbox) = (&office.club.redis, "hoshi:moderation:{s0}:outbox");
+    fixture.club.pod().process.signal(Signal::STOP);
+    let decided_ms = ms(fixture.uphold(&id, &[Mute]).await.sanctions[0].create_time).to_string();
+    let (redis, outbox) = (&fixture.club.redis, "hoshi:moderation:{s0}:outbox");
     let untaken = async || redis.query::<u32>(&["ZCOUNT", outbox, "0", &decided_ms]).await;
     eventually("the jobs to be taken", async || (untaken().await == 0).then_some(())).await;
-    office.server.process.kill();
-    office.club.pod().process.signal(Signal::CONT);
+    fixture.server.process.kill();
+    fixture.club.pod().process.signal(Signal::CONT);
 
-    office.server.restart().await;
-    assert_eq!(office.notices("shiro").await.len(), 1);
+    fixture.server.restart().await;
+    assert_eq!(fixture.notices("shiro").await.len(), 1);
     assert_eq!(reason(say(&running, hoshi_go::Color::White, "Hello").await), Reason::Muted);
 }
 

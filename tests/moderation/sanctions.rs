@@ -4,50 +4,50 @@ use hoshi_go::Color::White;
 use hoshi_proto::v1::SanctionKind::{AfterwordRemoval, Annulment, Mute, Suspension, Warning};
 use hoshi_proto::v1::*;
 
-use super::office::*;
+use super::fixture::*;
 use crate::harness::*;
 
-async fn authority(office: &Office) -> i32 {
+async fn authority(fixture: &Fixture) -> i32 {
     let request = GetPlayerRequest { player_id: "shiro".into() };
-    let player = office.club.pod().backend().players().get_player(request).await;
+    let player = fixture.club.pod().backend().players().get_player(request).await;
     player.unwrap().into_inner().player.unwrap().authority
 }
 
 #[tokio::test]
 async fn sanctions_decided_while_the_match_service_is_down_are_enforced_on_its_return() {
-    let mut office = Office::start(&["--max-delivery-backoff", "200ms"]).await;
-    let running = office.club.table(game(9)).await;
-    let table = office.finished_game("kuro", "shiro").await;
+    let mut fixture = Fixture::start(&["--max-delivery-backoff", "200ms"]).await;
+    let running = fixture.club.table(game(9)).await;
+    let table = fixture.finished_game("kuro", "shiro").await;
     afterword(&table, White, "Too easy").await;
-    assert_eq!(authority(&office).await, 1);
-    let id = file(&office.server.player("kuro"), rudeness(&table.id)).await.unwrap().id;
+    assert_eq!(authority(&fixture).await, 1);
+    let id = file(&fixture.server.player("kuro"), rudeness(&table.id)).await.unwrap().id;
 
-    office.club.pods[0].process.kill();
-    office.uphold(&id, &[Mute, AfterwordRemoval, Annulment]).await;
-    office.server.process.says("a delivery will be tried again").await;
-    office.club.pods[0].restart().await;
+    fixture.club.pods[0].process.kill();
+    fixture.uphold(&id, &[Mute, AfterwordRemoval, Annulment]).await;
+    fixture.server.process.says("a delivery will be tried again").await;
+    fixture.club.pods[0].restart().await;
 
-    assert_eq!(office.notices("shiro").await.len(), 3);
+    assert_eq!(fixture.notices("shiro").await.len(), 3);
     assert_eq!(table.get().await.result.unwrap().kind(), ResultKind::Annulment);
-    eventually("Authority to go", async || (authority(&office).await == 0).then_some(())).await;
+    eventually("Authority to go", async || (authority(&fixture).await == 0).then_some(())).await;
     assert_eq!(reason(say(&running, White, "Hello").await), Reason::Muted);
-    let evidence = get_case(&office.admin(), &id).await.unwrap().evidence.unwrap();
-    let game = reveal(&office.admin(), &id, "To see the result").await.unwrap();
+    let evidence = get_case(&fixture.admin(), &id).await.unwrap().evidence.unwrap();
+    let game = reveal(&fixture.admin(), &id, "To see the result").await.unwrap();
     assert_eq!((&*evidence.remarks[0].text, &*game.result), ("Too easy", "W+R"));
 }
 
 #[tokio::test]
 async fn a_suspended_player_appeals_once_and_another_moderator_frees_them() {
-    let office = Office::start(&[]).await;
+    let fixture = Fixture::start(&[]).await;
     let (shiro, ann, bob) =
-        (office.server.player("shiro"), office.moderator("ann"), office.moderator("bob"));
-    let complaint = office.complaint("kuro", "shiro").await;
-    office.uphold(&complaint.id, &[Suspension]).await;
-    let id = office.notices("shiro").await.remove(0).subject_id;
-    let new_game = async || office.club.pod().backend().matches().create_game(game(9)).await;
+        (fixture.server.player("shiro"), fixture.moderator("ann"), fixture.moderator("bob"));
+    let complaint = fixture.complaint("kuro", "shiro").await;
+    fixture.uphold(&complaint.id, &[Suspension]).await;
+    let id = fixture.notices("shiro").await.remove(0).subject_id;
+    let new_game = async || fixture.club.pod().backend().matches().create_game(game(9)).await;
     assert_eq!(reason(new_game().await), Reason::Suspended);
 
-    let stranger = appeal(&office.server.player("kuro"), &id, "Let them go").await;
+    let stranger = appeal(&fixture.server.player("kuro"), &id, "Let them go").await;
     assert_eq!(reason(stranger), Reason::SanctionNotFound);
     let appealed = appeal(&shiro, &id, "It was a joke").await.unwrap();
     assert_eq!((appealed.state(), appealed.appeal.unwrap().answer), (SanctionState::Active, None));
@@ -58,12 +58,12 @@ async fn a_suspended_player_appeals_once_and_another_moderator_frees_them() {
     assert_eq!((&case.appealed_sanction_id, &*case.messages[0].text), (&id, "It was a joke"));
     assert_eq!(case.complaint_messages[0].text, "They mocked me");
     for party in ["kuro", "shiro"] {
-        let read = get_complaint(&office.server.player(party), &case.id).await;
+        let read = get_complaint(&fixture.server.player(party), &case.id).await;
         assert_eq!(reason(read), Reason::ComplaintNotFound);
     }
     resolve(&bob, upholding(&case.id, &[])).await.unwrap();
 
-    assert_eq!(office.notices("shiro").await.len(), 2);
+    assert_eq!(fixture.notices("shiro").await.len(), 2);
     let lifted = sanctions(&shiro).await.remove(0);
     assert_eq!(lifted.state(), SanctionState::Lifted);
     assert_eq!(lifted.appeal.unwrap().answer.unwrap().text, "You are right");
@@ -72,11 +72,11 @@ async fn a_suspended_player_appeals_once_and_another_moderator_frees_them() {
 
 #[tokio::test]
 async fn a_mute_ends_by_itself_or_when_lifted() {
-    let office = Office::start(&[]).await;
-    let (shiro, ann) = (office.server.player("shiro"), office.moderator("ann"));
-    let running = office.club.table(game(9)).await;
-    let long = office.uphold(&office.complaint("kuro", "shiro").await.id, &[Mute]).await;
-    let id = office.complaint("aka", "shiro").await.id;
+    let fixture = Fixture::start(&[]).await;
+    let (shiro, ann) = (fixture.server.player("shiro"), fixture.moderator("ann"));
+    let running = fixture.club.table(game(9)).await;
+    let long = fixture.uphold(&fixture.complaint("kuro", "shiro").await.id, &[Mute]).await;
+    let id = fixture.complaint("aka", "shiro").await.id;
     claim(&ann, &id).await.unwrap();
     let mut short = upholding(&id, &[Mute]);
     short.sanctions[0].duration = seconds(1);
@@ -84,21 +84,21 @@ async fn a_mute_ends_by_itself_or_when_lifted() {
 
     let is_served = async || sanctions(&shiro).await[0].state() == SanctionState::Served;
     eventually("the short mute to end", async || is_served().await.then_some(())).await;
-    office.delivered("outbox").await;
+    fixture.delivered("outbox").await;
     assert_eq!(reason(say(&running, White, "Hello").await), Reason::Muted);
     let sanction_id = long.sanctions[0].id.clone();
     let lift = LiftSanctionRequest { sanction_id, note: "They apologised".into() };
     ann.moderation().lift_sanction(lift).await.unwrap();
-    office.delivered("outbox").await;
+    fixture.delivered("outbox").await;
     say(&running, White, "Hello").await.unwrap();
 }
 
 #[tokio::test]
 async fn a_warning_stays_until_it_is_acknowledged() {
-    let office = Office::start(&[]).await;
-    let shiro = office.server.player("shiro");
+    let fixture = Fixture::start(&[]).await;
+    let shiro = fixture.server.player("shiro");
     for reporter in ["kuro", "aka"] {
-        office.uphold(&office.complaint(reporter, "shiro").await.id, &[Warning]).await;
+        fixture.uphold(&fixture.complaint(reporter, "shiro").await.id, &[Warning]).await;
     }
     let mut request = ListSanctionsRequest { page_size: 1, ..Default::default() };
     let first = shiro.sanctions().list_sanctions(request.clone()).await.unwrap().into_inner();

@@ -12,21 +12,21 @@ const RECONNECT_MS = 1000;
 // Three of the server's heartbeats. A sleeping phone loses its connection without being told.
 const SILENCE_MS = 45000;
 /** A burst of events costs one refresh. */
-const GATHER_MS = 250;
+const DEBOUNCE_MS = 250;
 const ARROWS = { ArrowLeft: '←', ArrowRight: '→' };
 
 const root = document.getElementById('root');
 /** Ends all that the current screen has started. */
 let screen = new AbortController();
 
-class Desk {
+class Workspace {
   #queue = new Queue(() => this.#claimNext());
   #main = el('main');
   #links = el('nav');
   #status = el('span.badge.offline', { hidden: true }, say('reconnecting'));
   #view;
   #stock;
-  #gathering;
+  #refreshTimer;
   #viewIsStale = false;
 
   constructor(stock, signal) {
@@ -42,7 +42,7 @@ class Desk {
       languageButton(),
       signOut,
     );
-    fill(root, bar, el('div.desk', this.#queue.element, this.#main));
+    fill(root, bar, el('div.workspace', this.#queue.element, this.#main));
     window.addEventListener('hashchange', () => this.#route(), { signal });
     this.#route();
     this.#watch(signal);
@@ -104,10 +104,10 @@ class Desk {
     this.#viewIsStale ||= !caseId || !this.#view?.id || this.#view.id === caseId;
     const refresh = () => {
       const view = this.#viewIsStale ? this.#view : undefined;
-      [this.#gathering, this.#viewIsStale] = [undefined, false];
+      [this.#refreshTimer, this.#viewIsStale] = [undefined, false];
       if (!signal.aborted) attempt(() => Promise.all([this.#queue.refresh(), view?.refresh()]));
     };
-    if (!this.#gathering) this.#gathering = setTimeout(refresh, caseId ? GATHER_MS : 0);
+    if (!this.#refreshTimer) this.#refreshTimer = setTimeout(refresh, caseId ? DEBOUNCE_MS : 0);
   }
 }
 
@@ -124,7 +124,7 @@ async function start(token, problem = '') {
   if (signal.aborted) return;
   if (answer instanceof Error) return start('', answer.message);
   session.onExpired = (refusal) => start('', refusal.message);
-  new Desk(answer.stockAnswers, signal);
+  new Workspace(answer.stockAnswers, signal);
 }
 
 function showSignIn(problem) {

@@ -62,6 +62,7 @@ pub fn copy(found: &GetEvidenceResponse, accused: &str) -> Result<Evidence, Refu
     })
 }
 
+/// A stored point as the API has it.
 pub fn point(&number: &u32) -> v1::Point {
     v1::Point { x: Some((number % LINES) as i32), y: Some((number / LINES) as i32) }
 }

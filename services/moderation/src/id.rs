@@ -2,12 +2,15 @@
 
 use sha2::{Digest, Sha256};
 
+/// The number of hexadecimal digits in an id.
 pub const LENGTH: usize = 20;
 
+/// A new id.
 pub fn random() -> String {
     hex(&rand::random::<[u8; LENGTH / 2]>())
 }
 
+/// Whether a text has the form of an id.
 pub fn is_valid(text: &str) -> bool {
     text.len() == LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
@@ -22,6 +25,7 @@ pub fn digest(parts: &[impl AsRef<[u8]>]) -> String {
     hex(&hasher.finalize()[..16])
 }
 
+/// Bytes as lower-case hexadecimal digits.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,12 +2,12 @@
 
 mod api;
 mod background;
+mod cases;
 mod config;
-mod desk;
 mod domain;
 mod evidence;
 mod id;
-mod matches;
+mod match_client;
 mod metrics;
 mod page;
 mod service;
@@ -18,11 +18,11 @@ mod webhook;
 pub use config::{Config, ConfigError};
 pub use page::page;
 pub use service::Moderation;
-pub use webhook::Webhook;
+pub use webhook::{Webhook, WebhookError};
 
 /// What the benchmark needs to drive the queue with no gRPC in front of it.
 pub mod bench {
-    pub use crate::desk::Desk;
+    pub use crate::cases::Cases;
     pub use crate::domain::{Filing, Moderator};
     pub use crate::stored::Evidence;
 }

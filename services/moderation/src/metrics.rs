@@ -4,7 +4,7 @@ use hoshi_proto::v1::CaseEventKind;
 use opentelemetry::KeyValue;
 use opentelemetry::metrics::{Counter, Histogram};
 
-use crate::domain::Docket;
+use crate::domain::CaseUpdate;
 use crate::store::Schedule;
 use crate::stored::{Case, Event};
 
@@ -12,6 +12,7 @@ use crate::stored::{Case, Event};
 const ANSWER_BUCKETS: &[f64] =
     &[60.0, 300.0, 900.0, 1800.0, 3600.0, 7200.0, 10_800.0, 14_400.0, 28_800.0, 86_400.0];
 
+/// The counters and the histogram of what this process does.
 pub struct Metrics {
     events: Counter<u64>,
     deliveries: Counter<u64>,
@@ -19,6 +20,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
+    /// Registers the instruments, with every counter at zero.
     pub fn new() -> Self {
         let meter = opentelemetry::global::meter("hoshi");
         let name = |name| format!("hoshi.moderation.{name}");
@@ -50,9 +52,10 @@ impl Metrics {
         self.events.add(1, &[KeyValue::new("kind", event_name(event.kind))]);
     }
 
-    pub fn changed(&self, before: Option<&Case>, docket: &Docket) {
-        docket.events.iter().for_each(|event| self.audited(event));
-        let round = docket.case.round();
+    /// Counts a stored update's audit entries, and its time to an answer if it gave one.
+    pub fn changed(&self, before: Option<&Case>, update: &CaseUpdate) {
+        update.events.iter().for_each(|event| self.audited(event));
+        let round = update.case.round();
         let was = before.map(Case::round).map(|round| (round.open_ms, round.answer_ms));
         if let Some(at_ms) =
             round.answer_ms.filter(|_| was != Some((round.open_ms, round.answer_ms)))
@@ -61,6 +64,7 @@ impl Metrics {
         }
     }
 
+    /// Counts one attempt to deliver a job.
     pub fn delivery(&self, outbox: Schedule, outcome: &'static str) {
         self.deliveries.add(1, &delivery_labels(outbox, outcome));
     }
@@ -81,6 +85,7 @@ pub fn event_name(kind: i32) -> String {
     name.trim_start_matches("CASE_EVENT_KIND_").to_lowercase()
 }
 
+/// Milliseconds in the unit that metrics use.
 pub fn seconds(ms: i64) -> f64 {
     ms as f64 / 1000.0
 }

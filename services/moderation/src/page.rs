@@ -28,6 +28,7 @@ const FILES: &[(&str, &str)] = &files![
     "words.js"
 ];
 
+/// Every file of the page, with the path that it is served at.
 pub fn page() -> Vec<Asset> {
     let index = Asset {
         path: ROOT.to_owned(),

@@ -15,10 +15,12 @@ use tonic::service::Routes;
 
 use crate::api::Api;
 use crate::background::Background;
-use crate::desk::Desk;
-use crate::matches::Matches;
+use crate::cases::Cases;
+use crate::config::Config;
+use crate::match_client::MatchClient;
 use crate::store::EventId;
-use crate::{Config, Webhook, time};
+use crate::time;
+use crate::webhook::Webhook;
 
 /// The running service. Its background work stops when it is dropped.
 pub struct Moderation {
@@ -28,6 +30,7 @@ pub struct Moderation {
 }
 
 impl Moderation {
+    /// The full names of the gRPC services that this serves.
     pub const SERVICES: &[&str] = &[
         complaint_service_server::SERVICE_NAME,
         sanction_service_server::SERVICE_NAME,
@@ -44,13 +47,13 @@ impl Moderation {
         key: Key,
         draining: CancellationToken,
     ) -> Result<Self, StoreError> {
-        let desk = Arc::new(Desk::open(redis, config).await?);
+        let cases = Arc::new(Cases::open(redis, config).await?);
         let timeout = time::std(config.delivery_timeout_ms);
-        let matches = Arc::new(Matches { peers: matches, key, timeout });
+        let matches = Arc::new(MatchClient { peers: matches, key, timeout });
         let (report_ready, ready) = watch::channel(true);
         let (report_event, latest_event) = watch::channel(EventId::default());
         let background = Background {
-            desk: Arc::clone(&desk),
+            cases: Arc::clone(&cases),
             matches: Arc::clone(&matches),
             webhook,
             config: config.clone(),
@@ -59,10 +62,11 @@ impl Moderation {
             latest_event: report_event,
         };
         let heartbeat = intervals.heartbeat;
-        let api = Arc::new(Api { desk, matches, latest_event, heartbeat, draining });
+        let api = Arc::new(Api { cases, matches, latest_event, heartbeat, draining });
         Ok(Self { api, ready, _background: background.spawn() })
     }
 
+    /// Adds those services to a server's routes.
     pub fn add_to(&self, routes: Routes) -> Routes {
         routes
             .add_service(ComplaintServiceServer::from_arc(Arc::clone(&self.api)))

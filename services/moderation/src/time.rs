@@ -17,14 +17,17 @@ pub fn setting(text: &str) -> Result<i64, &'static str> {
     hoshi_server::time_setting(text).map(|time| time.as_millis() as i64)
 }
 
+/// A standard duration. A negative time gives zero.
 pub fn std(ms: i64) -> Duration {
     Duration::from_millis(ms.try_into().unwrap_or(0))
 }
 
+/// A moment as text, in UTC with milliseconds.
 pub fn rfc3339(ms: i64) -> String {
     humantime::format_rfc3339_millis(UNIX_EPOCH + std(ms.min(LAST_MS))).to_string()
 }
 
+/// A timestamp as a moment, held between the epoch and [`LAST_MS`].
 pub fn of_timestamp(time: Timestamp) -> i64 {
     timestamp_ms(time).clamp(0, LAST_MS)
 }

@@ -7,10 +7,23 @@ use http::{Method, Request};
 
 use crate::metrics::event_name;
 use crate::stored::{Alert, Job};
-use crate::{ConfigError, id, time};
+use crate::{id, time};
 
 const MIN_SECRET_BYTES: usize = 32;
 
+/// Why the settings describe no usable webhook.
+#[derive(Debug, thiserror::Error)]
+pub enum WebhookError {
+    // The URL may hold a secret, so no message quotes it.
+    #[error("--webhook-url is not an http:// or https:// URL without a user name")]
+    Url,
+    #[error("--webhook-secret needs at least 32 bytes")]
+    Secret,
+    #[error("an https webhook needs the system's certificates, or SSL_CERT_FILE")]
+    Certificates,
+}
+
+/// The operator's address, and the key that signs posts to it.
 #[derive(Clone)]
 pub struct Webhook {
     client: HttpClient,
@@ -18,13 +31,14 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    pub(crate) fn new(url: &str, secret: &str) -> Result<Self, ConfigError> {
+    /// Checks the address and the secret. It makes no connection.
+    pub(crate) fn new(url: &str, secret: &str) -> Result<Self, WebhookError> {
         let client = HttpClient::new(url, None).map_err(|error| match error {
-            HttpError::Url => ConfigError::WebhookUrl,
-            HttpError::Tls(_) => ConfigError::Certificates,
+            HttpError::Url => WebhookError::Url,
+            HttpError::Tls(_) => WebhookError::Certificates,
         })?;
         if secret.len() < MIN_SECRET_BYTES {
-            return Err(ConfigError::WebhookSecret);
+            return Err(WebhookError::Secret);
         }
         Ok(Self { client, key: hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()) })
     }

@@ -1,3 +1,5 @@
+//! `hoshi.v1.ComplaintService`: what a reporter files, adds and reads.
+
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::complaint_service_server::ComplaintService;
 use hoshi_proto::v1::{self, Reason, Visibility};
@@ -5,7 +7,7 @@ use tonic::{Request, Response};
 
 use super::page::{Budget, RecordPage};
 use super::{Api, Reply, request, view};
-use crate::domain::{Docket, Filing};
+use crate::domain::{CaseUpdate, Filing};
 use crate::store::{Index, Place};
 use crate::stored::Case;
 use crate::{evidence, time};
@@ -32,14 +34,14 @@ impl ComplaintService for Api {
         let id = request::id(&asked.complaint_id, "complaint_id")?;
         let text = request::text(&asked.text, "text")?;
         let receipt = request::receipt(&player, "AddToComplaint", &asked.request_id, &asked)?;
-        let add = |docket: &mut Docket| {
-            check_own(&docket.case, &player)?;
-            if docket.is_repeat(receipt.as_ref())? {
+        let add = |update: &mut CaseUpdate| {
+            check_own(&update.case, &player)?;
+            if update.is_repeat(receipt.as_ref())? {
                 return Ok(());
             }
-            docket.add(text, asked.declines_game_remedies)
+            update.add(text, asked.declines_game_remedies)
         };
-        let case = self.desk.change(id, MISSING, add).await?.case;
+        let case = self.cases.change(id, MISSING, add).await?.case;
         let complaint = Some(view::complaint(&case, RecordPage::default()));
         Ok(Response::new(v1::AddToComplaintResponse { complaint }))
     }
@@ -51,7 +53,7 @@ impl ComplaintService for Api {
         let (player, asked) = request::of_player(request)?;
         let id = request::id(&asked.complaint_id, "complaint_id")?;
         let page = RecordPage::parse(&asked.page_token)?;
-        let case = self.desk.read(id, MISSING).await?.case;
+        let case = self.cases.read(id, MISSING).await?.case;
         check_own(&case, &player)?;
         Ok(Response::new(v1::GetComplaintResponse {
             complaint: Some(view::complaint(&case, page)),
@@ -70,7 +72,7 @@ impl ComplaintService for Api {
             Some(view::complaint(&case, RecordPage::default())).filter(|shown| budget.admits(shown))
         };
         let index = Index::ComplaintsBy(&player);
-        let (complaints, last) = self.desk.list(index, after, size, own, show).await?;
+        let (complaints, last) = self.cases.list(index, after, size, own, show).await?;
         Ok(Response::new(v1::ListComplaintsResponse {
             complaints,
             next_page_token: last.as_ref().map(Place::token).unwrap_or_default(),
@@ -89,7 +91,7 @@ impl Api {
         let text = request::text(&asked.text, "text")?;
         let receipt = request::receipt(&reporter, "FileComplaint", &asked.request_id, asked)?;
         // First, so that a repeat gets its answer even while the match service is down.
-        if let Some(case) = self.desk.already_filed(&reporter, game_id, receipt.as_ref()).await? {
+        if let Some(case) = self.cases.already_filed(&reporter, game_id, receipt.as_ref()).await? {
             return Ok(case);
         }
 
@@ -114,7 +116,7 @@ impl Api {
             text: text.to_owned(),
             declines_game_remedies: asked.declines_game_remedies,
         };
-        self.desk.file(&filing, &evidence, receipt.as_ref()).await
+        self.cases.file(&filing, &evidence, receipt.as_ref()).await
     }
 }
 

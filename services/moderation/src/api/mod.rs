@@ -14,15 +14,16 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 use tonic::{Response, Status};
 
-use crate::desk::Desk;
-use crate::matches::Matches;
+use crate::cases::Cases;
+use crate::match_client::MatchClient;
 use crate::store::EventId;
 
 type Reply<T> = Result<Response<T>, Status>;
 
+/// The state that the three gRPC services share. It implements each of them.
 pub struct Api {
-    pub desk: Arc<Desk>,
-    pub matches: Arc<Matches>,
+    pub cases: Arc<Cases>,
+    pub matches: Arc<MatchClient>,
     pub latest_event: tokio::sync::watch::Receiver<EventId>,
     /// The time between an idle stream's heartbeats.
     pub heartbeat: Duration,

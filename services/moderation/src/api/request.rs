@@ -16,28 +16,34 @@ const MAX_TEXT: usize = 2000;
 const MAX_NOTE: usize = 500;
 const LONGEST_SANCTION_MS: i64 = 3650 * DAY_MS;
 
+/// Splits a request into the moderator or admin who made it and its message.
 pub fn of_moderator<T>(request: Request<T>) -> Result<(Moderator, T), Refusal> {
     let (caller, request) = Caller::of(request)?;
     Ok((moderator(&caller), request))
 }
 
+/// The caller as a moderator. The access table has already checked their role.
 pub fn moderator(caller: &Caller) -> Moderator {
     Moderator { id: caller.subject().to_owned(), admin: caller.role() == Role::Admin }
 }
 
+/// Splits a request into the player whom it acts for and its message.
 pub fn of_player<T>(request: Request<T>) -> Result<(String, T), Refusal> {
     let (caller, request) = Caller::of(request)?;
     Ok((caller.player()?.to_owned(), request))
 }
 
+/// A required id.
 pub fn id<'a>(id: &'a str, name: &str) -> Result<&'a str, Refusal> {
     field::required(Some(id).filter(|id| !id.is_empty()), name)
 }
 
+/// A required message, trimmed.
 pub fn text<'a>(text: &'a str, name: &str) -> Result<&'a str, Refusal> {
     field::text(text.trim(), MAX_TEXT, name)
 }
 
+/// A required reason for the audit log, trimmed.
 pub fn note(note: &str) -> Result<&str, Refusal> {
     field::text(note.trim(), MAX_NOTE, "note")
 }
@@ -47,6 +53,7 @@ pub fn chosen<E: TryFrom<i32>>(value: i32, name: &str) -> Result<E, Refusal> {
     field::known(field::required(Some(value).filter(|&value| value != 0), name)?, name)
 }
 
+/// The digests by which a repeat is recognised, if the request has an id.
 pub fn receipt(
     caller: &str,
     rpc: &str,
@@ -59,11 +66,13 @@ pub fn receipt(
     }))
 }
 
+/// A list's page size, and the position after which the page begins.
 pub fn page(size: i32, token: &str) -> Result<(usize, Option<Place>), Refusal> {
     let parse = |token: &str| Place::from_token(token).filter(|place| id::is_valid(place.id()));
     Ok((field::page_size(size)?, field::page_token(token, parse)?))
 }
 
+/// A required answer, which has a stock id, a text or both.
 pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer, Refusal> {
     let v1::ModeratorAnswer { stock_id, text: written } = field::required(answer, name)?;
     let written = match written.trim() {
@@ -73,6 +82,7 @@ pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer
     Ok(Answer { stock_id: stock_id.clone(), text: written.to_owned() })
 }
 
+/// A verdict with its answer and sanctions. Each sanction gets a new id.
 pub fn ruling(request: &v1::ResolveCaseRequest) -> Result<Ruling, Refusal> {
     let mut orders: Vec<Order> = Vec::new();
     for asked in &request.sanctions {

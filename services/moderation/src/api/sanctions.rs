@@ -1,3 +1,5 @@
+//! `hoshi.v1.SanctionService`: what a player reads of their sanctions, and their appeals.
+
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::sanction_service_server::SanctionService;
 use hoshi_proto::v1::{self, Reason};
@@ -5,7 +7,7 @@ use tonic::{Request, Response};
 
 use super::page::Budget;
 use super::{Api, Reply, request, view};
-use crate::domain::Docket;
+use crate::domain::CaseUpdate;
 use crate::id;
 use crate::store::{Index, Place, Record};
 use crate::stored::{Case, Pointer};
@@ -27,7 +29,7 @@ impl SanctionService for Api {
     ) -> Reply<v1::AcknowledgeWarningResponse> {
         let (player, asked) = request::of_player(request)?;
         let id = &asked.sanction_id;
-        let sanction = self.change_sanction(id, |docket| docket.acknowledge(&player, id)).await?;
+        let sanction = self.change_sanction(id, |update| update.acknowledge(&player, id)).await?;
         Ok(Response::new(v1::AcknowledgeWarningResponse { sanction }))
     }
 
@@ -38,11 +40,11 @@ impl SanctionService for Api {
         let (player, asked) = request::of_player(request)?;
         let text = request::text(&asked.text, "text")?;
         let receipt = request::receipt(&player, "AppealSanction", &asked.request_id, &asked)?;
-        let appeal = |docket: &mut Docket| {
-            if docket.is_repeat(receipt.as_ref())? {
+        let appeal = |update: &mut CaseUpdate| {
+            if update.is_repeat(receipt.as_ref())? {
                 return Ok(());
             }
-            docket.appeal(&player, &asked.sanction_id, text, id::random())
+            update.appeal(&player, &asked.sanction_id, text, id::random())
         };
         let sanction = self.change_sanction(&asked.sanction_id, appeal).await?;
         Ok(Response::new(v1::AppealSanctionResponse { sanction }))
@@ -54,13 +56,13 @@ impl Api {
     pub(super) async fn change_sanction(
         &self,
         id: &str,
-        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
+        command: impl Fn(&mut CaseUpdate) -> Result<(), Refusal>,
     ) -> Result<Option<v1::Sanction>, Refusal> {
-        let complaint_id = self.desk.holder_of(request::id(id, "sanction_id")?).await?;
-        let docket = self.desk.change(&complaint_id, Reason::SanctionNotFound, command).await?;
-        let complaint = docket.complaint();
-        let appeals = self.desk.appeals_in(&[complaint]).await?;
-        Ok(view::sanction(complaint, id, &appeals, docket.now))
+        let complaint_id = self.cases.complaint_holding(request::id(id, "sanction_id")?).await?;
+        let update = self.cases.change(&complaint_id, Reason::SanctionNotFound, command).await?;
+        let complaint = update.complaint();
+        let appeals = self.cases.appeals_in(&[complaint]).await?;
+        Ok(view::sanction(complaint, id, &appeals, update.now))
     }
 
     async fn sanctions_on(
@@ -69,7 +71,7 @@ impl Api {
         after: Option<Place>,
         size: usize,
     ) -> Result<v1::ListSanctionsResponse, Refusal> {
-        let store = &self.desk.store;
+        let store = &self.cases.store;
         let mut places = store.page(Index::SanctionsOn(player), after.as_ref(), size + 1).await?;
         let mut has_more = places.len() > size;
         places.truncate(size);
@@ -78,7 +80,7 @@ impl Api {
         let pointers: Vec<Pointer> = store.get_all(records).await?;
         let records: Vec<_> = pointers.iter().map(|to| Record::Case(&to.case_id)).collect();
         let complaints: Vec<Case> = store.get_all(records).await?;
-        let appeals = self.desk.appeals_in(&complaints.iter().collect::<Vec<_>>()).await?;
+        let appeals = self.cases.appeals_in(&complaints.iter().collect::<Vec<_>>()).await?;
         let now = store.now().await?;
         let show = |place: &Place| {
             complaints.iter().find_map(|case| view::sanction(case, place.id(), &appeals, now))

@@ -32,18 +32,19 @@ struct Watcher {
 }
 
 impl Api {
+    /// Streams the events after a cursor, or from now if it is empty, until the process drains.
     pub(super) async fn watch(
         &self,
         by: Moderator,
         cursor: &str,
     ) -> Result<BoxStream<'static, Result<WatchQueueResponse, Status>>, Refusal> {
         let start = match cursor {
-            "" => EventId::before(self.desk.store.now().await?),
+            "" => EventId::before(self.cases.store.now().await?),
             _ => EventId::parse(cursor)
                 .ok_or_else(|| field::invalid("cursor", "is not from this stream"))?,
         };
         let watcher = Watcher {
-            store: self.desk.store.clone(),
+            store: self.cases.store.clone(),
             by,
             latest: self.latest_event.clone(),
             heartbeat: self.heartbeat,

@@ -14,6 +14,7 @@ use crate::time;
 const FIRST_PAUSE_MS: i64 = 100;
 
 impl Background {
+    /// Tries one job of an outbox, and then removes it or schedules its next try.
     pub(super) async fn deliver(
         &self,
         outbox: Schedule,
@@ -59,8 +60,8 @@ impl Background {
                 ("failed", Some(now + pause_ms))
             }
         };
-        self.desk.metrics.delivery(outbox, outcome);
-        Ok(self.desk.store.queue(outbox).reschedule(member, retry_ms).await?)
+        self.cases.metrics.delivery(outbox, outcome);
+        Ok(self.cases.store.queue(outbox).reschedule(member, retry_ms).await?)
     }
 
     async fn send(&self, job: &Job, task: Task, now: i64) -> Result<(), String> {

@@ -21,8 +21,9 @@ struct Figures {
 }
 
 impl Background {
+    /// Registers the gauges and keeps them fresh. It never returns.
     pub(super) async fn report_gauges(self: Arc<Self>) {
-        let census = self.desk.store.census::<Figures>(self.gauge_interval);
+        let census = self.cases.store.census::<Figures>(self.gauge_interval);
         let count = |name, what, read| census.gauge((name, ""), what, read);
         let time = |name, what, read| census.gauge((name, "s"), what, read);
         count("hoshi.moderation.open", "Cases that are owed an answer", |it| {
@@ -56,16 +57,16 @@ impl Background {
     }
 
     async fn measure(&self) -> Result<Figures, Refusal> {
-        let desk = &self.desk;
+        let cases = &self.cases;
         let mut undelivered = Vec::new();
         for outbox in [Schedule::Outbox, Schedule::Webhooks] {
-            undelivered.push((outbox, desk.store.queue(outbox).length().await?));
+            undelivered.push((outbox, cases.store.queue(outbox).length().await?));
         }
         // No player has the empty id, so nothing is left out.
-        let now = desk.store.now().await?;
-        let mut day = desk.report(now - DAY_MS..now + 1, 0, "", now).await?.total;
+        let now = cases.store.now().await?;
+        let mut day = cases.report(now - DAY_MS..now + 1, 0, "", now).await?.total;
         Ok(Figures {
-            backlog: desk.backlog("", now).await?,
+            backlog: cases.backlog("", now).await?,
             undelivered,
             share_in_time: day.share_in_time().unwrap_or(1.0),
             breaches: day.breaches,

@@ -13,11 +13,12 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::desk::Desk;
-use crate::matches::Matches;
+use crate::cases::Cases;
+use crate::config::Config;
+use crate::match_client::MatchClient;
 use crate::store::{EventId, Record, Schedule};
 use crate::stored::Case;
-use crate::{Config, Webhook};
+use crate::webhook::Webhook;
 
 const TICK: Duration = Duration::from_millis(200);
 /// The pause between collections of what staff did in the match service.
@@ -26,9 +27,10 @@ const BATCH: usize = 32;
 /// How soon a deadline is tried again if the pod that took it dies.
 const DEADLINE_LEASE_MS: i64 = 2000;
 
+/// What the background tasks share.
 pub struct Background {
-    pub desk: Arc<Desk>,
-    pub matches: Arc<Matches>,
+    pub cases: Arc<Cases>,
+    pub matches: Arc<MatchClient>,
     pub webhook: Option<Webhook>,
     pub config: Config,
     pub gauge_interval: Duration,
@@ -39,6 +41,7 @@ pub struct Background {
 }
 
 impl Background {
+    /// Starts every task. They stop when the returned set is dropped.
     pub fn spawn(self) -> JoinSet<()> {
         let delivery_lease_ms = 2 * self.config.delivery_timeout_ms;
         let mut schedules = vec![
@@ -61,7 +64,7 @@ impl Background {
     async fn work(self: Arc<Self>, schedule: Schedule, lease_ms: i64) {
         loop {
             // `follow_audit_log` reports a Redis that is out of reach.
-            let taken = self.desk.store.queue(schedule).take(BATCH, lease_ms).await;
+            let taken = self.cases.store.queue(schedule).take(BATCH, lease_ms).await;
             let (now, members) = taken.unwrap_or_default();
             let done = join_all(members.iter().map(|member| self.handle(schedule, member, now)));
             if let Some(refusal) = done.await.into_iter().find_map(Result::err) {
@@ -77,16 +80,16 @@ impl Background {
     async fn handle(&self, schedule: Schedule, member: &[u8], now: i64) -> Result<(), Refusal> {
         let id = || str::from_utf8(member).unwrap_or_default();
         let outcome = match schedule {
-            // Opening a docket is what makes its deadlines pass.
+            // Loading a case is what makes its deadlines pass.
             Schedule::Deadlines => {
-                self.desk.change(id(), Reason::CaseNotFound, |_| Ok(())).await.map(drop)
+                self.cases.change(id(), Reason::CaseNotFound, |_| Ok(())).await.map(drop)
             }
             Schedule::TopUps => self.top_up(id()).await,
             Schedule::Outbox | Schedule::Webhooks => self.deliver(schedule, member, now).await,
         };
         match outcome {
             Err(refusal) if refusal.reason == Reason::CaseNotFound => {
-                Ok(self.desk.store.queue(schedule).reschedule(member, None).await?)
+                Ok(self.cases.store.queue(schedule).reschedule(member, None).await?)
             }
             outcome => outcome,
         }
@@ -94,16 +97,16 @@ impl Background {
 
     async fn top_up(&self, id: &str) -> Result<(), Refusal> {
         let case: Case =
-            self.desk.store.get(Record::Case(id)).await?.ok_or(Reason::CaseNotFound)?;
+            self.cases.store.get(Record::Case(id)).await?.ok_or(Reason::CaseNotFound)?;
         let later = self.matches.later_evidence(&case).await;
-        self.desk.evidence(case.complaint_id(), later).await.map(drop)
+        self.cases.evidence(case.complaint_id(), later).await.map(drop)
     }
 
     async fn collect_staff_actions(self: Arc<Self>) {
         let mut was_failing = false;
         loop {
             sleep(COLLECTION_PAUSE).await;
-            let failure = self.desk.collect_staff_actions(&self.matches).await.err();
+            let failure = self.cases.collect_staff_actions(&self.matches).await.err();
             if let Some(refusal) = failure.as_ref().filter(|_| !was_failing) {
                 tracing::warn!(cause = refusal.message, "staff actions cannot be collected");
             }
@@ -113,7 +116,7 @@ impl Background {
 
     async fn follow_audit_log(self: Arc<Self>) {
         loop {
-            let latest = self.desk.store.latest_event().await;
+            let latest = self.cases.store.latest_event().await;
             let ready = latest.is_ok();
             let changed = self.ready.send_if_modified(|was| std::mem::replace(was, ready) != ready);
             match latest {

@@ -6,6 +6,7 @@ use super::Policy;
 use crate::stored::{Case, Message, Round, Sanction};
 
 impl Case {
+    /// Whether the case waits for a moderator, waits for the reporter, or is decided.
     pub fn state(&self) -> CaseState {
         match (self.round().answer_ms, self.return_ms) {
             (None, _) => CaseState::Open,
@@ -14,10 +15,12 @@ impl Case {
         }
     }
 
+    /// The latest deadline, with its alarms and the time of its answer.
     pub fn round(&self) -> Round {
         self.round.unwrap_or_default()
     }
 
+    /// When the case was first filed.
     pub fn filed_ms(&self) -> i64 {
         self.earlier_rounds.first().copied().unwrap_or(self.round()).open_ms
     }
@@ -37,6 +40,7 @@ impl Case {
         }
     }
 
+    /// Whether this player is the reporter or the accused.
     pub fn has_party(&self, player: &str) -> bool {
         player == self.reporter || player == self.accused
     }
@@ -47,10 +51,12 @@ impl Case {
         self.for_admin && self.round().urgency() < Urgency::Escalated
     }
 
+    /// The moderator who has claimed the case, if any.
     pub fn holder(&self) -> Option<&str> {
         self.claim.as_ref().map(|claim| claim.moderator.as_str())
     }
 
+    /// The latest question or verdict.
     pub fn latest_answer(&self) -> Option<&Message> {
         self.messages.iter().rfind(|message| message.is_answer())
     }
@@ -62,6 +68,7 @@ impl Case {
             .then_some(latest.at_ms)
     }
 
+    /// The sanction with this id, if it came of this case.
     pub fn sanction(&self, id: &str) -> Option<&Sanction> {
         self.sanctions.iter().find(|sanction| sanction.id == id)
     }
@@ -75,11 +82,13 @@ impl Case {
 }
 
 impl Round {
+    /// A deadline that begins at `open_ms`.
     pub(super) fn new(open_ms: i64, policy: &Policy) -> Self {
         let [warn_ms, escalate_ms, due_ms] = policy.alarms_ms().map(|after| open_ms + after);
         Self { open_ms, warn_ms, escalate_ms, due_ms, alarms: 0, answer_ms: None }
     }
 
+    /// The last alarm that has been raised.
     pub fn urgency(self) -> Urgency {
         match self.alarms {
             0 => Urgency::Unspecified,
@@ -89,6 +98,7 @@ impl Round {
         }
     }
 
+    /// When the next alarm falls due, and its kind. An answered deadline has none.
     pub(super) fn next_alarm(self) -> Option<(i64, CaseEventKind)> {
         match self.urgency() {
             _ if self.answer_ms.is_some() => None,
@@ -101,6 +111,7 @@ impl Round {
 }
 
 impl Message {
+    /// Whether a moderator wrote it.
     pub fn is_answer(&self) -> bool {
         !self.moderator.is_empty()
     }

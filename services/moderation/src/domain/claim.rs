@@ -3,20 +3,23 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, CaseState, Reason, Urgency};
 
-use super::Docket;
+use super::CaseUpdate;
 use crate::stored::Claim;
 
+/// A moderator or an admin, by the subject of their token.
 #[derive(Clone, Debug)]
 pub struct Moderator {
     pub id: String,
     pub admin: bool,
 }
 
-impl Docket {
+impl CaseUpdate {
+    /// Refuses a party to the case exactly as if the case did not exist.
     pub fn check_visible(&self, to: &Moderator) -> Result<(), Refusal> {
         if self.case.has_party(&to.id) { Err(Reason::CaseNotFound.into()) } else { Ok(()) }
     }
 
+    /// Gives the case to a moderator for one lease. Claiming one's own again changes nothing.
     pub fn claim(&mut self, by: &Moderator) -> Result<(), Refusal> {
         self.check_undecided(by)?;
         if self.case.holder() == Some(&by.id) {
@@ -51,12 +54,14 @@ impl Docket {
         self.claim(by)
     }
 
+    /// Gives the holder's claim a whole lease from now.
     pub fn renew(&mut self, by: &Moderator) -> Result<(), Refusal> {
         self.check_holder(by)?;
         self.lease(by, Kind::ClaimRenewed);
         Ok(())
     }
 
+    /// Ends the caller's claim, if they have one.
     pub fn release(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
         self.check_visible(by)?;
         if self.case.claim.take_if(|claim| claim.moderator == by.id).is_some() {
@@ -65,6 +70,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Ends the holder's claim, and leaves the case for admins.
     pub fn hand_to_admin(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
         if self.case.for_admin {
             return self.release(by, note);
@@ -77,6 +83,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Records that an admin is told the reporter, after which their words are masked too.
     pub fn unmask(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
         self.check_visible(by)?;
         let knowing = &mut self.complaint_mut().unmasked_by;
@@ -94,6 +101,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Refuses anyone but the holder of an undecided case.
     pub(super) fn check_holder(&self, by: &Moderator) -> Result<(), Refusal> {
         self.check_undecided(by)?;
         if self.case.holder() == Some(&by.id) { Ok(()) } else { Err(Reason::ClaimRequired.into()) }

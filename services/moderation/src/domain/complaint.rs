@@ -3,7 +3,7 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, CaseState, ComplaintCategory, Reason};
 
-use super::{Docket, Policy};
+use super::{CaseUpdate, Policy};
 use crate::stored::{Case, Filings, Message, Round};
 use crate::time::{self, DAY_MS};
 
@@ -19,7 +19,8 @@ pub struct Filing {
     pub declines_game_remedies: bool,
 }
 
-impl Docket {
+impl CaseUpdate {
+    /// Begins a case, unless the time to complain of the game has passed.
     pub fn file(
         filing: &Filing,
         id: String,
@@ -42,11 +43,12 @@ impl Docket {
             messages: vec![Message { at_ms: now, text: filing.text.clone(), ..Message::default() }],
             ..Case::default()
         };
-        let mut docket = Self::open(case, None, policy, now);
-        docket.alert(Kind::Filed);
-        Ok(docket)
+        let mut update = Self::open(case, None, policy, now);
+        update.alert(Kind::Filed);
+        Ok(update)
     }
 
+    /// Adds the reporter's message, which reopens a case that has been answered.
     pub fn add(&mut self, text: &str, declines_game_remedies: Option<bool>) -> Result<(), Refusal> {
         let said = self.case.messages.iter().filter(|message| !message.is_answer()).count();
         let state = self.case.state();

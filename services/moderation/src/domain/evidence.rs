@@ -1,3 +1,5 @@
+//! How later copies of a game are merged into the evidence that is kept.
+
 use crate::stored::{Evidence, Remark};
 
 impl Evidence {
@@ -21,12 +23,14 @@ impl Evidence {
         self.remarks = remarks;
     }
 
+    /// Whether the accused has left an afterword, even one that was later removed.
     pub fn has_afterword_by_accused(&self) -> bool {
         self.remarks.iter().any(|remark| remark.by_accused && remark.is_afterword())
     }
 }
 
 impl Remark {
+    /// Whether this is an afterword and not a chat message.
     pub fn is_afterword(&self) -> bool {
         self.number == 0
     }

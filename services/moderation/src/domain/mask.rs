@@ -19,6 +19,7 @@ pub struct Mask<'a> {
 }
 
 impl<'a> Mask<'a> {
+    /// The mask for one case's reporter and game.
     pub fn of(case: &'a Case) -> Self {
         // Masking a move's number, or the accused's name, would show what was being hidden.
         let is_number = |name: &str| {
@@ -40,6 +41,7 @@ impl<'a> Mask<'a> {
         Self { names }
     }
 
+    /// The text with the reporter's pseudonym and `[game]` in place of their ids.
     pub fn apply(&self, text: &str) -> String {
         let written: Vec<char> = text.chars().collect();
         let folded: Vec<char> = written.iter().copied().map(fold).collect();

@@ -4,22 +4,22 @@
 mod case;
 mod claim;
 mod complaint;
-mod docket;
 mod evidence;
 mod mask;
+pub mod phrases;
 mod policy;
 mod quota;
 mod sanction;
 pub mod sla;
 #[cfg(test)]
 mod tests;
+mod update;
 mod verdict;
-pub mod words;
 
 pub use claim::Moderator;
 pub use complaint::Filing;
-pub use docket::Docket;
 pub use mask::Mask;
 pub use policy::Policy;
 pub use sanction::Order;
+pub use update::CaseUpdate;
 pub use verdict::{Answer, Ruling};

@@ -6,11 +6,11 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, Reason};
 
-use super::{Docket, Policy};
+use super::{CaseUpdate, Policy};
 use crate::stored::{ActionCount, Case, Event};
 use crate::time::{self, DAY_MS};
 
-impl Docket {
+impl CaseUpdate {
     /// The moderator whose quota this change counts against, if any. `before` is the stored case.
     pub fn charged_moderator(&self, before: Option<&Case>) -> Option<&str> {
         let is_repeatable = |event: &&Event| match event.kind.try_into() {

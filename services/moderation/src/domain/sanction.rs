@@ -3,7 +3,7 @@
 use hoshi_proto::v1::{CaseEventKind as Kind, Reason, SanctionKind, SanctionState};
 use hoshi_proto::{Refusal, field};
 
-use super::{Docket, Moderator};
+use super::{CaseUpdate, Moderator};
 use crate::stored::job::Task;
 use crate::stored::{Appeal, Case, Evidence, Message, RemoveAfterword, Restrict, Round, Sanction};
 
@@ -17,10 +17,12 @@ pub struct Order {
 }
 
 impl Sanction {
+    /// What the sanction is.
     pub fn kind(&self) -> SanctionKind {
         self.kind.try_into().unwrap_or_default()
     }
 
+    /// Whether it is in force, served or lifted at this moment.
     pub fn state(&self, now: i64) -> SanctionState {
         let unread = self.kind() == SanctionKind::Warning && !self.acknowledged;
         if self.lifted {
@@ -43,7 +45,8 @@ impl Sanction {
     }
 }
 
-impl Docket {
+impl CaseUpdate {
+    /// Withdraws a sanction and tells the accused. A repeat changes nothing.
     pub fn lift(&mut self, by: &Moderator, id: &str, note: &str) -> Result<(), Refusal> {
         self.check_visible(by).map_err(|_| Reason::SanctionNotFound)?;
         if self.withdraw(by, id, note)? {
@@ -52,6 +55,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Notes that a player has read a warning. A repeat changes nothing.
     pub fn acknowledge(&mut self, player: &str, id: &str) -> Result<(), Refusal> {
         let sanction = self.sanction_on(player, id)?;
         if sanction.kind() != SanctionKind::Warning {
@@ -63,7 +67,7 @@ impl Docket {
         Ok(())
     }
 
-    /// Turns a complaint's docket into that of a new appeal in it.
+    /// Turns an update of a complaint into that of a new appeal in it.
     pub fn appeal(
         &mut self,
         player: &str,
@@ -103,6 +107,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Adds a sanction to the complaint, and queues the jobs that enforce and announce it.
     pub(super) fn impose(
         &mut self,
         by: &Moderator,

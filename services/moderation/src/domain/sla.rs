@@ -23,6 +23,7 @@ pub struct Backlog {
     pub oldest_wait_ms: Option<i64>,
 }
 
+/// The figures of a period, in total and in equal parts.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub total: Tally,
@@ -30,6 +31,7 @@ pub struct Report {
 }
 
 impl Report {
+    /// An empty report.
     pub fn new(period: Range<i64>, parts: u32) -> Self {
         let tally = |period| Tally { period, ..Tally::default() };
         let edge = |part: u32| {
@@ -39,6 +41,7 @@ impl Report {
         Self { total: tally(period), parts }
     }
 
+    /// Counts a deadline in the total, and in the part in which it began.
     pub fn count(&mut self, promise: &Promise, now: i64) {
         let part = self.parts.partition_point(|part| part.period.end <= promise.open_ms);
         for tally in self.parts.get_mut(part).into_iter().chain([&mut self.total]) {
@@ -54,6 +57,7 @@ impl Report {
 }
 
 impl Tally {
+    /// The share answered in time, of the deadlines that are met or missed. `None` if none is.
     pub fn share_in_time(&self) -> Option<f64> {
         let settled = self.in_time + self.breaches;
         (settled > 0).then(|| f64::from(self.in_time) / f64::from(settled))

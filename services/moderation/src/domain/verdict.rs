@@ -3,7 +3,7 @@
 use hoshi_proto::v1::{CaseEventKind as Kind, Reason, SanctionState, Verdict};
 use hoshi_proto::{Refusal, field};
 
-use super::{Docket, Moderator, Order, mask, words};
+use super::{CaseUpdate, Moderator, Order, mask, phrases};
 use crate::stored::{Evidence, Message};
 
 /// A stock answer, a written one, or both.
@@ -13,6 +13,7 @@ pub struct Answer {
     pub text: String,
 }
 
+/// A verdict, with its answer and the sanctions that go with it.
 #[derive(Clone, Debug, Default)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -22,7 +23,8 @@ pub struct Ruling {
     pub message_count: Option<usize>,
 }
 
-impl Docket {
+impl CaseUpdate {
+    /// Puts the holder's question to the reporter. That meets the deadline and ends the claim.
     pub fn ask(&mut self, by: &Moderator, question: &Answer) -> Result<(), Refusal> {
         self.check_holder(by)?;
         if self.case.appeal.is_some() {
@@ -40,6 +42,7 @@ impl Docket {
         Ok(())
     }
 
+    /// Decides the case for its holder. Upholding an appeal lifts its sanction.
     pub fn resolve(
         &mut self,
         by: &Moderator,
@@ -66,7 +69,7 @@ impl Docket {
             self.notify_reporter();
             return ruling.orders.iter().try_for_each(|order| self.impose(by, order, evidence));
         };
-        if self.gives_away(&self.discreet(&by.id, &ruling.answer.text), evidence) {
+        if self.gives_away(&self.stored_text(&by.id, &ruling.answer.text), evidence) {
             return Err(Reason::AnswerQuotesCase.into());
         }
         if upheld {
@@ -117,16 +120,16 @@ impl Docket {
         verdict: Verdict,
         stock_field: &str,
     ) -> Result<(), Refusal> {
-        let fits = |stock: &words::Stock| {
+        let fits = |stock: &phrases::Stock| {
             (stock.verdict, stock.for_appeal) == (verdict, self.case.appeal.is_some())
         };
-        if !answer.stock_id.is_empty() && !words::stock(&answer.stock_id).is_some_and(fits) {
+        if !answer.stock_id.is_empty() && !phrases::stock(&answer.stock_id).is_some_and(fits) {
             return Err(field::invalid(stock_field, "names no stock answer for this decision"));
         }
         self.case.messages.push(Message {
             at_ms: self.now,
             moderator: by.id.clone(),
-            text: self.discreet(&by.id, &answer.text),
+            text: self.stored_text(&by.id, &answer.text),
             stock_id: answer.stock_id.clone(),
             verdict: verdict.into(),
         });

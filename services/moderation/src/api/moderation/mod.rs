@@ -1,3 +1,5 @@
+//! `hoshi.v1.ModerationService`: what moderators and admins do with cases.
+
 mod read;
 
 use futures_util::stream::BoxStream;
@@ -9,7 +11,7 @@ use tonic::{Request, Response, Status};
 
 use super::page::RecordPage;
 use super::{Api, Reply, request, view};
-use crate::domain::{Docket, words};
+use crate::domain::{CaseUpdate, phrases};
 use crate::time;
 
 #[tonic::async_trait]
@@ -21,15 +23,15 @@ impl ModerationService for Api {
         request: Request<v1::ListCasesRequest>,
     ) -> Reply<v1::ListCasesResponse> {
         let (by, asked) = request::of_moderator(request)?;
-        Ok(Response::new(self.cases(&by, &asked).await?))
+        Ok(Response::new(self.case_page(&by, &asked).await?))
     }
 
     async fn get_case(&self, request: Request<v1::GetCaseRequest>) -> Reply<v1::GetCaseResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let page = RecordPage::parse(&asked.page_token)?;
-        let docket = self.visible(&asked.case_id, &by).await?;
-        let evidence = self.evidence(&docket.case).await?;
-        let moderation_case = Some(self.show_with(&docket, &evidence, &by, page).await?);
+        let update = self.visible(&asked.case_id, &by).await?;
+        let evidence = self.evidence(&update.case).await?;
+        let moderation_case = Some(self.show_with(&update, &evidence, &by, page).await?);
         Ok(Response::new(v1::GetCaseResponse { moderation_case }))
     }
 
@@ -39,8 +41,8 @@ impl ModerationService for Api {
     ) -> Reply<v1::ClaimNextCaseResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let receipt = request::receipt(&by.id, "ClaimNextCase", &asked.request_id, &asked)?;
-        let moderation_case = match self.desk.claim_next(&by, receipt.as_ref()).await? {
-            Some(docket) => self.show(&docket, &by).await?,
+        let moderation_case = match self.cases.claim_next(&by, receipt.as_ref()).await? {
+            Some(update) => self.show(&update, &by).await?,
             None => None,
         };
         Ok(Response::new(v1::ClaimNextCaseResponse { moderation_case }))
@@ -51,8 +53,8 @@ impl ModerationService for Api {
         request: Request<v1::ClaimCaseRequest>,
     ) -> Reply<v1::ClaimCaseResponse> {
         let (by, asked) = request::of_moderator(request)?;
-        let docket = self.change(&asked.case_id, |docket| docket.claim(&by)).await?;
-        Ok(Response::new(v1::ClaimCaseResponse { moderation_case: self.show(&docket, &by).await? }))
+        let update = self.change(&asked.case_id, |update| update.claim(&by)).await?;
+        Ok(Response::new(v1::ClaimCaseResponse { moderation_case: self.show(&update, &by).await? }))
     }
 
     async fn renew_claim(
@@ -60,8 +62,8 @@ impl ModerationService for Api {
         request: Request<v1::RenewClaimRequest>,
     ) -> Reply<v1::RenewClaimResponse> {
         let (by, asked) = request::of_moderator(request)?;
-        let docket = self.change(&asked.case_id, |docket| docket.renew(&by)).await?;
-        let claim_end_time = docket.case.claim.map(|claim| time::timestamp(claim.end_ms));
+        let update = self.change(&asked.case_id, |update| update.renew(&by)).await?;
+        let claim_end_time = update.case.claim.map(|claim| time::timestamp(claim.end_ms));
         Ok(Response::new(v1::RenewClaimResponse { claim_end_time }))
     }
 
@@ -71,8 +73,8 @@ impl ModerationService for Api {
     ) -> Reply<v1::ReleaseCaseResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let note = if asked.note.trim().is_empty() { "" } else { request::note(&asked.note)? };
-        let release = if asked.to_admin { Docket::hand_to_admin } else { Docket::release };
-        self.change(&asked.case_id, |docket| release(docket, &by, note)).await?;
+        let release = if asked.to_admin { CaseUpdate::hand_to_admin } else { CaseUpdate::release };
+        self.change(&asked.case_id, |update| release(update, &by, note)).await?;
         Ok(Response::new(v1::ReleaseCaseResponse {}))
     }
 
@@ -83,8 +85,8 @@ impl ModerationService for Api {
         let (by, asked) = request::of_moderator(request)?;
         let question = request::answer(asked.question.as_ref(), "question")?;
         let receipt = request::receipt(&by.id, "AskReporter", &asked.request_id, &asked)?;
-        let ask = |docket: &mut Docket| {
-            if docket.is_repeat(receipt.as_ref())? { Ok(()) } else { docket.ask(&by, &question) }
+        let ask = |update: &mut CaseUpdate| {
+            if update.is_repeat(receipt.as_ref())? { Ok(()) } else { update.ask(&by, &question) }
         };
         let moderation_case = self.show(&self.change(&asked.case_id, ask).await?, &by).await?;
         Ok(Response::new(v1::AskReporterResponse { moderation_case }))
@@ -99,15 +101,15 @@ impl ModerationService for Api {
         let receipt = request::receipt(&by.id, "ResolveCase", &asked.request_id, &asked)?;
         let case = self.visible(&asked.case_id, &by).await?.case;
         let evidence = self.evidence(&case).await?;
-        let resolve = |docket: &mut Docket| {
-            if docket.is_repeat(receipt.as_ref())? {
+        let resolve = |update: &mut CaseUpdate| {
+            if update.is_repeat(receipt.as_ref())? {
                 return Ok(());
             }
-            docket.resolve(&by, &ruling, &evidence)
+            update.resolve(&by, &ruling, &evidence)
         };
-        let docket = self.change(&case.id, resolve).await?;
+        let update = self.change(&case.id, resolve).await?;
         let moderation_case =
-            Some(self.show_with(&docket, &evidence, &by, RecordPage::default()).await?);
+            Some(self.show_with(&update, &evidence, &by, RecordPage::default()).await?);
         Ok(Response::new(v1::ResolveCaseResponse { moderation_case }))
     }
 
@@ -117,7 +119,7 @@ impl ModerationService for Api {
     ) -> Reply<v1::LiftSanctionResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let (id, note) = (&asked.sanction_id, request::note(&asked.note)?);
-        let sanction = self.change_sanction(id, |docket| docket.lift(&by, id, note)).await?;
+        let sanction = self.change_sanction(id, |update| update.lift(&by, id, note)).await?;
         Ok(Response::new(v1::LiftSanctionResponse { sanction }))
     }
 
@@ -125,13 +127,13 @@ impl ModerationService for Api {
         &self,
         _: Request<v1::ListStockAnswersRequest>,
     ) -> Reply<v1::ListStockAnswersResponse> {
-        let show = |stock: &words::Stock| v1::StockAnswer {
+        let show = |stock: &phrases::Stock| v1::StockAnswer {
             id: stock.id.to_owned(),
             text: stock.text(Language::current()).to_owned(),
             verdict: stock.verdict.into(),
             for_appeal: stock.for_appeal,
         };
-        let stock_answers = words::STOCK.iter().map(show).collect();
+        let stock_answers = phrases::STOCK.iter().map(show).collect();
         Ok(Response::new(v1::ListStockAnswersResponse { stock_answers }))
     }
 
@@ -159,7 +161,7 @@ impl ModerationService for Api {
     ) -> Reply<v1::RevealGameResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let note = request::note(&asked.note)?;
-        let case = self.change(&asked.case_id, |docket| docket.reveal_game(&by, note)).await?.case;
+        let case = self.change(&asked.case_id, |update| update.reveal_game(&by, note)).await?.case;
         let evidence = Some(view::game(&self.evidence(&case).await?));
         Ok(Response::new(v1::RevealGameResponse { evidence }))
     }
@@ -170,7 +172,7 @@ impl ModerationService for Api {
     ) -> Reply<v1::UnmaskReporterResponse> {
         let (by, asked) = request::of_moderator(request)?;
         let note = request::note(&asked.note)?;
-        let case = self.change(&asked.case_id, |docket| docket.unmask(&by, note)).await?.case;
+        let case = self.change(&asked.case_id, |update| update.unmask(&by, note)).await?.case;
         Ok(Response::new(v1::UnmaskReporterResponse {
             reporter: case.reporter,
             game_id: case.game_id,
@@ -190,8 +192,8 @@ impl Api {
     async fn change(
         &self,
         id: &str,
-        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
-    ) -> Result<Docket, Refusal> {
-        self.desk.change(request::id(id, "case_id")?, Reason::CaseNotFound, command).await
+        command: impl Fn(&mut CaseUpdate) -> Result<(), Refusal>,
+    ) -> Result<CaseUpdate, Refusal> {
+        self.cases.change(request::id(id, "case_id")?, Reason::CaseNotFound, command).await
     }
 }

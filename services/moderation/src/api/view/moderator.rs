@@ -1,9 +1,11 @@
+//! What moderators are shown. The reporter is masked in all of it.
+
 use hoshi_proto::v1::{self, Color};
 
 use super::player::{message, sanction};
 use crate::api::page::{List, RecordPage};
 use crate::domain::sla::{Backlog, Report, Tally};
-use crate::domain::{Docket, Mask};
+use crate::domain::{CaseUpdate, Mask};
 use crate::evidence::point;
 use crate::store::EventId;
 use crate::stored::{Case, Event, Evidence, Message, Remark};
@@ -39,7 +41,7 @@ pub fn case(case: &Case, page: &mut RecordPage) -> v1::ModerationCase {
 /// A case with its evidence, its sanctions and the accused's earlier cases, or the part of all
 /// that which `page` has room for. The game is withheld unless the ground is about play.
 pub fn whole_case(
-    docket: &Docket,
+    update: &CaseUpdate,
     kept: &Evidence,
     upheld: &[Case],
     appeals: &[Case],
@@ -47,7 +49,7 @@ pub fn whole_case(
 ) -> v1::ModerationCase {
     let sanctions = |case: &Case, latest: usize| -> Vec<_> {
         let all = case.sanctions.iter().skip(case.sanctions.len().saturating_sub(latest));
-        all.filter_map(|one| sanction(case, &one.id, appeals, docket.now)).collect()
+        all.filter_map(|one| sanction(case, &one.id, appeals, update.now)).collect()
     };
     let upheld_case = |case: &Case| v1::UpheldCase {
         case_id: case.id.clone(),
@@ -55,7 +57,7 @@ pub fn whole_case(
         resolve_time: case.upheld_ms().map(timestamp),
         sanctions: sanctions(case, EARLIER_SANCTIONS),
     };
-    let (mask, shows_game) = (Mask::of(&docket.case), docket.case.is_about_play());
+    let (mask, shows_game) = (Mask::of(&update.case), update.case.is_about_play());
     let remark = |remark: &Remark| v1::Remark {
         by_accused: remark.by_accused,
         text: mask.apply(&remark.text),
@@ -67,10 +69,10 @@ pub fn whole_case(
 
     // The earlier cases go first, since theirs is the one list that can change at its start.
     let upheld_cases = page.take(List::UpheldCases, upheld, upheld_case);
-    let own = sanctions(docket.complaint(), usize::MAX);
+    let own = sanctions(update.complaint(), usize::MAX);
     let sanctions = page.take(List::Sanctions, &own, Clone::clone);
-    let listed = case(&docket.case, &mut page);
-    let behind = docket.complaint.as_ref();
+    let listed = case(&update.case, &mut page);
+    let behind = update.complaint.as_ref();
     let behind = behind.map(|complaint| messages(complaint, List::ComplaintMessages, &mut page));
     let remarks = page.take(List::Remarks, &kept.remarks, remark);
     v1::ModerationCase {
@@ -83,6 +85,7 @@ pub fn whole_case(
     }
 }
 
+/// An entry of the audit log, without its parties.
 pub fn event(id: EventId, event: &Event) -> v1::CaseEvent {
     v1::CaseEvent {
         id: id.to_string(),
@@ -98,6 +101,7 @@ pub fn event(id: EventId, event: &Event) -> v1::CaseEvent {
     }
 }
 
+/// The report of a period, with the present backlog.
 pub fn sla_report(report: Report, backlog: Backlog) -> v1::SlaReport {
     let period = |mut tally: Tally| v1::SlaPeriod {
         start_time: Some(timestamp(tally.period.start)),

@@ -1,7 +1,9 @@
+//! What the reporter and the accused are shown.
+
 use hoshi_proto::{Language, v1};
 
 use crate::api::page::{List, RecordPage};
-use crate::domain::words;
+use crate::domain::phrases;
 use crate::stored::{Case, Message};
 use crate::time::timestamp;
 
@@ -30,7 +32,7 @@ pub fn sanction(complaint: &Case, id: &str, appeals: &[Case], now: i64) -> Optio
         id: sanction.id.clone(),
         kind: sanction.kind,
         category: complaint.category,
-        explanation: words::explanation(sanction.kind(), category, Language::current()),
+        explanation: phrases::explanation(sanction.kind(), category, Language::current()),
         state: sanction.state(now).into(),
         create_time: Some(timestamp(sanction.at_ms)),
         end_time: sanction.end_ms.map(timestamp),
@@ -41,8 +43,10 @@ pub fn sanction(complaint: &Case, id: &str, appeals: &[Case], now: i64) -> Optio
     })
 }
 
+/// A message with any stock answer in the caller's language. It does not name the moderator.
 pub(super) fn message(message: &Message) -> v1::CaseMessage {
-    let stock = words::stock(&message.stock_id).map_or("", |stock| stock.text(Language::current()));
+    let stock =
+        phrases::stock(&message.stock_id).map_or("", |stock| stock.text(Language::current()));
     v1::CaseMessage {
         from_moderator: message.is_answer(),
         text: [stock, &message.text].join("\n\n").trim().to_owned(),

@@ -22,26 +22,26 @@ fn the_holder_of_a_lapsed_claim_can_do_nothing_even_if_nobody_took_it() {
 
 #[test]
 fn renewing_gives_the_full_time_again() {
-    let mut docket = filed().claimed("ann").at(19 * MINUTE_MS);
-    docket.renew(&moderator("ann")).unwrap();
-    assert_eq!(docket.case.next_deadline(), Some(39 * MINUTE_MS));
+    let mut update = filed().claimed("ann").at(19 * MINUTE_MS);
+    update.renew(&moderator("ann")).unwrap();
+    assert_eq!(update.case.next_deadline(), Some(39 * MINUTE_MS));
 }
 
 #[test]
 fn only_the_holder_releases() {
-    let mut docket = filed().claimed("ann");
-    docket.release(&moderator("bob"), "").unwrap();
-    assert_eq!(docket.case.holder(), Some("ann"));
-    docket.release(&moderator("ann"), "").unwrap();
-    assert_eq!(docket.case.holder(), None);
+    let mut update = filed().claimed("ann");
+    update.release(&moderator("bob"), "").unwrap();
+    assert_eq!(update.case.holder(), Some("ann"));
+    update.release(&moderator("ann"), "").unwrap();
+    assert_eq!(update.case.holder(), None);
 }
 
 #[test]
 fn a_case_handed_over_is_for_admins_only() {
-    let mut docket = filed().claimed("ann");
-    docket.hand_to_admin(&moderator("ann"), "A friend of mine").unwrap();
-    assert_eq!(reason(docket.claim(&moderator("bob"))), Reason::CaseForAdmin);
-    docket.claim(&admin("root")).unwrap();
+    let mut update = filed().claimed("ann");
+    update.hand_to_admin(&moderator("ann"), "A friend of mine").unwrap();
+    assert_eq!(reason(update.claim(&moderator("bob"))), Reason::CaseForAdmin);
+    update.claim(&admin("root")).unwrap();
 }
 
 #[test]
@@ -58,11 +58,11 @@ fn an_admin_can_take_a_case_from_its_holder_once_it_is_escalated() {
 #[test]
 fn to_a_party_the_case_does_not_exist_even_if_they_are_an_admin() {
     for party in [admin("kuro"), admin("shiro")] {
-        for mut docket in [filed(), filed().claimed("ann"), filed().dismissed()] {
-            assert_eq!(reason(docket.claim(&party)), Reason::CaseNotFound);
-            assert_eq!(reason(docket.renew(&party)), Reason::CaseNotFound);
-            assert_eq!(reason(docket.release(&party, "")), Reason::CaseNotFound);
-            assert_eq!(reason(docket.unmask(&party, "Curious")), Reason::CaseNotFound);
+        for mut update in [filed(), filed().claimed("ann"), filed().dismissed()] {
+            assert_eq!(reason(update.claim(&party)), Reason::CaseNotFound);
+            assert_eq!(reason(update.renew(&party)), Reason::CaseNotFound);
+            assert_eq!(reason(update.release(&party, "")), Reason::CaseNotFound);
+            assert_eq!(reason(update.unmask(&party, "Curious")), Reason::CaseNotFound);
         }
     }
 }

@@ -14,39 +14,39 @@ fn a_game_can_be_reported_for_fourteen_days() {
 fn the_daily_limit_is_over_any_24_hours() {
     let mut filings = Filings::default();
     for hour in 0..10 {
-        filings.count(&policy(), hour * HOUR_MS).unwrap();
+        filings.count(&Policy::CLUB, hour * HOUR_MS).unwrap();
     }
-    let refusal = filings.count(&policy(), DAY_MS - 1).unwrap_err();
+    let refusal = filings.count(&Policy::CLUB, DAY_MS - 1).unwrap_err();
     assert_eq!(refusal.reason, Reason::TooManyComplaints);
     assert_eq!(refusal.get("retry_time"), Some("1970-01-02T00:00:00.000Z"));
-    filings.count(&policy(), DAY_MS).unwrap();
-    assert_eq!(reason(filings.count(&policy(), DAY_MS)), Reason::TooManyComplaints);
+    filings.count(&Policy::CLUB, DAY_MS).unwrap();
+    assert_eq!(reason(filings.count(&Policy::CLUB, DAY_MS)), Reason::TooManyComplaints);
 }
 
 #[test]
 fn adding_to_an_answered_complaint_reopens_it_with_a_new_deadline() {
     let answered = filed().dismissed();
-    let mut docket = answered.at(DAY_MS);
-    docket.add("It goes on", None).unwrap();
-    assert_eq!(docket.kinds(), [Kind::AddedTo, Kind::Reopened]);
-    assert_eq!(docket.case.state(), CaseState::Open);
-    assert_eq!((docket.case.filed_ms(), docket.case.round().due_ms), (0, DAY_MS + 4 * HOUR_MS));
+    let mut update = answered.at(DAY_MS);
+    update.add("It goes on", None).unwrap();
+    assert_eq!(update.kinds(), [Kind::AddedTo, Kind::Reopened]);
+    assert_eq!(update.case.state(), CaseState::Open);
+    assert_eq!((update.case.filed_ms(), update.case.round().due_ms), (0, DAY_MS + 4 * HOUR_MS));
     assert_eq!(reason(answered.at(14 * DAY_MS + 1).add("Still", None)), Reason::TooLateToComplain);
 }
 
 #[test]
 fn a_complaint_takes_twenty_additions() {
-    let mut docket = filed();
-    (0..20).for_each(|_| docket.add("More", None).unwrap());
-    assert_eq!(reason(docket.add("More", None)), Reason::CaseFull);
+    let mut update = filed();
+    (0..20).for_each(|_| update.add("More", None).unwrap());
+    assert_eq!(reason(update.add("More", None)), Reason::CaseFull);
 }
 
 #[test]
 fn a_verdict_that_has_missed_an_addition_is_refused() {
-    let mut docket = filed();
-    docket.add("More", None).unwrap();
+    let mut update = filed();
+    update.add("More", None).unwrap();
     let hasty = Ruling { message_count: Some(1), ..ruling(Verdict::Dismissed, &[]) };
-    assert_eq!(reason(docket.ruled("ann", &hasty)), Reason::CaseChanged);
+    assert_eq!(reason(update.ruled("ann", &hasty)), Reason::CaseChanged);
 }
 
 #[test]

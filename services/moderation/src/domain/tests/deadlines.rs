@@ -6,23 +6,23 @@ use crate::stored::Promise;
 
 #[test]
 fn the_alarms_come_at_two_three_and_four_hours_to_the_millisecond_and_once() {
-    let mut docket = filed();
-    assert_eq!(docket.kinds(), [Kind::Filed]);
+    let mut update = filed();
+    assert_eq!(update.kinds(), [Kind::Filed]);
     for (hours, alarm) in [(2, Kind::Warned), (3, Kind::Escalated), (4, Kind::Breached)] {
-        assert_eq!(docket.case.next_deadline(), Some(hours * HOUR_MS));
-        assert_eq!(docket.at(hours * HOUR_MS - 1).kinds(), []);
-        docket = docket.at(hours * HOUR_MS);
-        assert_eq!((docket.kinds(), docket.tasks.len()), (vec![alarm], 1));
-        assert_eq!(docket.at(hours * HOUR_MS).kinds(), []);
+        assert_eq!(update.case.next_deadline(), Some(hours * HOUR_MS));
+        assert_eq!(update.at(hours * HOUR_MS - 1).kinds(), []);
+        update = update.at(hours * HOUR_MS);
+        assert_eq!((update.kinds(), update.tasks.len()), (vec![alarm], 1));
+        assert_eq!(update.at(hours * HOUR_MS).kinds(), []);
     }
-    assert_eq!(docket.case.next_deadline(), None);
+    assert_eq!(update.case.next_deadline(), None);
 }
 
 #[test]
 fn an_outage_forgives_no_alarm() {
-    let docket = filed().at(30 * DAY_MS);
-    assert_eq!(docket.kinds(), [Kind::Warned, Kind::Escalated, Kind::Breached]);
-    assert_eq!(docket.case.round().due_ms, 4 * HOUR_MS);
+    let update = filed().at(30 * DAY_MS);
+    assert_eq!(update.kinds(), [Kind::Warned, Kind::Escalated, Kind::Breached]);
+    assert_eq!(update.case.round().due_ms, 4 * HOUR_MS);
 }
 
 #[test]
@@ -37,20 +37,20 @@ fn an_answer_in_the_last_millisecond_is_in_time_and_one_at_four_hours_is_not() {
 
 #[test]
 fn neither_a_claim_nor_an_addition_stops_the_clock() {
-    let mut docket = filed().at(4 * HOUR_MS - MINUTE_MS).claimed("ann");
-    docket.add("And another thing", None).unwrap();
-    assert_eq!(docket.at(4 * HOUR_MS).kinds(), [Kind::Breached]);
+    let mut update = filed().at(4 * HOUR_MS - MINUTE_MS).claimed("ann");
+    update.add("And another thing", None).unwrap();
+    assert_eq!(update.at(4 * HOUR_MS).kinds(), [Kind::Breached]);
 }
 
 #[test]
 fn a_question_stops_the_clock_and_the_case_comes_back_if_nobody_replies() {
-    let mut docket = filed().at(HOUR_MS).claimed("ann");
-    docket.ask(&moderator("ann"), &written("When?")).unwrap();
+    let mut update = filed().at(HOUR_MS).claimed("ann");
+    update.ask(&moderator("ann"), &written("When?")).unwrap();
     let back_ms = HOUR_MS + 3 * DAY_MS;
-    let waiting = docket.at(back_ms - 1);
+    let waiting = update.at(back_ms - 1);
     assert_eq!((waiting.case.state(), waiting.kinds()), (CaseState::AwaitingReporter, vec![]));
-    assert_eq!(docket.at(back_ms).kinds(), [Kind::Reopened]);
-    assert_eq!(docket.at(back_ms + HOUR_MS).case.round().due_ms, back_ms + 4 * HOUR_MS);
+    assert_eq!(update.at(back_ms).kinds(), [Kind::Reopened]);
+    assert_eq!(update.at(back_ms + HOUR_MS).case.round().due_ms, back_ms + 4 * HOUR_MS);
 }
 
 #[test]

@@ -29,14 +29,14 @@ fn the_reporter_and_the_game_are_masked_however_they_are_written() {
 
 #[test]
 fn a_moderator_cannot_test_guesses_against_the_mask_and_an_admin_who_knows_cannot_tell() {
-    let (mut docket, root) = (filed(), admin("root"));
-    let ask = |docket: &mut Docket| {
-        docket.claim(&root).unwrap();
-        docket.ask(&root, &written("aka, kuro or ao?")).unwrap();
-        docket.case.latest_answer().unwrap().text.clone()
+    let (mut update, root) = (filed(), admin("root"));
+    let ask = |update: &mut CaseUpdate| {
+        update.claim(&root).unwrap();
+        update.ask(&root, &written("aka, kuro or ao?")).unwrap();
+        update.case.latest_answer().unwrap().text.clone()
     };
-    assert_eq!(ask(&mut docket), "aka, kuro or ao?");
-    docket.unmask(&root, "Is it kuro again?").unwrap();
-    assert_eq!(docket.events.last().unwrap().note, "Is it PSEUDONYM again?");
-    assert_eq!(ask(&mut docket), "aka, PSEUDONYM or ao?");
+    assert_eq!(ask(&mut update), "aka, kuro or ao?");
+    update.unmask(&root, "Is it kuro again?").unwrap();
+    assert_eq!(update.events.last().unwrap().note, "Is it PSEUDONYM again?");
+    assert_eq!(ask(&mut update), "aka, PSEUDONYM or ao?");
 }

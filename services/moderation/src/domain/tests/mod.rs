@@ -7,7 +7,6 @@ mod masks;
 mod sanctions;
 mod second_thoughts;
 
-use clap::Parser;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, ComplaintCategory, Reason, SanctionKind, Verdict};
 
@@ -16,19 +15,6 @@ use crate::stored::Evidence;
 use crate::time::{DAY_MS, HOUR_MS};
 
 const MINUTE_MS: i64 = 60_000;
-
-fn policy() -> Policy {
-    #[derive(Parser)]
-    struct Flags {
-        #[command(flatten)]
-        policy: Policy,
-    }
-    // Not the environment's values, which a developer may have set.
-    let command = <Flags as clap::CommandFactory>::command().mut_args(|arg| arg.env(None));
-    <Flags as clap::FromArgMatches>::from_arg_matches(&command.get_matches_from(["hoshi"]))
-        .unwrap()
-        .policy
-}
 
 fn filing() -> Filing {
     Filing {
@@ -41,12 +27,12 @@ fn filing() -> Filing {
     }
 }
 
-fn file(filing: &Filing, now: i64) -> Result<Docket, Refusal> {
-    Docket::file(filing, "c4se".into(), "PSEUDONYM".into(), policy(), now)
+fn file(filing: &Filing, now: i64) -> Result<CaseUpdate, Refusal> {
+    CaseUpdate::file(filing, "c4se".into(), "PSEUDONYM".into(), Policy::CLUB, now)
 }
 
 /// Kuro's complaint against Shiro, filed at 0.
-fn filed() -> Docket {
+fn filed() -> CaseUpdate {
     file(&filing(), 0).unwrap()
 }
 
@@ -78,10 +64,10 @@ fn reason(outcome: Result<impl std::fmt::Debug, Refusal>) -> Reason {
     outcome.unwrap_err().reason
 }
 
-impl Docket {
+impl CaseUpdate {
     /// As if stored, and loaded again at another time.
     fn at(&self, now: i64) -> Self {
-        Self::open(self.case.clone(), self.complaint.clone(), policy(), now)
+        Self::open(self.case.clone(), self.complaint.clone(), Policy::CLUB, now)
     }
 
     fn kinds(&self) -> Vec<Kind> {
@@ -94,8 +80,8 @@ impl Docket {
     }
 
     fn ruled(self, by: &str, ruling: &Ruling) -> Result<Self, Refusal> {
-        let mut docket = self.claimed(by);
-        docket.resolve(&moderator(by), ruling, &Evidence::default()).map(|()| docket)
+        let mut update = self.claimed(by);
+        update.resolve(&moderator(by), ruling, &Evidence::default()).map(|()| update)
     }
 
     fn dismissed(self) -> Self {

@@ -5,28 +5,28 @@ use super::*;
 use crate::stored::job::Task;
 
 /// Ann has warned and muted Shiro.
-fn sanctioned() -> Docket {
+fn sanctioned() -> CaseUpdate {
     filed().ruled("ann", &ruling(Verdict::Upheld, &[Warning, Mute])).unwrap().at(0)
 }
 
-fn appealed() -> Docket {
-    let mut docket = sanctioned();
-    docket.appeal("shiro", "Mute", "It was a joke", "appeal".into()).unwrap();
-    docket.at(0)
+fn appealed() -> CaseUpdate {
+    let mut update = sanctioned();
+    update.appeal("shiro", "Mute", "It was a joke", "appeal".into()).unwrap();
+    update.at(0)
 }
 
 #[test]
 fn a_mute_expires_and_a_warning_waits_to_be_read() {
-    let mut docket = sanctioned();
-    let states = |docket: &Docket, now| -> Vec<_> {
-        docket.case.sanctions.iter().map(|sanction| sanction.state(now)).collect()
+    let mut update = sanctioned();
+    let states = |update: &CaseUpdate, now| -> Vec<_> {
+        update.case.sanctions.iter().map(|sanction| sanction.state(now)).collect()
     };
-    assert_eq!(states(&docket, DAY_MS - 1), [Active, Active]);
-    assert_eq!(states(&docket, DAY_MS), [Active, Served]);
-    assert_eq!(reason(docket.acknowledge("kuro", "Warning")), Reason::SanctionNotFound);
-    assert_eq!(reason(docket.acknowledge("shiro", "Mute")), Reason::InvalidField);
-    docket.acknowledge("shiro", "Warning").unwrap();
-    assert_eq!(states(&docket, 0), [Served, Active]);
+    assert_eq!(states(&update, DAY_MS - 1), [Active, Active]);
+    assert_eq!(states(&update, DAY_MS), [Active, Served]);
+    assert_eq!(reason(update.acknowledge("kuro", "Warning")), Reason::SanctionNotFound);
+    assert_eq!(reason(update.acknowledge("shiro", "Mute")), Reason::InvalidField);
+    update.acknowledge("shiro", "Warning").unwrap();
+    assert_eq!(states(&update, 0), [Served, Active]);
 }
 
 #[test]
@@ -40,28 +40,28 @@ fn remedies_that_point_at_the_game_can_be_declined() {
 
 #[test]
 fn sanctions_need_an_upheld_complaint_and_a_removal_needs_an_afterword() {
-    for (docket, unfit) in [
+    for (update, unfit) in [
         (filed(), ruling(Verdict::Dismissed, &[Warning])),
         (filed(), ruling(Verdict::Upheld, &[AfterwordRemoval])),
         (appealed(), ruling(Verdict::Upheld, &[Warning])),
     ] {
-        assert_eq!(reason(docket.ruled("bob", &unfit)), Reason::InvalidField);
+        assert_eq!(reason(update.ruled("bob", &unfit)), Reason::InvalidField);
     }
 }
 
 #[test]
 fn lifting_twice_lifts_once() {
-    let mut docket = sanctioned();
-    (0..2).for_each(|_| docket.lift(&moderator("bob"), "Mute", "Too harsh").unwrap());
-    assert_eq!(docket.kinds(), [Kind::SanctionLifted]);
-    assert!(matches!(&docket.tasks[..], [Task::Restrict(order), Task::Notify(_)] if order.lifted));
-    assert_eq!(reason(docket.appeal("shiro", "Mute", "Why", "a".into())), Reason::SanctionLifted);
-    assert_eq!(reason(docket.lift(&admin("shiro"), "Warning", "Mine")), Reason::SanctionNotFound);
+    let mut update = sanctioned();
+    (0..2).for_each(|_| update.lift(&moderator("bob"), "Mute", "Too harsh").unwrap());
+    assert_eq!(update.kinds(), [Kind::SanctionLifted]);
+    assert!(matches!(&update.tasks[..], [Task::Restrict(order), Task::Notify(_)] if order.lifted));
+    assert_eq!(reason(update.appeal("shiro", "Mute", "Why", "a".into())), Reason::SanctionLifted);
+    assert_eq!(reason(update.lift(&admin("shiro"), "Warning", "Mine")), Reason::SanctionNotFound);
 }
 
 #[test]
 fn a_sanction_has_one_appeal() {
-    let mut complaint = Docket::open(appealed().complaint.unwrap(), None, policy(), 0);
+    let mut complaint = CaseUpdate::open(appealed().complaint.unwrap(), None, Policy::CLUB, 0);
     assert_eq!(
         reason(complaint.appeal("shiro", "Mute", "Again", "b".into())),
         Reason::AlreadyAppealed
@@ -81,11 +81,11 @@ fn an_appeal_goes_to_another_moderator_and_failing_that_to_the_admin_who_decided
 #[test]
 fn an_upheld_appeal_lifts_its_sanction_only_and_the_reporter_is_not_told() {
     for (verdict, state) in [(Verdict::Upheld, Lifted), (Verdict::Dismissed, Active)] {
-        let docket = appealed().ruled("bob", &ruling(verdict, &[])).unwrap();
-        let states: Vec<_> = docket.complaint().sanctions.iter().map(|one| one.state(0)).collect();
+        let update = appealed().ruled("bob", &ruling(verdict, &[])).unwrap();
+        let states: Vec<_> = update.complaint().sanctions.iter().map(|one| one.state(0)).collect();
         assert_eq!(states, [Active, state]);
         let is_to = |player| {
-            docket.tasks.iter().any(|task| matches!(task, Task::Notify(it) if it.player == player))
+            update.tasks.iter().any(|task| matches!(task, Task::Notify(it) if it.player == player))
         };
         assert!(is_to("shiro") && !is_to("kuro"));
     }

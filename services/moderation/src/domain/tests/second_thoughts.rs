@@ -3,25 +3,25 @@
 use super::*;
 use crate::domain::mask::{Mask, quotes};
 
-fn reopened_after(kinds: &[SanctionKind]) -> Docket {
-    let mut docket = filed().ruled("ann", &ruling(Verdict::Upheld, kinds)).unwrap().at(MINUTE_MS);
-    docket.add("Thanks", None).unwrap();
-    docket
+fn reopened_after(kinds: &[SanctionKind]) -> CaseUpdate {
+    let mut update = filed().ruled("ann", &ruling(Verdict::Upheld, kinds)).unwrap().at(MINUTE_MS);
+    update.add("Thanks", None).unwrap();
+    update
 }
 
-fn appealed() -> Docket {
-    let mut docket =
+fn appealed() -> CaseUpdate {
+    let mut update =
         filed().ruled("ann", &ruling(Verdict::Upheld, &[SanctionKind::Mute])).unwrap().at(0);
-    docket.appeal("shiro", "Mute", "Unfair", "4ppeal".into()).unwrap();
-    docket
+    update.appeal("shiro", "Mute", "Unfair", "4ppeal".into()).unwrap();
+    update
 }
 
 #[test]
 fn a_case_that_no_admin_takes_is_anyones_once_escalated() {
-    let mut docket = filed().claimed("ann");
-    docket.hand_to_admin(&moderator("ann"), "").unwrap();
-    assert_eq!(reason(docket.at(3 * HOUR_MS - 1).claim(&moderator("bob"))), Reason::CaseForAdmin);
-    docket.at(3 * HOUR_MS).claim_free(&moderator("bob")).unwrap();
+    let mut update = filed().claimed("ann");
+    update.hand_to_admin(&moderator("ann"), "").unwrap();
+    assert_eq!(reason(update.at(3 * HOUR_MS - 1).claim(&moderator("bob"))), Reason::CaseForAdmin);
+    update.at(3 * HOUR_MS).claim_free(&moderator("bob")).unwrap();
 }
 
 #[test]
@@ -44,18 +44,18 @@ fn an_overturned_case_has_its_sanctions_lifted_and_no_longer_counts() {
         reason(reopened_after(&[SanctionKind::Mute]).ruled("bob", &dismissal)),
         Reason::InvalidField
     );
-    let mut docket = reopened_after(&[SanctionKind::Mute]);
-    assert!(docket.case.upheld_ms().is_some());
-    docket.lift(&moderator("bob"), "Mute", "").unwrap();
-    assert_eq!(docket.ruled("bob", &dismissal).unwrap().case.upheld_ms(), None);
+    let mut update = reopened_after(&[SanctionKind::Mute]);
+    assert!(update.case.upheld_ms().is_some());
+    update.lift(&moderator("bob"), "Mute", "").unwrap();
+    assert_eq!(update.ruled("bob", &dismissal).unwrap().case.upheld_ms(), None);
 }
 
 #[test]
 fn an_appeal_against_a_lifted_sanction_cannot_be_dismissed() {
-    let mut docket = appealed();
-    docket.lift(&moderator("bob"), "Mute", "").unwrap();
+    let mut update = appealed();
+    update.lift(&moderator("bob"), "Mute", "").unwrap();
     assert_eq!(
-        reason(docket.ruled("bob", &ruling(Verdict::Dismissed, &[]))),
+        reason(update.ruled("bob", &ruling(Verdict::Dismissed, &[]))),
         Reason::SanctionLifted
     );
 }
@@ -75,11 +75,11 @@ fn an_appeals_answer_gives_away_neither_the_game_nor_a_short_text() {
 
 #[test]
 fn a_reporter_at_the_limit_can_still_answer_a_question() {
-    let mut docket = filed().claimed("ann");
-    while docket.add("More", None).is_ok() {}
-    docket.ask(&moderator("ann"), &written("When?")).unwrap();
-    docket.add("At the end", None).unwrap();
-    assert_eq!(reason(docket.add("More", None)), Reason::CaseFull);
+    let mut update = filed().claimed("ann");
+    while update.add("More", None).is_ok() {}
+    update.ask(&moderator("ann"), &written("When?")).unwrap();
+    update.add("At the end", None).unwrap();
+    assert_eq!(reason(update.add("More", None)), Reason::CaseFull);
 }
 
 #[test]

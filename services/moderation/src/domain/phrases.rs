@@ -3,6 +3,7 @@
 use hoshi_proto::Language;
 use hoshi_proto::v1::{ComplaintCategory as Category, SanctionKind, Verdict};
 
+/// An answer that a moderator can choose instead of writing one.
 pub struct Stock {
     pub id: &'static str,
     /// Unspecified for a question.
@@ -11,6 +12,7 @@ pub struct Stock {
     words: [&'static str; 2],
 }
 
+/// Every stock answer, in the order in which moderators are offered them.
 #[rustfmt::skip]
 pub const STOCK: &[Stock] = &[
     Stock { id: "upheld", verdict: Verdict::Upheld, for_appeal: false, words: ["Thank you for telling us. You were right, and we have acted.", "Спасибо, что сообщили. Вы правы, и мы приняли меры."] },
@@ -23,11 +25,13 @@ pub const STOCK: &[Stock] = &[
     Stock { id: "appeal_dismissed", verdict: Verdict::Dismissed, for_appeal: true, words: ["We have looked again, and the sanction stands.", "Мы пересмотрели решение: взыскание остаётся в силе."] },
 ];
 
+/// The stock answer with this id.
 pub fn stock(id: &str) -> Option<&'static Stock> {
     STOCK.iter().find(|stock| stock.id == id)
 }
 
 impl Stock {
+    /// The answer in one language.
     pub fn text(&self, language: Language) -> &'static str {
         pick(self.words, language)
     }

@@ -9,18 +9,20 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseState, Reason};
 use hoshi_store::{Redis, StoreError};
 
-use crate::domain::{Docket, Policy};
+use crate::config::Config;
+use crate::domain::{CaseUpdate, Policy};
+use crate::id;
 use crate::metrics::Metrics;
 use crate::store::{Record, Schedule, Store, Transaction};
 use crate::stored::job::Task;
 use crate::stored::{ActionCount, Case, Evidence, Receipt};
 use crate::time::DAY_MS;
-use crate::{Config, id};
 
 /// Each failed attempt means that somebody else's succeeded.
 const ATTEMPTS: usize = 32;
 
-pub struct Desk {
+/// The stored cases. Every change to one goes through here, in a transaction.
+pub struct Cases {
     pub(crate) store: Store,
     pub(crate) metrics: Metrics,
     policy: Policy,
@@ -28,19 +30,20 @@ pub struct Desk {
     has_webhook: bool,
 }
 
-impl Desk {
+impl Cases {
+    /// Opens the service's keys, and refuses a layout that is newer than this version's.
     pub async fn open(redis: Redis, config: &Config) -> Result<Self, StoreError> {
         Ok(Self {
             store: Store::open(redis).await?,
             metrics: Metrics::new(),
-            policy: config.policy,
+            policy: config.policy(),
             evidence_refresh_ms: config.evidence_refresh_ms,
             has_webhook: config.webhook_url.is_some(),
         })
     }
 
     /// A case as it stands now. `missing` is the refusal if there is none.
-    pub(crate) async fn read(&self, id: &str, missing: Reason) -> Result<Docket, Refusal> {
+    pub(crate) async fn read(&self, id: &str, missing: Reason) -> Result<CaseUpdate, Refusal> {
         Ok(self.load(&mut self.store.begin(), id).await?.ok_or(missing)?.1)
     }
 
@@ -49,14 +52,14 @@ impl Desk {
         &self,
         id: &str,
         missing: Reason,
-        command: impl Fn(&mut Docket) -> Result<(), Refusal>,
-    ) -> Result<Docket, Refusal> {
+        command: impl Fn(&mut CaseUpdate) -> Result<(), Refusal>,
+    ) -> Result<CaseUpdate, Refusal> {
         for _ in 0..ATTEMPTS {
             let mut transaction = self.store.begin();
-            let (before, mut docket) = self.load(&mut transaction, id).await?.ok_or(missing)?;
-            command(&mut docket)?;
-            if self.commit(transaction, &before, &docket).await? {
-                return Ok(docket);
+            let (before, mut update) = self.load(&mut transaction, id).await?.ok_or(missing)?;
+            command(&mut update)?;
+            if self.commit(transaction, &before, &update).await? {
+                return Ok(update);
             }
         }
         Err(contended())
@@ -88,12 +91,12 @@ impl Desk {
         Err(contended())
     }
 
-    /// The cases as they are stored, and their docket.
+    /// The cases as they are stored, and an update that starts from them.
     async fn load(
         &self,
         transaction: &mut Transaction<'_>,
         id: &str,
-    ) -> Result<Option<(Vec<Case>, Docket)>, StoreError> {
+    ) -> Result<Option<(Vec<Case>, CaseUpdate)>, StoreError> {
         if !id::is_valid(id) {
             return Ok(None);
         }
@@ -103,20 +106,20 @@ impl Desk {
             None => None,
         };
         let stored = [case.clone()].into_iter().chain(complaint.clone()).collect();
-        let docket = Docket::open(case, complaint, self.policy, transaction.now());
+        let update = CaseUpdate::open(case, complaint, self.policy, transaction.now());
         // An answer that is stored after its deadline must not count as given before it.
-        transaction.before(docket.case.next_deadline());
-        Ok(Some((stored, docket)))
+        transaction.before(update.case.next_deadline());
+        Ok(Some((stored, update)))
     }
 
     async fn commit(
         &self,
         mut transaction: Transaction<'_>,
         stored: &[Case],
-        docket: &Docket,
+        update: &CaseUpdate,
     ) -> Result<bool, Refusal> {
         let before = |case: &Case| stored.iter().find(|old| old.id == case.id);
-        for case in docket.complaint.iter().chain([&docket.case]) {
+        for case in update.complaint.iter().chain([&update.case]) {
             transaction.put_case(before(case), case);
             // A case knows only its own requests, so the id is reserved against other cases here.
             let known = before(case).map_or(0, |old| old.receipts.len());
@@ -128,30 +131,30 @@ impl Desk {
                 transaction.put(record, receipt);
             }
         }
-        let (case, old) = (&docket.case, before(&docket.case));
-        if let Some(moderator) = docket.charged_moderator(old) {
+        let (case, old) = (&update.case, before(&update.case));
+        if let Some(moderator) = update.charged_moderator(old) {
             let record = Record::Actions(moderator);
             let mut actions: ActionCount = transaction.read(record).await?.unwrap_or_default();
-            actions.add(&self.policy, docket.now)?;
+            actions.add(&self.policy, update.now)?;
             transaction.put_for(record, &actions, DAY_MS);
         }
         if old.is_none_or(|old| old.messages.len() < case.messages.len()) {
             // What made a player write again may still be in the game.
             let wait_ms = if old.is_some() { 0 } else { self.evidence_refresh_ms };
-            let at_ms = (case.state() != CaseState::Resolved).then_some(docket.now + wait_ms);
+            let at_ms = (case.state() != CaseState::Resolved).then_some(update.now + wait_ms);
             transaction.schedule(Schedule::TopUps, case.id.as_bytes(), at_ms);
         }
-        for event in &docket.events {
+        for event in &update.events {
             transaction.audit(event);
         }
-        for task in &docket.tasks {
+        for task in &update.tasks {
             if self.has_webhook || !matches!(task, Task::Alert(_)) {
                 transaction.queue(task.clone());
             }
         }
         let committed = transaction.commit().await?;
         if committed {
-            self.metrics.changed(old, docket);
+            self.metrics.changed(old, update);
         }
         Ok(committed)
     }

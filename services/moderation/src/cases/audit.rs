@@ -3,8 +3,8 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::StaffAction;
 
-use super::{ATTEMPTS, Desk, contended};
-use crate::matches::Matches;
+use super::{ATTEMPTS, Cases, contended};
+use crate::match_client::MatchClient;
 use crate::store::Record;
 use crate::stored::{Collected, Event};
 use crate::time;
@@ -12,10 +12,10 @@ use crate::time;
 /// The most batches that one collection takes. The next collection takes the rest.
 const MOST_BATCHES: usize = 100;
 
-impl Desk {
+impl Cases {
     /// Moves the match service's waiting actions into the audit log. An action is acknowledged only
     /// once it is stored, so this may be cut off at any point, and may run in several processes.
-    pub(crate) async fn collect_staff_actions(&self, matches: &Matches) -> Result<(), Refusal> {
+    pub(crate) async fn collect_staff_actions(&self, matches: &MatchClient) -> Result<(), Refusal> {
         let mut stored = Vec::new();
         for _ in 0..MOST_BATCHES {
             let actions = matches.staff_actions(std::mem::take(&mut stored)).await?;

@@ -8,12 +8,12 @@ use tonic::Status;
 
 use crate::harness::*;
 
-pub struct Office {
+pub struct Fixture {
     pub server: Server,
     pub club: Club,
 }
 
-impl Office {
+impl Fixture {
     pub async fn start(flags: &[&str]) -> Self {
         let club = Club::start().await;
         Self { server: club.moderation(flags).await, club }

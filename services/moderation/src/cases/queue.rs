@@ -3,8 +3,8 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
-use super::{ATTEMPTS, Desk, contended};
-use crate::domain::{Docket, Moderator};
+use super::{ATTEMPTS, Cases, contended};
+use crate::domain::{CaseUpdate, Moderator};
 use crate::store::{Index, Place, Record};
 use crate::stored::{Case, Pointer, Receipt};
 
@@ -16,19 +16,19 @@ const READ_BATCH: usize = 16;
 
 /// What came of trying for one case.
 enum Try {
-    Claimed(Box<Docket>),
+    Claimed(Box<CaseUpdate>),
     NotForCaller,
     /// Something changed meanwhile.
     Again,
 }
 
-impl Desk {
+impl Cases {
     /// Claimed cases leave the index that this reads, so its cost does not grow with the queue.
     pub async fn claim_next(
         &self,
         by: &Moderator,
         receipt: Option<&Receipt>,
-    ) -> Result<Option<Docket>, Refusal> {
+    ) -> Result<Option<CaseUpdate>, Refusal> {
         if let Some(claimed) = self.claimed_before(by, receipt).await? {
             return Ok(Some(claimed));
         }
@@ -42,8 +42,8 @@ impl Desk {
                 places.truncate(CANDIDATES);
             }
             for place in &places {
-                if let Some(docket) = self.claim_if_free(place.id(), by, receipt).await? {
-                    return Ok(Some(docket));
+                if let Some(update) = self.claim_if_free(place.id(), by, receipt).await? {
+                    return Ok(Some(update));
                 }
             }
             after = places.pop();
@@ -84,7 +84,7 @@ impl Desk {
     }
 
     /// The id of the complaint that holds a sanction.
-    pub(crate) async fn holder_of(&self, sanction_id: &str) -> Result<String, Refusal> {
+    pub(crate) async fn complaint_holding(&self, sanction_id: &str) -> Result<String, Refusal> {
         if !crate::id::is_valid(sanction_id) {
             return Err(Reason::SanctionNotFound.into());
         }
@@ -105,10 +105,10 @@ impl Desk {
         id: &str,
         by: &Moderator,
         receipt: Option<&Receipt>,
-    ) -> Result<Option<Docket>, Refusal> {
+    ) -> Result<Option<CaseUpdate>, Refusal> {
         for _ in 0..ATTEMPTS {
             match self.try_claim(id, by, receipt).await? {
-                Try::Claimed(docket) => return Ok(Some(*docket)),
+                Try::Claimed(update) => return Ok(Some(*update)),
                 Try::NotForCaller => return Ok(None),
                 Try::Again => {}
             }
@@ -128,34 +128,34 @@ impl Desk {
             let record = Record::Claimed(&receipt.id);
             if transaction.read::<Pointer>(record).await?.is_some() {
                 let claimed = self.claimed_before(by, Some(receipt)).await?;
-                return Ok(claimed.map_or(Try::Again, |docket| Try::Claimed(docket.into())));
+                return Ok(claimed.map_or(Try::Again, |update| Try::Claimed(update.into())));
             }
             let pointer = Pointer { case_id: id.to_owned() };
             transaction.put_for(record, &pointer, self.policy.claim_lease_ms);
         }
-        let (before, mut docket) = match self.load(&mut transaction, id).await {
+        let (before, mut update) = match self.load(&mut transaction, id).await {
             Ok(Some(loaded)) => loaded,
             // One damaged case must not stop the queue behind it.
             Ok(None) | Err(hoshi_store::StoreError::Damaged(_)) => return Ok(Try::NotForCaller),
             Err(error) => return Err(error.into()),
         };
-        if docket.claim_free(by).is_err() {
+        if update.claim_free(by).is_err() {
             return Ok(Try::NotForCaller);
         }
-        let committed = self.commit(transaction, &before, &docket).await?;
-        Ok(if committed { Try::Claimed(docket.into()) } else { Try::Again })
+        let committed = self.commit(transaction, &before, &update).await?;
+        Ok(if committed { Try::Claimed(update.into()) } else { Try::Again })
     }
 
     async fn claimed_before(
         &self,
         by: &Moderator,
         receipt: Option<&Receipt>,
-    ) -> Result<Option<Docket>, Refusal> {
+    ) -> Result<Option<CaseUpdate>, Refusal> {
         let Some(receipt) = receipt else { return Ok(None) };
         let claimed = self.store.get(Record::Claimed(&receipt.id)).await?;
         let Some(Pointer { case_id }) = claimed else { return Ok(None) };
-        let docket = self.read(&case_id, Reason::CaseNotFound).await?;
-        docket.check_visible(by)?;
-        Ok(Some(docket))
+        let update = self.read(&case_id, Reason::CaseNotFound).await?;
+        update.check_visible(by)?;
+        Ok(Some(update))
     }
 }

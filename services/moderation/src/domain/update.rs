@@ -1,3 +1,5 @@
+//! One change to a case: its new state, its audit entries and its jobs, which are stored together.
+
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, NoticeKind, Reason};
 
@@ -7,7 +9,7 @@ use crate::stored::{Alert, Case, Event, Notify, Receipt, Round};
 
 /// A case at one moment, and all that is to be stored with it. After a refusal it is thrown away.
 #[derive(Clone, Debug)]
-pub struct Docket {
+pub struct CaseUpdate {
     pub case: Case,
     /// For an appeal: the complaint that holds its sanction.
     pub complaint: Option<Case>,
@@ -19,12 +21,12 @@ pub struct Docket {
     pub(super) policy: Policy,
 }
 
-impl Docket {
+impl CaseUpdate {
     /// Whatever has fallen due happens first, so no command depends on a timer having fired.
     pub fn open(case: Case, complaint: Option<Case>, policy: Policy, now: i64) -> Self {
-        let mut docket = Self { case, complaint, now, events: vec![], tasks: vec![], policy };
-        docket.catch_up();
-        docket
+        let mut update = Self { case, complaint, now, events: vec![], tasks: vec![], policy };
+        update.catch_up();
+        update
     }
 
     /// Whether this request has been carried out before. If not, it is noted.
@@ -45,6 +47,7 @@ impl Docket {
         self.complaint.as_ref().unwrap_or(&self.case)
     }
 
+    /// As [`Self::complaint`], for changing it.
     pub(super) fn complaint_mut(&mut self) -> &mut Case {
         self.complaint.as_mut().unwrap_or(&mut self.case)
     }
@@ -64,6 +67,7 @@ impl Docket {
         }
     }
 
+    /// Gives an answered case a new deadline that begins at `at_ms`.
     pub(super) fn reopen(&mut self, at_ms: i64) {
         let answered = self.case.round.replace(Round::new(at_ms, &self.policy));
         self.case.earlier_rounds.extend(answered);
@@ -71,10 +75,12 @@ impl Docket {
         self.alert(Kind::Reopened);
     }
 
+    /// Adds an audit entry for something that a player or a timer did.
     pub(super) fn record(&mut self, kind: Kind) {
         self.record_by(kind, "", "", "");
     }
 
+    /// Adds an audit entry. An empty text stands for no moderator, no sanction or no note.
     pub(super) fn record_by(&mut self, kind: Kind, moderator: &str, sanction_id: &str, note: &str) {
         self.events.push(Event {
             kind: kind.into(),
@@ -83,7 +89,7 @@ impl Docket {
             due_ms: self.case.round().due_ms,
             moderator: moderator.to_owned(),
             sanction_id: sanction_id.to_owned(),
-            note: self.discreet(moderator, note),
+            note: self.stored_text(moderator, note),
             parties: vec![self.case.reporter.clone(), self.case.accused.clone()],
             ..Event::default()
         });
@@ -91,7 +97,7 @@ impl Docket {
 
     /// A moderator's words as they are kept. Only one who knows the reporter has them masked:
     /// anyone else could write a list of names, and see which one changed.
-    pub(super) fn discreet(&self, moderator: &str, text: &str) -> String {
+    pub(super) fn stored_text(&self, moderator: &str, text: &str) -> String {
         if self.complaint().unmasked_by.iter().any(|admin| admin == moderator) {
             Mask::of(&self.case).apply(text)
         } else {
@@ -105,6 +111,7 @@ impl Docket {
         self.post(kind);
     }
 
+    /// Queues a post to the webhook.
     pub(super) fn post(&mut self, kind: Kind) {
         self.tasks.push(Task::Alert(Alert {
             kind: kind.into(),
@@ -114,6 +121,7 @@ impl Docket {
         }));
     }
 
+    /// Queues a notice of an answer for the reporter's feed.
     pub(super) fn notify_reporter(&mut self) {
         self.tasks.push(Task::Notify(Notify {
             player: self.case.reporter.clone(),
@@ -122,6 +130,7 @@ impl Docket {
         }));
     }
 
+    /// Queues a notice about a sanction for the accused's feed.
     pub(super) fn notify_accused(&mut self, sanction_id: &str) {
         self.tasks.push(Task::Notify(Notify {
             player: self.case.accused.clone(),

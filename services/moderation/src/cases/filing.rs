@@ -1,14 +1,16 @@
+//! Stores a new complaint, once for each reporter and game.
+
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
-use super::{ATTEMPTS, Desk, contended};
-use crate::domain::{Docket, Filing};
+use super::{ATTEMPTS, Cases, contended};
+use crate::domain::{CaseUpdate, Filing};
 use crate::id;
 use crate::store::Record;
 use crate::stored::{Case, Evidence, Filings, Pointer, Receipt};
 use crate::time::DAY_MS;
 
-impl Desk {
+impl Cases {
     /// The complaint that this very request has filed. Any other of the same game is a refusal.
     pub(crate) async fn already_filed(
         &self,
@@ -18,13 +20,14 @@ impl Desk {
     ) -> Result<Option<Case>, Refusal> {
         let filed = self.store.get(Record::Filed { reporter, game_id }).await?;
         let Some(Pointer { case_id }) = filed else { return Ok(None) };
-        let mut docket = self.read(&case_id, Reason::RecordDamaged).await?;
-        if docket.is_repeat(receipt)? {
-            return Ok(Some(docket.case));
+        let mut update = self.read(&case_id, Reason::RecordDamaged).await?;
+        if update.is_repeat(receipt)? {
+            return Ok(Some(update.case));
         }
         Err(Refusal::from(Reason::AlreadyComplained).with("complaint_id", case_id))
     }
 
+    /// Stores a complaint with its evidence, within the reporter's daily limit.
     pub async fn file(
         &self,
         filing: &Filing,
@@ -41,15 +44,15 @@ impl Desk {
             }
             let mut filings: Filings = transaction.read(recent).await?.unwrap_or_default();
             let (now, pseudonym) = (transaction.now(), pseudonym());
-            let mut docket = Docket::file(filing, id::random(), pseudonym, self.policy, now)?;
+            let mut update = CaseUpdate::file(filing, id::random(), pseudonym, self.policy, now)?;
             filings.count(&self.policy, now)?;
-            docket.case.receipts.extend(receipt.cloned());
+            update.case.receipts.extend(receipt.cloned());
 
-            transaction.put(filed, &Pointer { case_id: docket.case.id.clone() });
+            transaction.put(filed, &Pointer { case_id: update.case.id.clone() });
             transaction.put_for(recent, &filings, DAY_MS);
-            transaction.put(Record::Evidence(&docket.case.id), evidence);
-            if self.commit(transaction, &[], &docket).await? {
-                return Ok(docket.case);
+            transaction.put(Record::Evidence(&update.case.id), evidence);
+            if self.commit(transaction, &[], &update).await? {
+                return Ok(update.case);
             }
         }
         Err(contended())

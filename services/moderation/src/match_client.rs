@@ -20,13 +20,15 @@ const TOP_UP_LIMIT: Duration = Duration::from_secs(1);
 /// Room for a game with the longest chat that can be allowed: 2,000 messages of 2,000 bytes.
 const EVIDENCE_BYTES: usize = 8 << 20;
 
-pub struct Matches {
+/// Calls the match service with a short-lived token of the role `service`.
+pub struct MatchClient {
     pub peers: Peers,
     pub key: Key,
     pub timeout: Duration,
 }
 
-impl Matches {
+impl MatchClient {
+    /// All that was played and said in a game.
     pub async fn game(&self, game_id: &str) -> Result<GetEvidenceResponse, Refusal> {
         let request = traced(v1::GetEvidenceRequest { game_id: game_id.to_owned() });
         let call = async { self.enforcement()?.get_evidence(request).await };

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hoshi_proto::{Refusal, field};
 
-use super::Desk;
+use super::Cases;
 use crate::domain::sla::{Backlog, Report};
 use crate::store::{Index, Place};
 use crate::time::{HOUR_MS, LAST_MS};
@@ -13,7 +13,8 @@ use crate::time::{HOUR_MS, LAST_MS};
 const BATCH: usize = 1000;
 const MOST_PROMISES: usize = 1_000_000;
 
-impl Desk {
+impl Cases {
+    /// Counts the deadlines that began in a period, in total and in equal parts.
     pub(crate) async fn report(
         &self,
         period: Range<i64>,
@@ -40,6 +41,7 @@ impl Desk {
         Err(field::invalid("start_time", "the period has over a million cases: split it"))
     }
 
+    /// Counts the cases that are owed an answer now.
     pub(crate) async fn backlog(&self, viewer: &str, now: i64) -> Result<Backlog, Refusal> {
         let hidden = self.store.page(Index::OpenAgainst(viewer), None, BATCH).await?;
         let oldest = self.store.page(Index::OpenByAge, None, hidden.len() + 1).await?;
