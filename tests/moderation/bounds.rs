@@ -134,8 +134,10 @@ async fn a_moderator_cannot_fill_the_audit_log_and_can_still_decide() {
 #[tokio::test]
 async fn a_job_for_an_id_that_nobody_can_play_under_is_not_tried_for_ever() {
     let fixture = Fixture::start(&[]).await;
-    // The format byte, then a `Job` with an id and a `Notify` of a sanction on "kuro ".
-    let job = "\x01\x0a\x01j\x32\x0c\x0a\x05kuro \x10\x02\x1a\x01s";
-    fixture.club.redis.query::<()>(&["ZADD", "hoshi:moderation:{s0}:outbox", "0", job]).await;
+    for player in ["kuro ", "kuro\n"] {
+        // The format byte, then a `Job` with an id and a `Notify` of a sanction on that player.
+        let job = format!("\x01\x0a\x01j\x32\x0c\x0a\x05{player}\x10\x02\x1a\x01s");
+        fixture.club.redis.query::<()>(&["ZADD", "hoshi:moderation:{s0}:outbox", "0", &job]).await;
+    }
     fixture.delivered("outbox").await;
 }
