@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hoshi_moderation::Config;
-use hoshi_moderation::bench::{Desk, Evidence, Filing, Moderator};
+use hoshi_moderation::bench::{Cases, Evidence, Filing, Moderator};
 use hoshi_store::{Options, Redis};
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ struct Flags {
 }
 
 struct Queue {
-    desk: Desk,
+    cases: Cases,
     redis: RedisServer,
     claims_us: Vec<f64>,
 }
@@ -72,7 +72,7 @@ pub async fn measure() -> Result<Value> {
 impl Queue {
     async fn fill(size: usize, config: &Config) -> Result<Self> {
         let redis = RedisServer::start(Durability::None).await?;
-        let desk = Desk::open(
+        let cases = Cases::open(
             Redis::connect(&redis.url, &Options::default().allowing_data_loss()).await?,
             config,
         )
@@ -85,14 +85,14 @@ impl Queue {
                 text: "They mocked my last move, and then my resignation.".into(),
                 ..Filing::default()
             };
-            desk.file(&filing, &Evidence::default(), None).await.map(drop)
+            cases.file(&filing, &Evidence::default(), None).await.map(drop)
         };
         stream::iter(0..size)
             .map(file)
             .buffer_unordered(FILINGS_AT_ONCE)
             .try_collect::<()>()
             .await?;
-        Ok(Self { desk, redis, claims_us: Vec::new() })
+        Ok(Self { cases, redis, claims_us: Vec::new() })
     }
 
     async fn redis_cpu_us(&self) -> Result<f64> {
@@ -106,7 +106,7 @@ impl Queue {
     async fn claim(&mut self, number: usize) -> Result<()> {
         let moderator = Moderator { id: format!("moderator{number}"), admin: false };
         let began = Instant::now();
-        let claimed = self.desk.claim_next(&moderator, None).await?;
+        let claimed = self.cases.claim_next(&moderator, None).await?;
         self.claims_us.push(began.elapsed().as_secs_f64() * 1e6);
         let holder = claimed.context("the queue is empty")?.case.holder().map(str::to_owned);
         ensure!(holder == Some(moderator.id), "the claim did not take");
