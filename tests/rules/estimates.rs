@@ -113,7 +113,7 @@ async fn the_eye_of_a_group_whose_area_is_still_open_counts() {
     let (_server, client) = start().await;
     let request = ScorePositionRequest {
         settings: Some(Settings { rules: preset(RulesPreset::Japanese), ..Default::default() }),
-        setup: setup("X.XO... XXXO... ..XO... ..XO... ..XO... ...O..."),
+        setup: setup("X.XO... XXXO... ..XO... ..XO... ...O... ...O..."),
         ..Default::default()
     };
     let score = client.rules().score_position(request).await.unwrap().into_inner().score.unwrap();

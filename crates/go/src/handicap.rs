@@ -1,5 +1,6 @@
 //! The fixed handicap layouts of the Go Text Protocol, version 2, section 4.1.1.
 
+use crate::size::corner_lines;
 use crate::{Point, PointSet, Size};
 
 /// The most stones that have a fixed layout on this board: 0, 4 or 9.
@@ -9,12 +10,6 @@ pub(crate) fn most_fixed_stones(size: Size) -> u8 {
         lines if lines == 7 || lines % 2 == 0 => 4,
         _ => 9,
     }
-}
-
-/// The two lines, of this many, that carry the corner star points.
-pub(crate) fn corner_lines(lines: u8) -> Option<[u8; 2]> {
-    let near = if lines < 13 { 2 } else { 3 };
-    (lines >= 7).then(|| [near, lines - 1 - near])
 }
 
 /// Where the stones go, if the board has a layout for that many.

@@ -1,9 +1,9 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 use std::{array, fmt, iter};
 
-use crate::{Point, Size};
+use crate::Point;
 
-const LINES: usize = Size::MAX_LINES as usize;
+const LINES: usize = PointSet::LINES as usize;
 const FULL_ROW: u32 = (1 << LINES) - 1;
 
 /// A set of points within the largest board, one bit each. `|`, `&` and `-` combine sets.
@@ -13,6 +13,9 @@ pub struct PointSet {
 }
 
 impl PointSet {
+    /// The rows and columns that a set has room for.
+    pub(crate) const LINES: u8 = 25;
+
     /// The set with no points.
     pub const EMPTY: Self = Self { rows: [0; LINES] };
 
@@ -156,7 +159,7 @@ impl PointSet {
 
 #[inline]
 fn bit(point: Point) -> u32 {
-    if point.x < Size::MAX_LINES { 1 << point.x } else { 0 }
+    if point.x < PointSet::LINES { 1 << point.x } else { 0 }
 }
 
 impl From<Point> for PointSet {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Point, PointSet, handicap};
+use crate::{Point, PointSet};
 
 /// A board's width and height, each from 2 to 25 lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +19,7 @@ pub struct SizeError {
 
 impl Size {
     /// The most lines that a side can have.
-    pub const MAX_LINES: u8 = 25;
+    pub const MAX_LINES: u8 = PointSet::LINES;
 
     /// The 19x19 board.
     pub const STANDARD: Self = Self { width: 19, height: 19 };
@@ -66,7 +66,7 @@ impl Size {
     /// and 9x9.
     pub fn star_points(self) -> PointSet {
         let middle = |lines: u8, least: u8| (lines % 2 == 1 && lines >= least).then_some(lines / 2);
-        let corners = handicap::corner_lines(self.width).zip(handicap::corner_lines(self.height));
+        let corners = corner_lines(self.width).zip(corner_lines(self.height));
         // On seven lines the centre would crowd the corners.
         let least = if corners.is_some() { 9 } else { 5 };
         let centre = middle(self.width, least).zip(middle(self.height, least));
@@ -93,6 +93,12 @@ impl Size {
         .into_iter()
         .filter(move |&point| self.contains(point))
     }
+}
+
+/// The two lines, of this many, that carry the corner star points.
+pub(crate) fn corner_lines(lines: u8) -> Option<[u8; 2]> {
+    let near = if lines < 13 { 2 } else { 3 };
+    (lines >= 7).then(|| [near, lines - 1 - near])
 }
 
 impl fmt::Display for Size {

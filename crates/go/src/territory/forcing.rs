@@ -64,11 +64,13 @@ struct Fight {
 
 impl Fight {
     /// The chains beside the joint that the opponent could put in atari with so many stones.
+    /// One with a liberty that the opponent does not touch has an open area to run into.
     fn hanging(&self, pushes: usize) -> impl Iterator<Item = PointSet> {
         let beside = PointSet::from(self.joint).adjacent().spread(&self.board.stones(self.owner));
+        let neutral = self.board.stones(self.owner.opponent()).adjacent() - self.safety;
         beside.components().filter(move |chain| {
-            let liberties = self.board.liberties(chain);
-            !liberties.intersects(&self.safety) && liberties.len() <= pushes + 1
+            let outside = self.board.liberties(chain) - self.joint.into();
+            outside.is_subset(&neutral) && outside.len() <= pushes
         })
     }
 

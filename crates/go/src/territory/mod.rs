@@ -18,7 +18,9 @@ use crate::{Board, ByColor, Color, PointSet};
 
 /// An open area is room for an eye if so many connected points of it are nearer to the group's
 /// colour than to the opponent. The liberties that a seki shares are as near to both.
-const OPEN_ROOM: usize = 3;
+const OPEN_ROOM: usize = 6;
+/// Fewer points will do, down to so many, if no more stones than that would close them off.
+const NEARLY_CLOSED: usize = 3;
 
 /// The points of territory that may or may not have to be filled, as a neutral point goes to one
 /// player or the other. Territory counting counts them, but the board is not settled.
@@ -88,8 +90,12 @@ impl Survey {
 /// The parts of areas open to both colours in which `color` could still make an eye.
 fn open_room(board: &Board, color: Color) -> PointSet {
     let shared = board.empty() - surrounded(board, color) - surrounded(board, color.opponent());
-    let own = board.stones(color).nearer_than(&board.stones(color.opponent()), &shared, OPEN_ROOM);
-    let parts = own.components().filter(|part| part.len() >= OPEN_ROOM);
+    let own = board.stones(color).nearer_than(&board.stones(color.opponent()), &shared, 3);
+    let is_room = |part: &PointSet| {
+        let gaps = (part.adjacent() & shared) - *part;
+        part.len() >= if gaps.len() <= NEARLY_CLOSED { NEARLY_CLOSED } else { OPEN_ROOM }
+    };
+    let parts = own.components().filter(is_room);
     parts.fold(PointSet::EMPTY, |all, part| all | part)
 }
 

@@ -164,11 +164,11 @@ fn a_group_whose_area_is_still_open_is_not_in_seki() {
          XXXO+++
          ..XO+++
          ..XO+++
-         ..XO+++
+         ...O+++
          ...O+++",
     );
     assert_eq!(check(diagram, Preset::Japanese, "+").seki, PointSet::EMPTY);
-    let no_eye = Diagram("..XO++ ..XO++ ..XO++ ...O++");
+    let no_eye = Diagram("..XO++ ..XO++ ...O++ ...O++");
     assert_eq!(check(no_eye, Preset::Japanese, "+").seki, PointSet::EMPTY);
 }
 
