@@ -62,25 +62,28 @@ impl Marking {
         let others = members().fold(self.dead, |rest, group| rest - group.stones);
         let stones = members().fold(PointSet::EMPTY, |all, group| all | group.stones);
         let scene = stones.spread(&(board.empty() | others | stones));
-        let (mut best, mut total) = (0.0, 0.0);
-        let mut if_dead = [0.0; MOST_GROUPS];
+        let mut best = 0.0;
+        // The weight of all markings and of those that lift each group: first of any marking, and
+        // then of those that may be proposed.
+        let mut sums = [(0.0, [0.0; MOST_GROUPS]); 2];
         for choice in 0..1_u32 << fight.len() {
             let dies = |place: usize| choice >> place & 1 == 1;
-            let dying = members().enumerate().filter(|&(place, _)| dies(place));
-            let dead = dying.fold(others, |all, (_, group)| all | group.stones);
+            let dying = || members().enumerate().filter(|&(place, _)| dies(place));
+            let dead = dying().fold(others, |all, (_, group)| all | group.stones);
             let weight = plausibility(board, &dead, &scene, members());
-            total += weight;
-            (0..fight.len())
-                .filter(|&place| dies(place))
-                .for_each(|place| if_dead[place] += weight);
-            let lifts_spared =
-                members().any(|group| group.is_spared && group.stones.intersects(&dead));
-            if weight > best && !lifts_spared {
+            let is_allowed = dying().all(|(_, group)| !group.is_spared);
+            for (total, if_dead) in &mut sums[..=usize::from(is_allowed)] {
+                *total += weight;
+                dying().for_each(|(place, _)| if_dead[place] += weight);
+            }
+            if weight > best && is_allowed {
                 (best, self.dead) = (weight, dead);
             }
         }
-        for (&index, weight) in fight.iter().zip(if_dead) {
-            self.chances[index] = (weight / total) as f32;
+        // If a spared group lives, its rival in a race may not. So that one keeps the worse chance.
+        for (place, &index) in fight.iter().enumerate() {
+            let [any, allowed] = sums.map(|(total, if_dead)| if_dead[place] / total);
+            self.chances[index] = any.max(allowed) as f32;
         }
     }
 }

@@ -25,6 +25,8 @@ const REAL: (f32, f32) = (0.5, 0.75);
 const CAPTIVE: (usize, usize) = (6, 8);
 /// What a gain that falls just short is worth to the search, to lead it towards a larger one.
 const NEAR_MISS: f32 = 0.2;
+/// A gain this large is the capture of a group, and takes the dame round it too.
+const CAPTURE: i32 = 8;
 
 /// The count that the loser has to overturn.
 pub(super) struct Lead<'a> {
@@ -34,7 +36,7 @@ pub(super) struct Lead<'a> {
     pub(super) dead: PointSet,
     /// Each colour's living stones, and the points that they surround.
     pub(super) held: ByColor<PointSet>,
-    /// These are left out of the gain, since who gets them is a matter of turns.
+    /// These are no gain by themselves, since who gets them is a matter of turns.
     pub(super) dame: PointSet,
     /// The gain that changes the result. A point that changes hands is worth two.
     pub(super) needed: usize,
@@ -70,11 +72,15 @@ impl Lead<'_> {
     fn arenas(&self) -> Vec<PointSet> {
         let (board, winner) = (self.position.board(), self.loser.opponent());
         let is_enough = |points: &PointSet| 2 * points.len() >= self.needed;
+        let shared = board.size().points() - self.held.black - self.held.white;
         let mut losses = Vec::new();
         for playout in 0..PLAYOUTS {
             let is_lost = |&point: &_| self.survey.owned(winner, point) >> playout & 1 == 0;
+            let is_won = |&point: &_| self.survey.owned(self.loser, point) >> playout & 1 == 1;
             let lost: PointSet = self.held[winner].iter().filter(is_lost).collect();
-            losses.extend(lost.components().filter(is_enough));
+            let swing = lost.spread(&(lost | shared.iter().filter(is_won).collect()));
+            let worth = |part: &PointSet| part.len() + (*part & lost).len();
+            losses.extend(swing.components().filter(|part| worth(part) >= self.needed));
         }
         // What is lost in one playout alone is mostly a blunder.
         let (mut once, mut weak) = (PointSet::EMPTY, PointSet::EMPTY);
@@ -104,12 +110,17 @@ impl Lead<'_> {
         let (loser, needed) = (self.loser, self.needed as f32);
         let playout = Playout::new(self.position, arena).with_ko_threats(loser);
         let counted = *arena - self.dame;
-        let cells: Vec<_> = counted.iter().map(|point| playout.grid().at(point)).collect();
+        let cells = |points: PointSet| points.iter().map(|it| playout.grid().at(it)).collect();
+        let [cells, dame]: [Vec<_>; 2] = [counted, *arena & self.dame].map(cells);
         let held = |color: Color| (self.held[color] & counted).len() as i32;
         let before = held(loser) - held(loser.opponent());
         let goal = move |end: &Playout| {
-            let after: i32 = cells.iter().map(|&at| end.owner(at).sign_for(loser.into())).sum();
-            let share = (after - before) as f32 / needed;
+            let won = |cells: &[_]| -> i32 {
+                cells.iter().map(|&at| end.owner(at).sign_for(loser.into())).sum()
+            };
+            let gain = won(&cells) - before;
+            let share =
+                (gain + if gain >= CAPTURE { won(&dame).max(0) } else { 0 }) as f32 / needed;
             if share >= 1.0 { 1.0 } else { NEAR_MISS * share.max(0.0) }
         };
         Reading::new(playout, Box::new(goal), loser, loser)

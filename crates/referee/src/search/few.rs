@@ -2,7 +2,8 @@
 
 use std::ops::Deref;
 
-use super::grid::At;
+/// A cell's index, in rows inside a border. One column is both the left and the right edge.
+pub(crate) type At = usize;
 
 /// A short list of distinct cells that never allocates. Once full, it ignores new ones.
 #[derive(Clone, Copy)]

@@ -4,10 +4,8 @@ use std::iter;
 
 use hoshi_go::{Board, Color, Point, PointSet};
 
+pub(super) use super::few::At;
 use super::few::Few;
-
-/// A cell's index, in rows inside a border. One column is both the left and the right edge.
-pub(crate) type At = usize;
 
 /// A border cell, which stands for "no point".
 pub(crate) const NOWHERE: At = 0;

@@ -134,6 +134,16 @@ fn a_forcing_move_that_awaits_its_answer_does_not_make_the_loser_a_sure_winner()
 
 #[test]
 #[ignore = "needs HOSHI_CORPUS"]
+fn a_race_that_the_loser_starts_against_a_passing_winner_is_not_taken_for_a_seki() {
+    let mut game = game("endings/ogs-result/139.sgf");
+    for (x, y) in [(7, 7), (8, 1), (8, 8)] {
+        game.0.play_as(Color::White, Move::Play(Point::new(x, y))).unwrap();
+    }
+    assert!(!judge(&game).sure);
+}
+
+#[test]
+#[ignore = "needs HOSHI_CORPUS"]
 fn ten_moves_before_the_end_the_estimate_is_near_the_result() {
     let mut errors = Vec::new();
     for [file, .., result] in rows::<7>("endings/expected.tsv", 1) {
