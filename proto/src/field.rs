@@ -35,12 +35,16 @@ pub fn ordinal(value: i32, field: &str) -> Result<u32, Refusal> {
     }
 }
 
+/// A required player id. Space at either end is refused, since such an id only looks like another.
 pub fn player_id<'a>(id: &'a str, field: &str) -> Result<&'a str, Refusal> {
     if id.is_empty() {
         return Err(missing(field));
     }
     if id.len() > MAX_ID_BYTES || id.chars().any(char::is_control) {
         return Err(invalid(field, "a player id has at most 128 bytes and no control characters"));
+    }
+    if id.trim() != id {
+        return Err(invalid(field, "a player id has no space at either end"));
     }
     Ok(id)
 }

@@ -80,6 +80,12 @@ impl Api {
 
 /// A move or an answer names the state that it is for, so it cannot land on another.
 impl Api {
+    /// Marks the player as a program, which may play several live games at once.
+    pub async fn declare_program(&self) -> Result<(), Status> {
+        call!(self, players.update_profile, v1::UpdateProfileRequest { program: Some(true) })
+            .map(drop)
+    }
+
     pub async fn play(&self, game: &Game, played: Move, confirm: bool) -> Result<(), Status> {
         let request = v1::PlayMoveRequest {
             game_id: game.state.id.clone(),

@@ -24,7 +24,7 @@ pub(super) async fn accept(client: &Client, id: &str) -> Result<Game, Status> {
     Ok(client.challenges().accept_challenge(request).await?.into_inner().game.unwrap())
 }
 
-async fn own(client: &Client) -> Vec<Challenge> {
+pub(super) async fn own(client: &Client) -> Vec<Challenge> {
     client
         .challenges()
         .list_challenges(ListChallengesRequest::default())
@@ -37,6 +37,15 @@ async fn own(client: &Client) -> Vec<Challenge> {
 pub(super) async fn open(client: &Client) -> Vec<Challenge> {
     let request = ListOpenChallengesRequest::default();
     client.challenges().list_open_challenges(request).await.unwrap().into_inner().challenges
+}
+
+pub(super) async fn cancel(client: &Client, challenge_id: String) {
+    client.challenges().cancel_challenge(CancelChallengeRequest { challenge_id }).await.unwrap();
+}
+
+pub(super) async fn rematch(client: &Client, table: &Table) -> Result<Challenge, Status> {
+    let request = OfferRematchRequest { game_id: table.id.clone() };
+    Ok(client.challenges().offer_rematch(request).await?.into_inner().challenge.unwrap())
 }
 
 fn states(events: &[FeedEvent]) -> Vec<ChallengeState> {
@@ -97,6 +106,8 @@ async fn accepts_racing_on_two_processes_make_exactly_one_game() {
         assert!(refused.into_iter().all(|answer| reason(answer) == Reason::ChallengeClosed));
         assert_eq!(club.redis.query::<Vec<String>>(&["KEYS", "*:log"]).await.len(), round);
         blacks.push(game.black == "kuro");
+        let resign = ResignRequest { game_id: challenge.id, ..Default::default() };
+        club.pod().player("kuro").matches().resign(resign).await.unwrap();
     }
     assert!(blacks.contains(&true) && blacks.contains(&false), "colours are drawn by lot");
 }
@@ -139,14 +150,7 @@ async fn a_declined_cancelled_or_expired_challenge_makes_no_game_and_both_hear_o
 async fn a_rematch_begins_once_both_have_asked_with_colours_changed() {
     let club = Club::with(2, &[]).await;
     let table = lost_by(&club, rated(9), White).await;
-    let ask = async |client: &Client| {
-        let request = OfferRematchRequest { game_id: table.id.clone() };
-        client
-            .challenges()
-            .offer_rematch(request)
-            .await
-            .map(|answer| answer.into_inner().challenge.unwrap())
-    };
+    let ask = async |client: &Client| rematch(client, &table).await;
 
     assert_eq!(reason(ask(&club.pod().player("aka")).await), Reason::NotAPlayer);
     for _ in 0..2 {
@@ -196,4 +200,50 @@ async fn who_took_an_open_challenge_to_a_private_game_is_private() {
         .get_challenge(GetChallengeRequest { challenge_id })
         .await;
     assert_eq!(reason(read), Reason::ChallengeNotFound);
+}
+
+#[tokio::test]
+async fn a_rematch_that_was_withdrawn_declined_or_has_expired_can_be_offered_again() {
+    use ChallengeState::*;
+    let club = Club::with(1, &["--live-challenge-ttl", "5s"]).await;
+    let table = lost_by(&club, game(9), White).await;
+    let (kuro, shiro) = (&table.clients.black, &table.clients.white);
+    let offer_again = async |client| {
+        let offered = rematch(client, &table).await.unwrap();
+        assert_eq!(offered.state(), Pending);
+        offered.id
+    };
+
+    cancel(kuro, offer_again(kuro).await).await;
+    let decline = DeclineChallengeRequest { challenge_id: offer_again(kuro).await };
+    shiro.challenges().decline_challenge(decline).await.unwrap();
+    offer_again(kuro).await;
+    settled(&club).await;
+    let heard = states(&Feed::all(shiro).await);
+    assert_eq!(heard, [Pending, Cancelled, Pending, Declined, Pending, Expired]);
+
+    let id = offer_again(shiro).await;
+    for client in [kuro, kuro, shiro] {
+        let agreed = rematch(client, &table).await.unwrap();
+        assert_eq!((&agreed.id, agreed.state()), (&id, Accepted));
+    }
+}
+
+#[tokio::test]
+async fn an_id_with_space_at_either_end_is_no_player() {
+    let club = Club::start().await;
+    for id in ["kuro ", " ", " kuro", "kuro\u{a0}"] {
+        assert_eq!(reason(offer(&club.pod().player("shiro"), to(id)).await), Reason::InvalidField);
+        let seated = club.pod().backend().matches().create_game(between(id, "shiro")).await;
+        assert_eq!(reason(seated), Reason::InvalidField);
+    }
+}
+
+#[tokio::test]
+async fn a_request_id_is_refused_for_a_challenge_that_differs_only_in_its_life() {
+    let club = Club::start().await;
+    let request = |ttl| CreateChallengeRequest { request_id: "1".into(), ttl, ..to("shiro") };
+    offer(&club.pod().player("kuro"), request(seconds(60))).await.unwrap();
+    let longer = offer(&club.pod().player("kuro"), request(seconds(600))).await;
+    assert_eq!(reason(longer), Reason::RequestIdReused);
 }

@@ -9,10 +9,6 @@ use rand::{Rng, SeedableRng};
 use super::challenges::{accept, offer, open, to};
 use super::*;
 
-fn by_post(request: CreateGameRequest) -> CreateGameRequest {
-    CreateGameRequest { time_control: per_move(24 * 3600), ..request }
-}
-
 #[tokio::test]
 async fn a_backend_that_reconnects_at_random_hears_of_each_turn_and_result_once() {
     const GAMES: usize = 12;
@@ -76,7 +72,7 @@ async fn a_backend_that_reconnects_at_random_hears_of_each_turn_and_result_once(
 
 #[tokio::test]
 async fn a_live_game_tells_of_a_turn_only_when_the_player_has_dropped() {
-    let club = Club::with(1, &["--presence-lease", "10m"]).await;
+    let club = Club::with(1, &["--presence-lease", "10m", "--absence-notice-after", "0s"]).await;
     let mut table = club.table(game(9)).await;
     table.play(&[at(0, 0), at(1, 1)]).await;
     for gone in [false, true] {
@@ -305,4 +301,49 @@ async fn streams_end_with_their_token() {
         [game_ends, feed_ends].map(|status| reason::<()>(Err(status))),
         [Reason::TokenExpired; 2]
     );
+}
+
+#[tokio::test]
+async fn a_player_who_is_back_at_once_is_not_told_of_their_turn_and_one_who_stays_away_is() {
+    let club = Club::start().await;
+    let mut table = club.table(game(9)).await;
+    table.play(&[at(0, 0), at(1, 1)]).await;
+    let (kuro, mut events) = (table.clients.black.clone(), spectate(&club, &table).await);
+    let mut until_black_is = async |presence| {
+        events.events_until(|it| it.clock.unwrap().black.unwrap().presence() == presence).await;
+    };
+    let mut stream = Some(table.watch(&kuro, "").await);
+    until_black_is(Presence::Present).await;
+    // First in their own turn, and then while their turn begins.
+    for moves in [&[][..], &[at(2, 2), at(3, 3)]] {
+        if let [own, _] = moves {
+            table.play(&[*own]).await;
+        }
+        stream.take();
+        until_black_is(Presence::Dropped).await;
+        table.play(moves.get(1..).unwrap_or_default()).await;
+        stream = Some(table.watch(&kuro, "").await);
+        until_black_is(Presence::Present).await;
+    }
+    settled(&club).await;
+    let mut feed = Feed::open(&kuro, WatchFeedRequest::default()).await;
+    assert_eq!(kinds(&feed.catch_up().await.0), ["GameStarted"]);
+
+    drop(stream);
+    let told = eventually("the turn", async || feed.next().await.event).await;
+    assert!(matches!(told.kind, Some(Kind::YourTurn(news)) if news.move_count == 4));
+}
+
+#[tokio::test]
+async fn a_different_notice_under_a_used_request_id_is_refused() {
+    let club = Club::start().await;
+    let send = async |player: &str, subject: &str| {
+        let notice = Some(Notice { kind: NoticeKind::Sanction.into(), subject_id: subject.into() });
+        let request =
+            SendNoticeRequest { player_id: player.into(), notice, request_id: "1".into() };
+        enforcement(&club).send_notice(request).await
+    };
+    send("kuro", "first").await.unwrap();
+    assert_eq!(reason(send("kuro", "second").await), Reason::RequestIdReused);
+    assert_eq!(reason(send("shiro", "first").await), Reason::RequestIdReused);
 }

@@ -78,3 +78,29 @@ async fn public_games_are_listed_across_shards_while_they_go_on() {
     }
     assert!(listed.iter().eq(expected.iter().rev().map(|(_, id)| id)));
 }
+
+#[tokio::test]
+async fn a_history_reads_no_log_and_shows_each_game_as_get_game_does() {
+    let club = Club::on(RedisSetup::default(), 1, &[]).await;
+    let table = lost_by(&club, rated(9), White).await;
+    settled(&club).await;
+    let timeless = |mut game: Game| {
+        game.clock.as_mut().unwrap().server_time = None;
+        Game { moves: Vec::new(), ..game }
+    };
+    let listed = async || timeless(history(&table.clients.black, "").await.remove(0));
+    let expected = timeless(table.get().await);
+
+    club.redis.query::<()>(&["CONFIG", "RESETSTAT"]).await;
+    assert_eq!(listed().await, expected);
+    let commands: String = club.redis.query(&["INFO", "commandstats"]).await;
+    assert!(!commands.contains("cmdstat_lrange"), "{commands}");
+
+    // A summary that is missing or damaged is made again from the log.
+    let key = club.redis.key("*:summary").await;
+    for harm in [&["DEL", &key][..], &["SET", &key, "\u{1}\u{7}"]] {
+        club.redis.query::<()>(harm).await;
+        assert_eq!(listed().await, expected);
+        assert!(club.redis.query::<usize>(&["STRLEN", &key]).await > 2);
+    }
+}

@@ -1,14 +1,17 @@
 //! The club around the board.
 
 mod afterwords;
+mod bounds;
 mod challenges;
 mod crashes;
+mod fairness;
 mod feed;
 mod lists;
 mod pairing;
 mod ratings;
 mod restrictions;
 mod retention;
+mod seating;
 
 use std::time::Duration;
 
@@ -27,6 +30,10 @@ fn rated(lines: i32) -> CreateGameRequest {
 
 fn between(black: &str, white: &str) -> CreateGameRequest {
     CreateGameRequest { black: black.into(), white: white.into(), ..game(9) }
+}
+
+fn by_post(request: CreateGameRequest) -> CreateGameRequest {
+    CreateGameRequest { time_control: per_move(24 * 3600), ..request }
 }
 
 /// A game in which both have moved, and `loser` has resigned.

@@ -86,10 +86,8 @@ async fn the_window_widens_until_unequal_players_meet_with_a_handicap() {
         .into_inner()
         .game
         .unwrap();
-    assert_eq!(
-        (game.black.as_str(), game.settings.unwrap().handicap, game.rated),
-        ("shiro", 5, true)
-    );
+    let Settings { handicap, komi, .. } = game.settings.unwrap();
+    assert_eq!((game.black.as_str(), handicap, komi, game.rated), ("shiro", 5, Some(4.5), true));
 }
 
 #[tokio::test]
@@ -127,4 +125,25 @@ async fn a_seek_that_is_not_renewed_pairs_with_nobody() {
 
     assert_eq!(start(&shiro, 9).await.game_id, "");
     assert_eq!(renew(&kuro, &gone).await.state(), SeekState::Ended);
+}
+
+#[tokio::test]
+async fn two_who_are_playing_each_other_or_have_just_aborted_are_not_paired() {
+    let club = Club::with(1, PATIENT).await;
+    let table = club.table(by_post(game(9))).await;
+    let (kuro, shiro) = (&table.clients.black, &table.clients.white);
+    let seeks = [start(kuro, 9).await, start(shiro, 9).await];
+    let still_wait = async || {
+        let states = [renew(kuro, &seeks[0]).await.state(), renew(shiro, &seeks[1]).await.state()];
+        assert_eq!(states, [SeekState::Waiting; 2]);
+    };
+    still_wait().await;
+    table.resign(Black).await.unwrap();
+    still_wait().await;
+    settled(&club).await;
+    still_wait().await;
+
+    // It is their last game together that counts.
+    lost_by(&club, game(9), White).await;
+    assert_eq!(renew(kuro, &seeks[0]).await.state(), SeekState::Paired);
 }

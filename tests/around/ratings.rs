@@ -59,7 +59,52 @@ async fn the_weaker_player_is_offered_black_and_stones() {
     let request = SuggestHandicapRequest { opponent: "shiro".into(), ..Default::default() };
     let suggested =
         club.pod().player("kuro").players().suggest_handicap(request).await.unwrap().into_inner();
-    assert_eq!((suggested.black.as_str(), suggested.settings.unwrap().handicap), ("shiro", 5));
+    let Settings { handicap, komi, .. } = suggested.settings.unwrap();
+    assert_eq!((suggested.black.as_str(), handicap, komi), ("shiro", 5, Some(4.5)));
     club.table(CreateGameRequest { settings: suggested.settings, ..between("shiro", "kuro") })
         .await;
+}
+
+#[tokio::test]
+async fn every_answer_about_a_rated_game_shows_its_changes() {
+    let club = Club::start().await;
+    let table = lost_by(&club, rated(19), White).await;
+    let rating = Some(rating_of(&table).await);
+
+    assert_eq!(table.resign(White).await.unwrap().rating, rating);
+    let mut reset = table.watch(&table.clients.black, "2-0000000000000000").await;
+    assert_eq!(reset.snapshot().await.rating, rating);
+}
+
+#[tokio::test]
+async fn an_annulment_tells_the_change_that_it_made_and_is_no_second_finished_game() {
+    let club = Club::start().await;
+    let table = lost_by(&club, rated(19), White).await;
+    settled(&club).await;
+    let annul = AnnulGameRequest { game_id: table.id.clone() };
+    club.pod().client("mod", Role::Moderator).matches().annul_game(annul).await.unwrap();
+    settled(&club).await;
+
+    let change = |event: FeedEvent| match event.kind? {
+        feed_event::Kind::GameOver(news) => news.rating_change,
+        _ => None,
+    };
+    let changes = Feed::all(&table.clients.black).await.into_iter().filter_map(change);
+    let changes: Vec<_> = changes.map(|it| (it.before.round(), it.change.round())).collect();
+    assert_eq!(changes, [(1500.0, 162.0), (1662.0, -162.0)]);
+    assert_eq!(club.pod().metric("hoshi_games_finished", "").await, 1.0);
+}
+
+#[tokio::test]
+async fn an_exported_game_has_the_ranks_that_its_players_began_it_with() {
+    let club = Club::start().await;
+    let first = lost_by(&club, rated(19), White).await;
+    settled(&club).await;
+    let second = club.table(game(9)).await;
+    for (table, ranks) in [(first, ["BR[6k]", "WR[6k]"]), (second, ["BR[4k]", "WR[9k]"])] {
+        let request = ExportGameRequest { game_id: table.id };
+        let sgf =
+            table.clients.black.matches().export_game(request).await.unwrap().into_inner().sgf;
+        assert!(ranks.iter().all(|rank| sgf.contains(rank)), "{sgf}");
+    }
 }

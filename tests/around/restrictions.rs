@@ -1,6 +1,6 @@
 use hoshi_go::Color::{Black, White};
 
-use super::challenges::{accept, offer, to};
+use super::challenges::{accept, offer, open, own, to};
 use super::*;
 
 fn restriction(kind: Restriction, end_seconds: i64) -> RestrictRequest {
@@ -64,4 +64,23 @@ async fn a_suspension_stops_chat_and_every_way_to_a_new_game_but_not_a_running_o
     );
     assert_eq!(reason(say(&running).await), Reason::Muted);
     running.play(&[at(0, 0)]).await;
+}
+
+#[tokio::test]
+async fn a_suspension_withdraws_the_players_challenges_and_seek() {
+    let club = Club::with(1, &["--presence-lease", "10m"]).await;
+    let (kuro, shiro) = (club.pod().player("kuro"), club.pod().player("shiro"));
+    for opponent in ["", "shiro"] {
+        offer(&kuro, to(opponent)).await.unwrap();
+    }
+    let seek = kuro.pairing().start_seek(StartSeekRequest::default()).await.unwrap();
+    enforcement(&club).restrict(restriction(Restriction::Suspension, 1 << 33)).await.unwrap();
+
+    let renew = RenewSeekRequest { seek_id: seek.into_inner().seek.unwrap().id };
+    eventually("the withdrawal", async || {
+        let seek = kuro.pairing().renew_seek(renew.clone()).await.unwrap().into_inner().seek;
+        (seek.unwrap().state() == SeekState::Ended).then_some(())
+    })
+    .await;
+    assert_eq!((open(&shiro).await, own(&shiro).await), (vec![], vec![]));
 }

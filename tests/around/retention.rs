@@ -2,7 +2,8 @@ use super::*;
 
 #[tokio::test]
 async fn a_retention_that_is_set_later_erases_finished_games_and_nothing_else() {
-    let mut club = Club::with(1, &["--compact-after", "0s"]).await;
+    // The games are due to be compacted only minutes after they are erased.
+    let mut club = Club::start().await;
     let finished = lost_by(&club, rated(9), Color::Black).await;
     afterword(&finished, Color::White, "Thank you").await.unwrap();
     let running = club.table(game(9)).await;

@@ -193,3 +193,26 @@ async fn a_crashed_or_draining_pod_costs_its_players_no_time_and_no_budget() {
         assert!(ms(back.main_time) >= 900, "{signal:?}: {back:?}");
     }
 }
+
+#[tokio::test]
+async fn no_call_ends_a_game_whose_players_pod_may_have_crashed() {
+    let mut club = Club::with(2, &["--lag-wait", "0s"]).await;
+    pause(&club).await;
+    let (read, mut played) = (opened(&club, 1).await, opened(&club, 1).await);
+    let mut streams = Vec::new();
+    for table in [&read, &played] {
+        streams.push(table.watch(&club.pods[1].player("kuro"), "").await);
+        table.until("the stream", black_is(Present)).await;
+    }
+    club.pods[1].process.kill();
+    resume(&club).await;
+
+    // Both flags seem to fall half a second before the pod is known to be dead.
+    let is_out = |game: &Game| ms(black(game.clock).main_time) == 0;
+    let (game, moved) = tokio::join!(read.until("the crash", |it| !black_is(Present)(it)), async {
+        played.until("the flag", |game| is_out(game) || !black_is(Present)(game)).await;
+        played.try_play(at(3, 3)).await
+    });
+    assert_eq!((game.phase(), game.clock.unwrap().hold()), (Phase::Playing, Hold::ServerLost));
+    moved.unwrap();
+}

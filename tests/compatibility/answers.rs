@@ -6,6 +6,7 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use super::Api;
+use super::breaks::Break;
 use super::json::items;
 
 /// The fields that change with the time of day, by the field that holds them or by the state of
@@ -80,9 +81,9 @@ impl Exchange {
         text.split_terminator("\n\n").map(parse).collect()
     }
 
-    /// Makes the call again, and says how its answer differs.
-    pub async fn repeat(&self, api: &Api) -> Option<String> {
-        let today = Self::make(api, &self.caller, &self.rpc, self.request.clone()).await.answer;
+    /// Makes the call again, and says how its answer differs, beyond the breaks that are `intended`.
+    pub async fn repeat(&self, api: &Api, intended: &[Break]) -> Option<String> {
+        let mut today = Self::make(api, &self.caller, &self.rpc, self.request.clone()).await.answer;
         let found = if growing_field(&self.rpc).is_some() {
             let mut rest = today.iter();
             let mut recorded = self.answer.iter();
@@ -93,7 +94,11 @@ impl Exchange {
             let restart = firsts.and_then(|(then, now)| difference("", then, now));
             lost.map(|item| format!("lacks {item}")).or(restart)
         } else {
-            difference("", &json!(self.answer), &json!(today))
+            let mut recorded = self.answer.clone();
+            for (then, now) in recorded.iter_mut().zip(&mut today) {
+                intended.iter().for_each(|it| it.excuse_fields(&self.rpc, then, now));
+            }
+            difference("", &json!(recorded), &json!(today))
         };
         found.map(|found| format!("{} {} {}: {found}", self.caller, self.rpc, self.request))
     }

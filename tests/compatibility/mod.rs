@@ -2,6 +2,7 @@
 
 mod answers;
 mod api;
+mod breaks;
 mod flags;
 mod json;
 mod keys;
@@ -48,11 +49,12 @@ async fn open(release: &Path, descriptors: &[u8]) {
     api.rules = Some(validator.channel());
 
     let exchanges = Exchange::parse_all(&read(release, "answers.txt"));
-    let mut differences = Vec::new();
+    let (mut differences, intended) = (Vec::new(), breaks::declared(release, "answer"));
     for exchange in &exchanges {
-        differences.extend(exchange.repeat(&api).await);
+        differences.extend(exchange.repeat(&api, &intended).await);
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
+    breaks::assert_all_found(&intended);
 
     sequel::errands_are_done(&api, &club.redis, &stored, &webhook).await;
     sequel::what_lapses_is_listed_by_its_state(&api, &exchanges).await;
@@ -75,8 +77,11 @@ fn each_release_s_commands_flags_and_variables_still_exist() {
     let today = flags::list();
     for release in releases() {
         let then = read(&release, "flags.txt");
-        let gone: Vec<_> = then.lines().filter(|&line| !today.contains(line)).collect();
+        let intended = breaks::declared(&release, "flag");
+        let mut gone: Vec<_> = then.lines().filter(|&line| !today.contains(line)).collect();
+        gone.retain(|line| !intended.iter().any(|it| it.excuses_flag(line)));
         assert!(gone.is_empty(), "{} had {gone:#?}", release.display());
+        breaks::assert_all_found(&intended);
     }
 }
 

@@ -28,7 +28,8 @@ const TABLE: &[(&[Role], &str)] = &[
         "PlayMove Resign MarkStones AcceptScore PlayOn RequestUndo AnswerUndo SendChatMessage
          ReportPresence ListGames CreateChallenge OfferRematch GetChallenge ListChallenges
          ListOpenChallenges AcceptChallenge DeclineChallenge CancelChallenge StartSeek RenewSeek
-         CancelSeek SendAfterword WatchFeed FileComplaint AddToComplaint GetComplaint ListComplaints
+         CancelSeek UpdateProfile SendAfterword WatchFeed
+         FileComplaint AddToComplaint GetComplaint ListComplaints
          ListSanctions AcknowledgeWarning AppealSanction",
     ),
     (&[Backend, Admin], "CreateGame"),

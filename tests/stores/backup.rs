@@ -32,6 +32,16 @@ async fn a_restored_backup_has_its_games_ratings_and_complaints_and_charges_nobo
     sleep(GAP).await;
     running.resign(Black).await.unwrap();
     assert_eq!(the_result(&mut watch).await, "W+R");
+    let feed_from = async |client: &hoshi_client::Client, cursor: String| {
+        let request = WatchFeedRequest { cursor, ..Default::default() };
+        retry(|| async { client.feed().watch_feed(request.clone()).await }).await.unwrap()
+    };
+    let mut feed = feed_from(&running.clients.white, String::new()).await;
+    let heard = eventually("the result in the feed", async || {
+        let message = feed.message().await.unwrap().unwrap();
+        matches!(message.event?.kind?, feed_event::Kind::GameOver(_)).then_some(message.cursor)
+    });
+    let heard = heard.await;
 
     club.redis.process.kill();
     let folder = club.redis.nodes[0].folder.path();
@@ -44,6 +54,9 @@ async fn a_restored_backup_has_its_games_ratings_and_complaints_and_charges_nobo
     assert!(outage_credit(&restored) - outage_credit(&backed_up) >= GAP, "{restored:?}");
     let told = running.watch(&club.pod().player("aka"), &watch.cursor).await.next().await.unwrap();
     assert!(told.reset && matches!(told.update, Some(Update::Snapshot(_))), "{told:?}");
+    let mut feed = feed_from(&running.clients.white, heard).await;
+    let (first, second) = (feed.message().await.unwrap(), feed.message().await.unwrap());
+    assert!(first.unwrap().reset && second.is_some_and(|it| it.caught_up && !it.reset));
     assert_eq!(profile(&club, "kuro").await.unwrap(), kuro);
     assert_eq!(finished.get().await.result.unwrap().text, "B+R");
     let (reporter, request) = (

@@ -3,7 +3,7 @@
 
 use super::*;
 
-const FLAGS: &[&str] = &["--shards", "1", "--lag-wait", "0s"];
+const FLAGS: &[&str] = &["--shards", "1", "--lag-wait", "0s", "--min-rated-move-time", "1s"];
 const NOT_TEXT: &[u8] = b"\xff\xfe";
 
 /// A command, and the arguments after its key. `SET` also changes the kind of a list or a hash.

@@ -12,7 +12,8 @@ const ONE_REPLICA: Layout = Layout::Managed { replicas: 1 };
 /// has come back can carry their events.
 async fn recovers(layout: Layout, fail_over: impl AsyncFn(&mut RedisServer, usize)) {
     let setup = RedisSetup { args: &["--cluster-node-timeout", "2000"], ..RedisSetup::of(layout) };
-    let flags = ["--heartbeat", "1h", "--lag-wait", "0s", "--shards", "1"];
+    let flags =
+        ["--heartbeat", "1h", "--lag-wait", "0s", "--min-rated-move-time", "1s", "--shards", "1"];
     let mut club = Club::on(setup, 1, &flags).await;
     pause(&club).await;
     let (played, timed) = (opened(&club, "shiro", 600).await, opened(&club, "midori", 1).await);
@@ -53,7 +54,12 @@ async fn calls_streams_and_timers_follow_a_slot_to_another_primary() {
 
 #[tokio::test]
 async fn with_the_replica_gone_nothing_is_acknowledged_and_nobody_is_flagged() {
-    let club = Club::on(RedisSetup::of(ONE_REPLICA), 1, &["--lag-wait", "0s"]).await;
+    let club = Club::on(
+        RedisSetup::of(ONE_REPLICA),
+        1,
+        &["--lag-wait", "0s", "--min-rated-move-time", "1s"],
+    )
+    .await;
     pause(&club).await;
     let mut table = opened(&club, "shiro", LIMIT as i64).await;
     resume(&club).await;
@@ -78,7 +84,16 @@ async fn with_the_replica_gone_nothing_is_acknowledged_and_nobody_is_flagged() {
 #[tokio::test]
 async fn nobody_is_flagged_while_their_game_is_in_a_slot_that_is_half_moved() {
     let setup = RedisSetup::of(Layout::Cluster { primaries: 2, replicas: 0 });
-    let flags = ["--shards", "1", "--lag-wait", "0s", "--presence-lease", "10m"];
+    let flags = [
+        "--shards",
+        "1",
+        "--min-rated-move-time",
+        "1s",
+        "--lag-wait",
+        "0s",
+        "--presence-lease",
+        "10m",
+    ];
     let club = Club::on(setup, 1, &flags).await;
     pause(&club).await;
     // As in a busy club, the shard has every key that a beat names: streams, leases and an outbox.

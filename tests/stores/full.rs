@@ -91,3 +91,22 @@ async fn new_games_stay_refused_when_a_nearly_full_redis_stops_telling_its_memor
     eventually("INFO to be refused", has_asked).await;
     play_third(&table).await;
 }
+
+#[tokio::test]
+async fn reads_go_on_in_a_full_redis_when_a_deadline_has_passed() {
+    let club = Club::on(RedisSetup::default(), 1, &["--lag-wait", "0s"]).await;
+    pause(&club).await;
+    let table = opened(&club, "shiro", 3).await;
+    resume(&club).await;
+    let left = |game: &Game| game.clock.unwrap().black.unwrap().main_time.unwrap().seconds;
+    table.until("the last seconds", |game| left(game) < 2).await;
+    club.redis.query::<()>(&["CONFIG", "SET", "maxmemory", "1"]).await;
+
+    // With no call meanwhile, the pod does not learn that the clocks stand.
+    sleep(Duration::from_secs(3)).await;
+    let bystander = club.pod().player("aka");
+    let listed = bystander.lobby().list_public_games(ListPublicGamesRequest::default()).await;
+    assert_eq!(listed.unwrap().into_inner().games.len(), 1);
+    let read = bystander.matches().get_game(GetGameRequest { game_id: table.id }).await;
+    assert_eq!(read.unwrap().into_inner().game.unwrap().phase(), Phase::Playing);
+}

@@ -39,6 +39,7 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.PairingService/RenewSeek", PLAYERS),
     ("hoshi.v1.PairingService/CancelSeek", PLAYERS),
     ("hoshi.v1.PlayerService/GetPlayer", EVERYONE),
+    ("hoshi.v1.PlayerService/UpdateProfile", PLAYERS),
     ("hoshi.v1.PlayerService/SuggestHandicap", EVERYONE),
     ("hoshi.v1.PlayerService/SendAfterword", PLAYERS),
     ("hoshi.v1.PlayerService/ListAfterwords", EVERYONE),

@@ -26,6 +26,9 @@ pub struct Config {
     /// The time for a move in a game that sets no time control
     #[arg(long, env = "HOSHI_DEFAULT_MOVE_TIME", value_name = "TIME", default_value = "30s", value_parser = Millis::at_least(1000))]
     pub default_move_time: Millis,
+    /// How long a player must be gone from a live game before their feed says that it waits on them
+    #[arg(long, env = "HOSHI_ABSENCE_NOTICE_AFTER", value_name = "TIME", default_value = "5s", value_parser = Millis::at_least(0))]
+    pub absence_notice_after: Millis,
     /// How long the feed, and closed challenges, are kept
     #[arg(long, env = "HOSHI_FEED_RETENTION", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
     pub feed_retention: Millis,

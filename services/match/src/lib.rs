@@ -117,13 +117,15 @@ impl Match {
             retention: config.feed_retention,
             listeners: feed::Listeners::new(shards),
         });
-        let history = Arc::new(history::History { store: store.clone() });
+        let history = Arc::new(history::History { store: store.clone(), games: games.clone() });
         let lobby = Arc::new(lobby::Lobby { store: store.clone(), games: games.clone() });
         let players = Arc::new(player::Players::new(store.clone(), config.players));
         let restrictions = Arc::new(player::Restrictions { store: store.clone() });
 
         let seating = Arc::new(seating::Seating {
             config: config.seating,
+            store: store.clone(),
+            players: players.clone(),
             games: games.clone(),
             lobby: lobby.clone(),
             restrictions: restrictions.clone(),
@@ -142,7 +144,9 @@ impl Match {
             store: store.clone(),
             games: games.clone(),
             feed: feed.clone(),
+            history: history.clone(),
             seating: seating.clone(),
+            locks: locks::Locks::default(),
         });
         let pairing = Arc::new(pairing::Pairing {
             config: config.pairing,
@@ -150,6 +154,8 @@ impl Match {
             policy: config.policy,
             store: store.clone(),
             players: players.clone(),
+            lobby: lobby.clone(),
+            history: history.clone(),
             seating: seating.clone(),
         });
         let erasure = Arc::new(erasure::Erasure {
@@ -168,6 +174,7 @@ impl Match {
             afterwords: afterwords.clone(),
             erasure: erasure.clone(),
             notifications: notifications::Notifications {
+                absence_delay: config.absence_notice_after,
                 store: store.clone(),
                 games: games.clone(),
                 feed: feed.clone(),

@@ -79,7 +79,7 @@ impl ChallengeService for ChallengeApi {
         let (caller, asked) = Caller::of(request)?;
         let challenge = self.read(&caller, self.id(&asked.challenge_id)?).await?;
         // Whoever sees that it is accepted must find its game.
-        if challenge.game().is_some() {
+        if challenge.game().is_some() && !self.access.games.exists(challenge.id).await? {
             self.challenges.settle(challenge.id).await?;
         }
         Ok(Response::new(GetChallengeResponse {

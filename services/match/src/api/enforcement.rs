@@ -16,7 +16,6 @@ use crate::afterword::Afterwords;
 use crate::feed::{Event, Feed, Kind};
 use crate::game::Summary;
 use crate::player::Restrictions;
-use crate::request;
 
 /// Serves `EnforcementService`.
 pub struct EnforcementApi {
@@ -83,8 +82,9 @@ impl EnforcementService for EnforcementApi {
         };
         let now_ms = self.feed.store.now_ms(self.feed.store.shards.of(player));
         let event = Event::new(kind, id(&notice.subject_id, "notice.subject_id")?, now_ms);
-        let request = request::digest(&[id(&asked.request_id, "request_id")?]);
-        self.feed.tell(player, &format!("notice:{request:032x}"), &[event]).await?;
+        if !self.feed.tell_once(player, id(&asked.request_id, "request_id")?, event).await? {
+            return Err(Refusal::from(Reason::RequestIdReused).into());
+        }
         Ok(Response::new(SendNoticeResponse {}))
     }
 }

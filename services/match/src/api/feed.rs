@@ -93,6 +93,7 @@ impl FeedApi {
                     Err(refusal) => return Err(refusal),
                 },
                 Update::Expired => message.expired = true,
+                Update::Reset => message.reset = true,
                 Update::CaughtUp => message.caught_up = true,
             }
             break;

@@ -13,7 +13,7 @@ use super::Reply;
 use super::access::{GameAccess, named, named_or_caller};
 use crate::afterword::{Afterwords, PHRASES};
 use crate::game::Summary;
-use crate::player::{Players, suggest};
+use crate::player::{Players, rank_text, suggest};
 
 /// Serves `PlayerService`.
 pub struct PlayerApi {
@@ -28,6 +28,17 @@ impl PlayerService for PlayerApi {
         let (caller, asked) = Caller::of(request)?;
         let player = self.show(named_or_caller(&caller, &asked.player_id)?).await?;
         Ok(Response::new(GetPlayerResponse { player }))
+    }
+
+    async fn update_profile(
+        &self,
+        request: Request<UpdateProfileRequest>,
+    ) -> Reply<UpdateProfileResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        if let Some(is_program) = asked.program {
+            self.players.set_program(caller.player()?, is_program).await?;
+        }
+        Ok(Response::new(UpdateProfileResponse { player: self.show(caller.player()?).await? }))
     }
 
     async fn suggest_handicap(
@@ -104,9 +115,10 @@ impl PlayerApi {
             deviation: profile.rating.0.deviation,
             volatility: profile.rating.0.volatility,
             rank: profile.rating.rank(),
-            rank_text: profile.rating.rank_text(),
+            rank_text: rank_text(profile.rating.whole_rank()),
             rated_games: profile.rated_games,
             authority: profile.authority,
+            program: profile.is_program,
         }))
     }
 }

@@ -3,48 +3,37 @@
 use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
+use hoshi_store::Transaction;
 
 use super::Challenges;
 use super::domain::{Answer, Challenge, Offer, State};
-use crate::game::domain::{Policy, Terms};
-use crate::game::{GameId, Origin, Summary};
-use crate::request;
+use crate::game::GameId;
+use crate::player::Withdrawal;
 use crate::shard::MAX_ATTEMPTS;
 
 impl Challenges {
     /// Makes the challenge that has this id. A repeat finds the one that it made before.
     pub async fn offer(&self, id: GameId, offer: &Offer<'_>) -> Result<Challenge, Refusal> {
-        let made = self.add(self.draft(id, offer)).await?;
-        if made.came_of(offer) { Ok(made) } else { Err(Reason::RequestIdReused.into()) }
+        let (asked, mut transaction) = (self.draft(id, offer), self.store.begin());
+        if self.read(&mut transaction, id).await?.is_none() {
+            // An accepted challenge is forgotten in time, but its game keeps the id.
+            if self.games.exists(id).await? {
+                return Err(Reason::ChallengeClosed.into());
+            }
+            self.add(&mut transaction, &asked).await?;
+        }
+        let made = self.settle(id).await?;
+        if made.agrees_with(&asked) { Ok(made) } else { Err(Reason::RequestIdReused.into()) }
     }
 
-    /// Has the player who had `seat` in a finished game offer another like it, under today's
-    /// `policy`. If the opponent has offered first, this accepts.
-    pub async fn rematch(
-        &self,
-        game: &Summary,
-        seat: Color,
-        prefix: &str,
-        policy: Policy,
-    ) -> Result<Challenge, Refusal> {
-        let settings = &game.terms.settings;
-        let is_even = settings.handicap() == 0 && settings.komi() == settings.preset().komi();
-        let offer = Offer {
-            challenger: &game.players[seat],
-            prefix,
-            opponent: Some(&game.players[seat.opponent()]),
-            color: Some(if is_even { seat.opponent() } else { seat }),
-            terms: Terms { policy, ..game.terms.clone() },
-            ttl: None,
-        };
-        // Both players come to the same id, so two offers meet.
-        let bits = request::digest(&["OfferRematch", game.id.as_str()]);
-        let id = GameId::new(bits, self.store.shards);
-        let made = self.add(Challenge { is_rematch: true, ..self.draft(id, &offer) }).await?;
-        if made.state == State::Pending && made.challenger != offer.challenger {
-            return self.answer(id, offer.challenger, Answer::Accept).await;
+    /// Does a [`Withdrawal`]: cancels the challenges that it is for.
+    pub async fn withdraw(&self, withdrawal: &Withdrawal) -> Result<(), Refusal> {
+        for sent in self.sent(withdrawal.player()).await? {
+            if withdrawal.covers(sent.terms.is_live(), sent.create_ms) {
+                self.close(sent.id, State::Cancelled).await?;
+            }
         }
-        Ok(made)
+        Ok(())
     }
 
     /// Carries out a player's answer. When it returns, an accepted challenge's game has begun.
@@ -62,13 +51,20 @@ impl Challenges {
             if answered != challenge {
                 if let Some(game) = answered.game() {
                     // The challenger's sanctions are not the opponent's to know.
-                    let theirs = self.seating.obstacle(&challenge.challenger, Origin::Challenge);
-                    if theirs.await? == Some(Reason::Suspended) {
+                    if self.seating.obstacle(&challenge.challenger).await?
+                        == Some(Reason::Suspended)
+                    {
                         return Err(Reason::ChallengeClosed.into());
                     }
                     self.seating.admit(&game).await?;
                 }
                 if !self.put(&mut transaction, &answered).await? {
+                    // A copy of this very call may be what came first.
+                    if let Some(game) = answered.game()
+                        && self.get(id).await? != Some(answered)
+                    {
+                        self.seating.release(&game).await?;
+                    }
                     continue;
                 }
             }
@@ -77,22 +73,39 @@ impl Challenges {
         Err(Reason::Contended.into())
     }
 
-    /// Stores a challenge unless its id has one, and returns whichever it has.
-    async fn add(&self, challenge: Challenge) -> Result<Challenge, Refusal> {
-        let mut transaction = self.store.begin();
-        if self.read(&mut transaction, challenge.id).await?.is_none() {
-            // An accepted challenge is forgotten in time, but its game keeps the id.
-            if self.games.exists(challenge.id).await? {
-                return Err(Reason::ChallengeClosed.into());
-            }
-            self.seating.admit_offer(&challenge.challenger).await?;
-            self.admit(&challenge).await?;
-            self.put(&mut transaction, &challenge).await?;
+    /// Commits a transaction with a new challenge, if that is within every limit. Returns false if
+    /// another change came first.
+    pub(super) async fn add(
+        &self,
+        transaction: &mut Transaction<'_>,
+        challenge: &Challenge,
+    ) -> Result<bool, Refusal> {
+        let players = challenge.players().filter(|_| !challenge.by_lot);
+        self.seating.admit_terms(&challenge.terms, players.as_ref()).await?;
+        let _turn = self.locks.hold(&[&challenge.challenger]).await;
+        self.admit(challenge).await?;
+        let is_added = self.put(transaction, challenge).await?;
+        if is_added {
+            self.update_lists(challenge).await?;
         }
-        self.settle(challenge.id).await
+        Ok(is_added)
     }
 
-    fn draft(&self, id: GameId, offer: &Offer<'_>) -> Challenge {
+    /// Ends a challenge that is still pending, on the club's behalf.
+    pub(super) async fn close(&self, id: GameId, state: State) -> Result<(), Refusal> {
+        let mut transaction = self.store.begin();
+        let pending =
+            self.read(&mut transaction, id).await?.filter(|it| it.state == State::Pending);
+        if let Some(closed) = pending.map(|pending| Challenge { state, ..pending })
+            // Whatever else changes a pending challenge ends it too.
+            && self.put(&mut transaction, &closed).await?
+        {
+            self.update_lists(&closed).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn draft(&self, id: GameId, offer: &Offer<'_>) -> Challenge {
         let usual_ttl = match offer.terms.is_live() {
             true => self.config.live_challenge_ttl,
             false => self.config.correspondence_challenge_ttl,

@@ -80,11 +80,12 @@ impl Challenge {
         self.involves(player) || (self.to_anyone && !hidden && player.starts_with(&self.prefix))
     }
 
-    /// Whether this offer could have made it.
-    pub fn came_of(&self, offer: &Offer<'_>) -> bool {
-        self.invited() == offer.opponent
-            && (!self.by_lot).then_some(self.color) == offer.color
-            && self.terms.agree_with(&offer.terms)
+    /// Whether the same request could have made both.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let asked = |it: &Self| ((!it.by_lot).then_some(it.color), it.expire_ms - it.create_ms);
+        self.invited() == other.invited()
+            && asked(self) == asked(other)
+            && self.terms.agree_with(&other.terms)
     }
 
     /// The challenge after a player's answer. Repeating an answer leaves it as it is.
@@ -109,13 +110,18 @@ impl Challenge {
         Ok(Self { state, opponent, ..self.clone() })
     }
 
+    /// Who has which colour, if the opponent is known.
+    pub fn players(&self) -> Option<ByColor<String>> {
+        let opponent = self.opponent.as_ref()?;
+        let player = |color| if color == self.color { &self.challenger } else { opponent }.clone();
+        Some(ByColor::from_fn(player))
+    }
+
     /// The game that was agreed on, once the challenge is accepted.
     pub fn game(&self) -> Option<NewGame> {
-        let opponent = self.opponent.as_ref().filter(|_| self.state == State::Accepted)?;
-        let player = |color| if color == self.color { &self.challenger } else { opponent }.clone();
         Some(NewGame {
             id: self.id,
-            players: ByColor::from_fn(player),
+            players: self.players().filter(|_| self.state == State::Accepted)?,
             terms: self.terms.clone(),
             origin: if self.is_rematch { Origin::Rematch } else { Origin::Challenge },
         })

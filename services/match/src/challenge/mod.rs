@@ -3,6 +3,7 @@
 mod actions;
 mod domain;
 mod limits;
+mod rematch;
 mod settle;
 mod store;
 mod view;
@@ -16,6 +17,8 @@ pub use self::domain::{Answer, Challenge, Offer};
 use crate::clock::Millis;
 use crate::feed::Feed;
 use crate::game::{GameId, Games};
+use crate::history::History;
+use crate::locks::Locks;
 use crate::seating::Seating;
 use crate::shard::{Job, Store};
 
@@ -26,6 +29,9 @@ pub struct Config {
     /// Pending challenges that one player may have sent, and may have received
     #[arg(long, env = "HOSHI_MAX_PLAYER_CHALLENGES", value_name = "N", default_value_t = 100)]
     max_player_challenges: u32,
+    /// Pending challenges that one player may have open to anyone
+    #[arg(long, env = "HOSHI_MAX_OPEN_CHALLENGES", value_name = "N", default_value_t = 5)]
+    max_open_challenges: u32,
     /// Pending challenges that one player may have sent to one other
     #[arg(long, env = "HOSHI_MAX_PAIR_CHALLENGES", value_name = "N", default_value_t = 5)]
     max_pair_challenges: u32,
@@ -45,14 +51,17 @@ pub struct Config {
     correspondence_challenge_ttl: Millis,
 }
 
-/// Owns `challenge:ID`, `open-challenges`, `challenges-sent:PLAYER`, `challenges-received:PLAYER`
-/// and `challenged:DIGEST:PLAYER`.
+/// Owns `challenge:ID`, `open-challenges`, `challenges-sent:PLAYER`, `challenges-received:PLAYER`,
+/// `challenged:DIGEST:PLAYER` and the `rematch` note on a game.
 pub struct Challenges {
     pub config: Config,
     pub store: Arc<Store>,
     pub games: Arc<Games>,
     pub feed: Arc<Feed>,
+    pub history: Arc<History>,
     pub seating: Arc<Seating>,
+    /// Takes one challenger's offers in turn, so that a burst of them cannot all pass the limits.
+    pub locks: Locks,
 }
 
 /// The challenge has changed, or is due to expire.

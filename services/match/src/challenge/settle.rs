@@ -7,7 +7,7 @@ use hoshi_store::StoreError;
 use super::domain::{Challenge, State};
 use super::{ChallengeJob, Challenges};
 use crate::feed::{Event, Kind};
-use crate::game::{GameId, listing};
+use crate::game::GameId;
 use crate::shard::MAX_ATTEMPTS;
 
 impl Challenges {
@@ -24,17 +24,13 @@ impl Challenges {
                 continue;
             }
 
-            let (place, is_pending) =
-                (listing::place(challenge.create_ms, id), state == State::Pending);
-            for list in self.lists_of(&challenge) {
-                self.store.begin().index(&list, &place, is_pending).commit().await?;
-            }
+            self.update_lists(&challenge).await?;
             self.announce(&challenge).await?;
             if let Some(game) = challenge.game() {
                 self.seating.start(&game).await?;
             }
 
-            if is_pending {
+            if state == State::Pending {
                 self.store.enqueue(&mut transaction, &ChallengeJob(id), challenge.expire_ms);
             } else {
                 self.store.dequeue(&mut transaction, &ChallengeJob(id));

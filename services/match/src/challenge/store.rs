@@ -61,15 +61,32 @@ impl Challenges {
         transaction.commit().await
     }
 
-    /// The players' own lists that a pending challenge is in.
-    pub(super) fn lists_of(&self, challenge: &Challenge) -> Vec<String> {
+    /// Puts a pending challenge into its players' own lists, or takes a closed one out.
+    pub(super) async fn update_lists(&self, challenge: &Challenge) -> Result<(), StoreError> {
+        let place = listing::place(challenge.create_ms, challenge.id);
         let received = challenge.invited().map(|player| self.store.player_key(RECEIVED, player));
-        [self.store.player_key(SENT, &challenge.challenger)].into_iter().chain(received).collect()
+        for list in [self.store.player_key(SENT, &challenge.challenger)].iter().chain(&received) {
+            self.store
+                .begin()
+                .index(list, &place, challenge.state == State::Pending)
+                .commit()
+                .await?;
+        }
+        Ok(())
     }
 
-    /// The pending challenges in a player's list, oldest first. It also clears out what a slow pod
-    /// has put back after the challenge closed.
-    pub(super) async fn pending_in(&self, list: &str) -> Result<Vec<Challenge>, Refusal> {
+    /// The pending challenges that a player has sent, oldest first.
+    pub(super) async fn sent(&self, player: &str) -> Result<Vec<Challenge>, Refusal> {
+        self.pending_in(&self.store.player_key(SENT, player)).await
+    }
+
+    /// The pending challenges that a player has received, oldest first.
+    pub(super) async fn received(&self, player: &str) -> Result<Vec<Challenge>, Refusal> {
+        self.pending_in(&self.store.player_key(RECEIVED, player)).await
+    }
+
+    /// It also clears out what a slow pod has put back after the challenge closed.
+    async fn pending_in(&self, list: &str) -> Result<Vec<Challenge>, Refusal> {
         let read = |place: Place| async move {
             let Some(id) = listing::id_at(&place) else { return Ok(None) };
             let now_ms = self.store.now_ms(id.shard());

@@ -18,7 +18,7 @@ pub use self::store::Entry;
 use crate::clock::Millis;
 use crate::shard::Store;
 
-/// Owns `feed`, `feed:PLAYER` and `told:SOURCE:PLAYER`, and the `news` channels.
+/// Owns `feed`, `feed:PLAYER`, `told:SOURCE:PLAYER` and `notice:DIGEST`, and the `news` channels.
 pub struct Feed {
     pub store: Arc<Store>,
     /// How long events are kept.

@@ -17,6 +17,9 @@ use super::store::{BATCH, Entry, EntryId};
 use crate::clock::Millis;
 use crate::request;
 
+/// How far this process's estimate of the time may be behind that of the Redis which drops old events.
+const MAX_LAG_MS: i64 = 2000;
+
 /// What a reader reads: one player's feed or, with none named, some shards' feeds.
 pub struct Scope {
     pub player: Option<String>,
@@ -28,6 +31,8 @@ pub enum Update {
     Entry(Entry),
     /// Events that the reader has not had may have been dropped for their age.
     Expired,
+    /// Redis has lost the last event that the reader had, and perhaps others.
+    Reset,
     /// The reader has had every event there is. An idle reader gets this at each heartbeat.
     CaughtUp,
 }
@@ -94,7 +99,7 @@ impl Reader {
             let now_ms = feed.store.now_ms(shard);
             let (after, complete_ms) = match &cursor {
                 Some(cursor) => (cursor.after[index], cursor.complete_ms),
-                None if skip_history => (feed.end(shard, player).await?, now_ms),
+                None if skip_history => (feed.last(shard, player, None).await?, now_ms),
                 // A new reader has missed nothing that it was promised.
                 None => (EntryId::default(), now_ms),
             };
@@ -121,7 +126,9 @@ impl Reader {
                 self.sources.iter_mut().for_each(|source| source.grown.mark_changed());
                 self.next_heartbeat = None;
             } else if let Some(turn) = self.next_grown() {
-                self.read(turn).await?;
+                if !self.read(turn).await? {
+                    return Ok(Update::Reset);
+                }
             } else if let Some(due) = self.next_heartbeat {
                 self.wait(due).await;
             } else {
@@ -145,18 +152,28 @@ impl Reader {
         turns.find(|&turn| self.sources[turn].grown.has_changed().unwrap_or(true))
     }
 
-    async fn read(&mut self, turn: usize) -> Result<(), StoreError> {
+    /// Reads on from the last entry that the reader had. If Redis has lost that, it goes back to the
+    /// one before, and returns false.
+    async fn read(&mut self, turn: usize) -> Result<bool, StoreError> {
         self.turn = turn;
-        let source = &mut self.sources[turn];
+        let (feed, player, source) = (&self.feed, self.player.as_deref(), &mut self.sources[turn]);
         source.grown.mark_unchanged();
-        let asked_ms = self.feed.store.now_ms(source.shard);
-        self.unread =
-            self.feed.read(source.shard, self.player.as_deref(), source.after).await?.into();
-        match self.unread.len() {
-            BATCH => source.grown.mark_changed(),
-            _ => self.read_all_ms = Some(asked_ms),
+        let asked_ms = feed.store.now_ms(source.shard);
+        let mut entries = VecDeque::from(feed.read(source.shard, player, source.after).await?);
+        let has_more = entries.len() == BATCH;
+        let kept_from_ms = feed.store.now_ms(source.shard) - feed.retention.0 + MAX_LAG_MS;
+        let is_lost = entries.pop_front_if(|first| first.id == source.after).is_none()
+            && source.after.0 > kept_from_ms.max(0);
+        if is_lost || has_more {
+            source.grown.mark_changed();
+        } else {
+            self.read_all_ms = Some(asked_ms);
         }
-        Ok(())
+        match is_lost {
+            true => source.after = feed.last(source.shard, player, Some(source.after)).await?,
+            false => self.unread = entries,
+        }
+        Ok(!is_lost)
     }
 
     /// Whether events that this reader has not had may have been dropped. It says so only once.

@@ -9,6 +9,7 @@ use redis::Script;
 use super::Feed;
 use super::event::Event;
 use super::listeners::Listeners;
+use crate::request;
 
 static TELL: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("tell.lua")));
 
@@ -52,23 +53,46 @@ impl Feed {
         Ok(())
     }
 
-    /// The next entries of a player's feed or, with none named, of the shard's.
+    /// Tells a player of one event under a request id. Returns false if that id has been used for a
+    /// different event.
+    pub async fn tell_once(
+        &self,
+        player: &str,
+        request_id: &str,
+        event: Event,
+    ) -> Result<bool, StoreError> {
+        let source = format!("notice:{:032x}", request::digest(&[request_id]));
+        let (kind, subject) = (event.item.kind.to_string(), &event.item.subject);
+        let asked = format!("{:032x}", request::digest(&[player, &kind, subject]));
+        let mut claim = redis::cmd("SET");
+        claim.arg(self.store.key(self.store.shards.of(&source), &source)).arg(&asked);
+        let first: Option<String> =
+            self.store.query(claim.arg(&["NX", "GET", "PX"]).arg(self.retention.0)).await?;
+        if first.is_some_and(|first| first != asked) {
+            return Ok(false);
+        }
+        self.tell(player, &source, &[event]).await.map(|()| true)
+    }
+
+    /// The entries of a player's feed or, with none named, of the shard's, starting at an id.
     pub(super) async fn read(
         &self,
         shard: Shard,
         player: Option<&str>,
-        after: EntryId,
+        from: EntryId,
     ) -> Result<Vec<Entry>, StoreError> {
-        self.range("XRANGE", shard, player, [&format!("({after}"), "+"], BATCH).await
+        self.range("XRANGE", shard, player, [&from.to_string(), "+"], BATCH).await
     }
 
-    /// The id of a feed's last entry.
-    pub(super) async fn end(
+    /// The id of a feed's last entry or, given an id, of the last one up to that.
+    pub(super) async fn last(
         &self,
         shard: Shard,
         player: Option<&str>,
+        up_to: Option<EntryId>,
     ) -> Result<EntryId, StoreError> {
-        let last = self.range("XREVRANGE", shard, player, ["+", "-"], 1).await?;
+        let up_to = up_to.map_or("+".to_owned(), |id| id.to_string());
+        let last = self.range("XREVRANGE", shard, player, [&up_to, "-"], 1).await?;
         Ok(last.first().map(|entry| entry.id).unwrap_or_default())
     }
 

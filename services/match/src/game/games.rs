@@ -1,6 +1,7 @@
 //! Carries out commands: decide on a cached state, and let Redis say whether it was current.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
@@ -11,14 +12,18 @@ use tokio::sync::mpsc;
 
 use super::domain::{Command, Event, Refused, Terms, decide};
 use super::id::GameId;
+use super::liveness::{self, Liveness};
 use super::metrics::Metrics;
-use super::record::{Origin, Record, Request};
+use super::record::{Creation, Record, Request};
 use super::store::{Change, Commit, Committed, Log, Logs, Tail};
-use crate::presence::Link;
+use crate::clock::Moment;
+use crate::presence::{Cause, Link, PodId};
 use crate::shard::Store;
 
 /// Each failed attempt means that another write to the game has landed.
 const MAX_ATTEMPTS: usize = 24;
+/// How long a command waits for news of a pod. Its attempts outlast the time to find a pod dead.
+const LIVENESS_POLL: Duration = Duration::from_millis(100);
 
 /// A game, and the trace of the call that made it want a proposal.
 pub type Wanted = (Arc<Record>, Option<String>);
@@ -41,8 +46,9 @@ pub struct Order<'a> {
     pub said: Option<&'a str>,
     /// See [`Change::lapsed`].
     pub lapsed: Option<Color>,
-    /// Put the game's deadline back in its place even if nothing happens.
-    pub reschedule: bool,
+    /// A timer's order puts the game's deadline back in its place even if nothing happens. It never
+    /// waits for news of a pod, but is refused as contended.
+    pub is_timer: bool,
 }
 
 /// What came of a command that was not refused.
@@ -63,7 +69,7 @@ struct Plan {
 
 impl From<Command> for Order<'_> {
     fn from(command: Command) -> Self {
-        Self { command, request: None, said: None, lapsed: None, reschedule: false }
+        Self { command, request: None, said: None, lapsed: None, is_timer: false }
     }
 }
 
@@ -85,10 +91,10 @@ impl Games {
         id: GameId,
         players: &ByColor<String>,
         terms: &Terms,
-        origin: Origin,
+        creation: Creation,
     ) -> Result<Arc<Record>, Refusal> {
         for _ in 0..MAX_ATTEMPTS {
-            let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()), origin);
+            let log = Log::begin(id, players.clone(), terms, self.store.now(id.shard()), creation);
             match self.logs.commit(self.logs.creation(&log)?).await? {
                 Committed::Done(record) => {
                     self.metrics.game_started(terms);
@@ -106,7 +112,8 @@ impl Games {
         Ok(self.execute(id, |_| Ok(Command::Tick.into())).await?.record)
     }
 
-    /// `order` sees a state that may be stale, so it may refuse only by what never changes.
+    /// Carries out a command. `order` sees a state that may be stale, so it may refuse only by what
+    /// never changes. A mere read goes on where what has fallen due cannot be stored yet.
     pub async fn execute<'a>(
         &self,
         id: GameId,
@@ -120,9 +127,34 @@ impl Games {
         };
         for _ in 0..MAX_ATTEMPTS {
             let reading = self.store.now(id.shard());
-            let Plan { events, refused, commit } = self.plan(&record, order(&record)?, reading);
+            let (order, now) = (order(&record)?, record.stamp(reading).at);
+            let is_timer = order.is_timer;
+            let is_read = !is_timer && matches!(order.command, Command::Tick);
+            let Plan { events, refused, commit } = self.plan(&record, order, reading, now);
             if let Some(commit) = commit {
-                match self.logs.commit(commit).await? {
+                match liveness::check(&self.store, &record, reading).await? {
+                    Liveness::Sure => {}
+                    Liveness::Unknown if is_read => return self.unchanged(record).await,
+                    Liveness::Unknown if is_timer => return Err(Reason::Contended.into()),
+                    Liveness::Unknown => {
+                        tokio::time::sleep(LIVENESS_POLL).await;
+                        record = self.refresh(id, Some(record)).await?;
+                        continue;
+                    }
+                    Liveness::Dead(pod, last_beat_ms) => {
+                        // Boxed, so that an ordinary move does not hold the space of two commits.
+                        match Box::pin(self.lose_pod(&record, reading, pod, last_beat_ms)).await {
+                            Err(_) if is_read => return self.unchanged(record).await,
+                            after => record = after?,
+                        }
+                        continue;
+                    }
+                }
+                let committed = match self.logs.commit(commit).await {
+                    Err(_) if is_read => return self.unchanged(record).await,
+                    committed => committed?,
+                };
+                match committed {
                     Committed::Done(after) => record = self.committed(after, &events),
                     Committed::Renewed => {
                         return Ok(Executed { record, events: Vec::new(), reading });
@@ -162,7 +194,32 @@ impl Games {
         Ok(self.logs.log(id).await?.ok_or(Reason::GameNotFound)?)
     }
 
-    fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading) -> Plan {
+    /// The game as it is stored, with nothing done about what has fallen due.
+    async fn unchanged(&self, known: Arc<Record>) -> Result<Executed, Refusal> {
+        let record = self.refresh(known.id, Some(known)).await?;
+        Ok(Executed { reading: self.store.now(record.id.shard()), record, events: Vec::new() })
+    }
+
+    /// Breaks a dead pod's links at its last beat, which is before any flag could fall.
+    async fn lose_pod(
+        &self,
+        record: &Arc<Record>,
+        reading: Reading,
+        pod: PodId,
+        last_beat_ms: i64,
+    ) -> Result<Arc<Record>, Refusal> {
+        let died = Moment(last_beat_ms - record.began.uptime_ms());
+        let (link, ago, cause) =
+            (Link::Pod(pod), (record.game.now - died).or_zero(), Cause::ServerLost);
+        let unlink = Command::Unlink { color: None, link, ago, cause };
+        let Plan { events, commit, .. } = self.plan(record, unlink.into(), reading, died);
+        match self.logs.commit(commit.ok_or(Reason::Internal)?).await? {
+            Committed::Done(after) => Ok(self.committed(after, &events)),
+            _ => self.refresh(record.id, Some(Arc::clone(record))).await,
+        }
+    }
+
+    fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading, now: Moment) -> Plan {
         let mut reused = None;
         if let Some(request) = order.request
             && let Some(earlier) = record.carried_out(request)
@@ -170,14 +227,14 @@ impl Games {
             reused = request.differs_from(earlier.request).then_some(Refused::RequestIdReused);
             order = Command::Tick.into();
         }
-        let decision = decide(&record.game, &order.command, record.stamp(reading).at);
+        let decision = decide(&record.game, &order.command, now);
         let (events, refused) = (decision.events.clone(), reused.or(decision.refused.clone()));
         let holds_lease =
             |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
         let writes = !events.is_empty()
             || decision.renewed.is_some_and(holds_lease)
             || order.lapsed.is_some()
-            || order.reschedule;
+            || order.is_timer;
 
         let request = order.request.filter(|_| refused.is_none());
         let change = Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
@@ -209,7 +266,7 @@ impl Games {
     }
 
     fn committed(&self, record: Arc<Record>, events: &[Event]) -> Arc<Record> {
-        events.iter().for_each(|event| self.metrics.event(event));
+        self.metrics.committed(&record, events);
         if record.game.wanted_proposal().is_some() {
             // If the queue is full, the game's timer asks again.
             let _ =

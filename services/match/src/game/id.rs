@@ -19,7 +19,11 @@ impl GameId {
 
     /// The id that these bits make, in the shard that they hash to.
     pub fn new(bits: u128, shards: Shards) -> Self {
-        let shard = shards.of(bits.to_le_bytes());
+        Self::in_shard(bits, shards.of(bits.to_le_bytes()))
+    }
+
+    /// The id that these bits make in a shard of the caller's choice.
+    pub fn in_shard(bits: u128, shard: Shard) -> Self {
         let number = u128::from(shard.0) << 80 | bits >> 48;
         Self(std::array::from_fn(|place| ALPHABET[(number >> (85 - 5 * place)) as usize % 32]))
     }

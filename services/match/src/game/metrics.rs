@@ -7,6 +7,7 @@ use opentelemetry::KeyValue;
 use opentelemetry::metrics::{Counter, Histogram};
 
 use super::domain::{Event, Forfeit, Loss, Outcome, Terms};
+use super::record::Record;
 use crate::clock::Millis;
 
 const RESULTS: [&str; 7] =
@@ -27,7 +28,7 @@ impl Metrics {
         };
         let metrics = Self {
             started: counter("hoshi.games.started", "Games created"),
-            finished: counter("hoshi.games.finished", "Results recorded"),
+            finished: counter("hoshi.games.finished", "Games ended"),
             moves: counter("hoshi.moves", "Moves recorded"),
             lateness: meter
                 .f64_histogram("hoshi.timer.lateness")
@@ -54,13 +55,18 @@ impl Metrics {
         );
     }
 
-    pub fn event(&self, event: &Event) {
-        match event {
-            Event::Moved { .. } => self.moves.add(1, &[]),
-            Event::Finished(outcome) => {
-                self.finished.add(1, &[KeyValue::new("result", name(outcome))])
+    /// Counts the events of a commit that left the game as `record`.
+    pub fn committed(&self, record: &Record, events: &[Event]) {
+        for event in events {
+            match event {
+                Event::Moved { .. } => self.moves.add(1, &[]),
+                // A game that is annulled after its end has been counted already.
+                Event::Finished(Outcome::Annulment) if record.endings.len() > 1 => {}
+                Event::Finished(outcome) => {
+                    self.finished.add(1, &[KeyValue::new("result", name(outcome))]);
+                }
+                _ => {}
             }
-            _ => {}
         }
     }
 

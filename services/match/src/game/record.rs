@@ -66,6 +66,16 @@ impl Request {
     }
 }
 
+/// What the club knew of a game when it began, beyond its terms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Creation {
+    pub origin: Origin,
+    /// The players' whole ranks, on which 30 is 1 dan.
+    pub ranks: Option<ByColor<u32>>,
+    /// Whether the game is unrated only because its players had had their rated games for the day.
+    pub over_rated_limit: bool,
+}
+
 /// A result, and its place in the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
@@ -82,7 +92,7 @@ pub struct Record {
     pub players: Arc<ByColor<String>>,
     /// The shard's clock when the game began.
     pub began: Reading,
-    pub origin: Origin,
+    pub creation: Creation,
     pub game: Game,
     pub head: Head,
     /// The requests that have been carried out.

@@ -5,7 +5,7 @@ use hoshi_store::Reading;
 
 use super::domain::{Outcome, Terms};
 use super::id::GameId;
-use super::record::{Ending, Head, Origin, Record};
+use super::record::{Creation, Ending, Head, Record};
 use crate::clock::{Millis, Remaining};
 
 /// A finished game without its moves. Ratings, histories, feeds and lists read this.
@@ -14,7 +14,7 @@ pub struct Summary {
     pub id: GameId,
     pub players: ByColor<String>,
     pub terms: Terms,
-    pub origin: Origin,
+    pub creation: Creation,
     /// The shard's clock when the game began.
     pub began: Reading,
     pub end: Ending,
@@ -58,7 +58,7 @@ impl Summary {
             id: record.id,
             players: ByColor::clone(&record.players),
             terms: Terms::clone(&game.terms),
-            origin: record.origin,
+            creation: record.creation,
             began: record.began,
             end: end.clone(),
             annulment: record.endings.get(1).cloned(),
@@ -83,6 +83,11 @@ impl Summary {
     /// The result that stands.
     pub fn outcome(&self) -> &Outcome {
         &self.annulment.as_ref().unwrap_or(&self.end).outcome
+    }
+
+    /// The other player.
+    pub fn opponent_of(&self, player: &str) -> &str {
+        if self.players.black == player { &self.players.white } else { &self.players.black }
     }
 
     /// When the game first ended, since the Unix epoch.

@@ -25,12 +25,15 @@ pub enum Timer {
     Deadline(GameId),
 }
 
-/// What a commit can put into the outbox.
+/// The jobs that are about one game.
 #[derive(Clone, Copy, Debug, Display, FromStr)]
 pub enum GameJob {
     /// The game has [news](super::news) for its players.
     #[display("game {0}")]
     News(GameId),
+    /// News that was held back for a player who had only just dropped may be due.
+    #[display("held-news {0}")]
+    HeldNews(GameId),
     /// The game has ended or been annulled, and has a summary that says so.
     #[display("result {0}")]
     Result(GameId),
@@ -62,7 +65,7 @@ impl Timer {
 
 impl Job for GameJob {
     fn shard(&self, _: Shards) -> Shard {
-        let (Self::News(id) | Self::Result(id) | Self::Compaction(id)) = self;
+        let (Self::News(id) | Self::HeldNews(id) | Self::Result(id) | Self::Compaction(id)) = self;
         id.shard()
     }
 }

@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use hoshi_store::StoreError;
+use hoshi_proto::Refusal;
+use hoshi_store::{Order, StoreError};
 
 use crate::game::listing::{self, Page, PageRequest};
-use crate::game::{GameId, Summary};
+use crate::game::{GameId, Games, Summary};
 use crate::shard::Store;
 
 const ALL: &str = "history";
 /// Others read a list of their own, since even a page token tells of a game.
 const PUBLIC: &str = "public-history";
 
+/// The most games that [`History::recent`] gives.
+const RECENT: usize = 64;
+
 /// Owns `history:PLAYER` and `public-history:PLAYER`.
 pub struct History {
     pub store: Arc<Store>,
+    pub games: Arc<Games>,
 }
 
 impl History {
@@ -37,6 +42,14 @@ impl History {
             }
         }
         Ok(())
+    }
+
+    /// A player's latest games that ended after `since_ms`, newest first.
+    pub async fn recent(&self, player: &str, since_ms: i64) -> Result<Vec<Summary>, Refusal> {
+        let keys = [self.store.player_key(ALL, player)];
+        let places = self.store.redis.page(&keys, Order::Falling, None, RECENT).await?;
+        let ids = places.iter().filter(|place| place.at_ms() > since_ms).filter_map(listing::id_at);
+        listing::fetch(ids.collect(), |id| self.games.summary(id)).await
     }
 
     /// A page of a player's games, newest first.

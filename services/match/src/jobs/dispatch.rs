@@ -9,6 +9,7 @@ use crate::afterword::{AfterwordJob, Afterwords};
 use crate::challenge::{ChallengeJob, Challenges};
 use crate::game::GameJob;
 use crate::pairing::{Pairing, PairingJob};
+use crate::player::Withdrawal;
 use crate::results::Results;
 
 /// Any job that an outbox can hold. It is parsed by trying each variant's type in turn.
@@ -19,6 +20,7 @@ pub(super) enum AnyJob {
     Afterword(AfterwordJob),
     Challenge(ChallengeJob),
     Pairing(PairingJob),
+    Withdrawal(Withdrawal),
 }
 
 /// The features that do jobs.
@@ -40,6 +42,10 @@ impl Handlers {
             }
             AnyJob::Challenge(ChallengeJob(id)) => self.challenges.settle(id).await.map(drop),
             AnyJob::Pairing(PairingJob(id)) => self.pairing.settle(id).await,
+            AnyJob::Withdrawal(withdrawal) => {
+                self.challenges.withdraw(&withdrawal).await?;
+                self.pairing.withdraw(&withdrawal).await
+            }
         }
     }
 }

@@ -9,8 +9,8 @@ use hoshi_store::StoreError;
 use crate::game::{GameId, Games, Record, listing};
 use crate::shard::Store;
 
-/// An id that has had no game for this long is left from a creation that failed.
-const CREATION_LIMIT_MS: i64 = 60_000;
+/// An id that has had no game, or a finished one, for this long is left from work that failed.
+const STALE_AFTER_MS: i64 = 60_000;
 
 /// Owns `lobby:PLAYER`.
 pub struct Lobby {
@@ -41,6 +41,13 @@ impl Lobby {
 
     /// A player's unfinished games, in no order.
     pub async fn unfinished(&self, player: &str) -> Result<Vec<Arc<Record>>, Refusal> {
+        let mut records = self.listed(player).await?;
+        records.retain(|record| record.ended().is_none());
+        Ok(records)
+    }
+
+    /// The same, with those that have ended but may not be in the player's history yet.
+    pub async fn listed(&self, player: &str) -> Result<Vec<Arc<Record>>, Refusal> {
         let mut all = redis::cmd("ZRANGE");
         all.arg(self.key(player)).arg(0).arg(-1).arg("WITHSCORES");
         let members: Vec<(String, i64)> = self.store.query(&all).await?;
@@ -56,18 +63,14 @@ impl Lobby {
         id: GameId,
         listed_ms: i64,
     ) -> Result<Option<Arc<Record>>, Refusal> {
-        let is_stale = match self.games.current(id).await {
-            Ok(record) if record.ended().is_none() && record.seat_of(player).is_some() => {
-                return Ok(Some(record));
+        let is_stale = |since_ms| self.store.now_ms(id.shard()) - since_ms > STALE_AFTER_MS;
+        match self.games.current(id).await {
+            Ok(it) if it.seat_of(player).is_some() && !it.ended_ms().is_some_and(is_stale) => {
+                return Ok(Some(it));
             }
-            Ok(_) => true,
-            Err(refusal) if refusal.reason == Reason::GameNotFound => {
-                self.store.now_ms(id.shard()) - listed_ms > CREATION_LIMIT_MS
-            }
-            Err(refusal) => return Err(refusal),
-        };
-        if is_stale {
-            self.remove(player, id).await?;
+            Err(refusal) if refusal.reason != Reason::GameNotFound => return Err(refusal),
+            Err(_) if !is_stale(listed_ms) => {}
+            _ => self.remove(player, id).await?,
         }
         Ok(None)
     }

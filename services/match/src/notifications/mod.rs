@@ -1,23 +1,25 @@
 //! Tells a game's players of its news and its result, through their feeds.
 
+mod events;
+mod untold;
+
 use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
 use hoshi_store::StoreError;
 
-use crate::feed::{Event, Feed, Kind};
-use crate::game::store::{Log, encode_outcome};
-use crate::game::{Ending, GameId, Games, News, Record, Stamp, Summary, news};
+use self::untold::Untold;
+use crate::clock::Millis;
+use crate::feed::{Event, Feed};
+use crate::game::{GameId, GameJob, Games, Summary};
 use crate::shard::{Field, Store};
-use crate::stored::finished::Outcome;
-use crate::stored::{self, FeedItem, RatingChange};
-
-/// More than any one command has news for. The last step is kept for a result.
-const MAX_STEPS: u32 = 16;
+use crate::stored::RatingChange;
 
 /// Owns the `told` note on a game, which is the number of its last event that the feeds have had.
 pub struct Notifications {
+    /// How long a player must be gone from a live game before they are told that it waits on them.
+    pub absence_delay: Millis,
     pub store: Arc<Store>,
     pub games: Arc<Games>,
     pub feed: Arc<Feed>,
@@ -28,23 +30,32 @@ impl Notifications {
     /// the game as it was then, so this reads the log. Returns whether the game has ended.
     pub async fn tell_news(&self, id: GameId) -> Result<bool, Refusal> {
         let told = self.told(id).get(&self.store).await?;
-        let (events, record) = self.games.log(id).await?.read(move |log| untold(log, told)).await?;
+        // The time is taken first, so that the log holds every return before it.
+        let (now, delay) = (self.store.now(id.shard()), self.absence_delay);
+        let untold = self.games.log(id).await?.read(move |log| untold::find(log, told, delay, now));
+        let Untold { record, events, held_until_ms } = untold.await?;
+        if let Some(due_ms) = held_until_ms {
+            self.store.enqueue_alone(&GameJob::HeldNews(id), due_ms).await?;
+        }
         // The result is told apart, once the ratings are known.
         let through = record.endings.first().map_or(record.game.sequence, |end| end.sequence - 1);
         self.tell(id, &record.players, events, told, through).await?;
         Ok(!record.endings.is_empty())
     }
 
-    /// Tells the players of a game's end, and of its annulment, with their rating `changes`.
+    /// Tells the players of a game's end, and of its annulment, with what each did to their ratings.
     pub async fn tell_result(
         &self,
         game: &Summary,
-        changes: Option<ByColor<RatingChange>>,
+        changes: [Option<ByColor<RatingChange>>; 2],
     ) -> Result<(), StoreError> {
         let told = self.told(game.id).get(&self.store).await?;
         let events = ByColor::from_fn(|color| {
-            let endings = game.endings().filter(|ending| Some(ending.sequence) > told);
-            endings.map(|ending| game_over(game, ending, color, changes)).collect()
+            let endings = game.endings().zip(changes).filter(|(end, _)| Some(end.sequence) > told);
+            let event = |(end, changes): (_, Option<ByColor<_>>)| {
+                events::game_over(game, end, color, changes.map(|changes| changes[color]))
+            };
+            endings.map(event).collect()
         });
         self.tell(game.id, &game.players, events, told, game.head.length).await
     }
@@ -72,71 +83,4 @@ impl Notifications {
     fn told(&self, id: GameId) -> Field {
         id.note(&self.store, "told")
     }
-}
-
-/// Each player's events from the commits after event `told`, and the game as it is now.
-fn untold(log: &Log, told: Option<u32>) -> Result<(ByColor<Vec<Event>>, Record), StoreError> {
-    let mut events: ByColor<Vec<Event>> = ByColor::default();
-    let record = log.replay_commits(|record, stamp, commit| {
-        let untold = news(&record.game, commit).filter(|_| Some(record.game.sequence) > told);
-        for (step, (color, news)) in (0..).zip(untold) {
-            events[color].push(in_play(record, stamp, color, news, step));
-        }
-    })?;
-    Ok((events, record))
-}
-
-/// `step` is the event's place among the news of one commit.
-fn in_play(record: &Record, stamp: Stamp, color: Color, news: News, step: u32) -> Event {
-    let kind = match news {
-        News::Started => Kind::GameStarted,
-        News::YourTurn => Kind::YourTurn,
-        News::Reminder => Kind::Reminder,
-        News::ScoringStarted => Kind::ScoringStarted,
-        News::MarksChanged => Kind::MarksChanged,
-        News::PlayResumed => Kind::PlayResumed,
-        News::UndoRequested => Kind::UndoRequested,
-    };
-    let (game, timing) = (&record.game, record.game.timing());
-    // Counting's time starts with the proposal, so without one this is the earliest it can end.
-    let scoring_ends =
-        game.scoring().map(|it| it.deadline.unwrap_or(stamp.at + game.terms.scoring_time()));
-    let deadline = timing.as_ref().map(|timing| timing.deadline()).or(scoring_ends);
-    let event = Event::new(kind, record.id, record.wall_ms(stamp.at, stamp));
-    let item = FeedItem {
-        other: record.players[color.opponent()].clone(),
-        seat: stored::seat(color),
-        move_count: game.move_count() as u32,
-        to_move: stored::seat(timing.as_ref().map(|timing| timing.color)),
-        deadline_ms: deadline.filter(|_| !stamp.pausing).map(|at| record.wall_ms(at, stamp)),
-        ..event.item
-    };
-    // The time keeps the order rising even if a failover has rewound the log.
-    Event { order: (stamp.at.0, game.sequence * MAX_STEPS + step), item, ..event }
-}
-
-fn game_over(
-    game: &Summary,
-    &Ending { ref outcome, stamp, sequence }: &Ending,
-    color: Color,
-    changes: Option<ByColor<RatingChange>>,
-) -> Event {
-    let event = Event::new(Kind::GameOver, game.id, stamp.wall_ms(game.began, stamp.at));
-    let item = FeedItem {
-        other: game.players[color.opponent()].clone(),
-        seat: stored::seat(color),
-        move_count: game.last.move_count,
-        finished: Some(stored::Finished { outcome: Some(without_points(encode_outcome(outcome))) }),
-        rating_change: changes.map(|changes| changes[color]),
-        ..event.item
-    };
-    Event { order: (stamp.at.0, (sequence + 1) * MAX_STEPS - 1), item, ..event }
-}
-
-fn without_points(outcome: Outcome) -> Outcome {
-    let Outcome::Count(count) = outcome else { return outcome };
-    let tally =
-        |side: stored::count::Side| stored::count::Side { tally: side.tally, ..Default::default() };
-    let (black, white) = (count.black.map(tally), count.white.map(tally));
-    Outcome::Count(stored::Count { black, white, ..Default::default() })
 }

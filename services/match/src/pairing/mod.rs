@@ -1,6 +1,7 @@
 //! Automatic pairing. A player's own calls do the looking, so only a player who is there looks.
 
-mod matchmaker;
+mod actions;
+mod partner;
 mod seek;
 mod store;
 
@@ -14,6 +15,8 @@ pub use self::seek::{Pool, Seek};
 use crate::clock::Millis;
 use crate::game::GameId;
 use crate::game::domain::Policy;
+use crate::history::History;
+use crate::lobby::Lobby;
 use crate::player::Players;
 use crate::seating::Seating;
 use crate::shard::{Job, Store};
@@ -34,6 +37,9 @@ pub struct Config {
     /// The wait for which that window widens by one rank
     #[arg(long, env = "HOSHI_PAIRING_WIDENS_EVERY", value_name = "TIME", default_value = "5s", value_parser = Millis::at_least(10))]
     pairing_widens_every: Millis,
+    /// How long pairing keeps two players apart after their game was aborted
+    #[arg(long, env = "HOSHI_PAIRING_AFTER_ABORT", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(0))]
+    pairing_after_abort: Millis,
 }
 
 /// Owns `seek:PLAYER`, `pool:LINES:PACE:DIGEST` and `pairing:ID`.
@@ -44,6 +50,8 @@ pub struct Pairing {
     pub policy: Policy,
     pub store: Arc<Store>,
     pub players: Arc<Players>,
+    pub lobby: Arc<Lobby>,
+    pub history: Arc<History>,
     pub seating: Arc<Seating>,
 }
 

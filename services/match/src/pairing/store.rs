@@ -31,6 +31,11 @@ impl Pairing {
     }
 
     /// A player's latest seek.
+    pub(super) async fn latest(&self, player: &str) -> Result<Option<Seek>, StoreError> {
+        Ok(self.store.get(&self.seek_key(player)).await?.map(decode))
+    }
+
+    /// The same, for a transaction that depends on it.
     pub(super) async fn read(
         &self,
         transaction: &mut Transaction<'_>,

@@ -1,40 +1,60 @@
 //! What stones and komi are worth in ranks.
 
-use hoshi_go::{Counting, Settings, SettingsBuilder, Size};
+use hoshi_go::{Counting, Preset, Settings, SettingsBuilder, Size};
 
 /// A move is worth twice a fair komi.
 const POINTS_PER_STONE: f64 = 13.0;
 /// Ranks that a stone is worth, by the board's lines. Other boards lie between, or at the ends.
 const RANKS_PER_STONE: [(f64, f64); 3] = [(9.0, 6.0), (13.0, 3.0), (19.0, 1.0)];
-/// Beyond this a game says nothing more about strength.
-const MAX_HEAD_START: f64 = 20.0;
-const MAX_STONES: i64 = 9;
+/// The most stones that a rated game may have.
+pub const MAX_STONES: u8 = 9;
+/// How many points a rated game's komi may be from the usual one.
+pub const KOMI_RANGE: f64 = POINTS_PER_STONE;
 
 /// By how many ranks the stones and komi favour Black, next to an even game under the same rules.
 pub fn head_start(settings: &Settings) -> f64 {
-    let ranks = points_ahead(settings) / POINTS_PER_STONE * ranks_per_stone(settings.size());
-    ranks.clamp(-MAX_HEAD_START, MAX_HEAD_START)
+    points_ahead(settings) / POINTS_PER_STONE * ranks_per_stone(settings.size())
+}
+
+/// The komi that a game with this board, these rules and these stones has if it sets none.
+pub fn usual_komi(settings: &Settings) -> f64 {
+    let usual = plain(settings).handicap(settings.handicap().into()).build();
+    usual.unwrap_or(*settings).komi().to_f64()
 }
 
 /// The board and rules of `base`, made even for a Black who is `ranks` weaker: a stone for each
-/// whole one of the difference, and komi for the rest.
+/// whole one of the difference, and komi for the rest, as far as a rated game allows. On 19x19 the
+/// club has a komi of its own for each number of stones.
 pub fn suggest(base: &Settings, ranks: f64) -> Settings {
-    let stones = ranks.clamp(0.0, MAX_HEAD_START) / ranks_per_stone(base.size());
-    let plain: SettingsBuilder =
-        Settings::builder().size(base.size()).preset(base.preset()).rules(base.rules());
-    // The most stones that this board takes; one stone is no handicap.
-    let most = (stones.round() as i64).min(MAX_STONES);
-    let Some(placed) = (0..=most).rev().find_map(|handicap| plain.handicap(handicap).build().ok())
-    else {
-        return *base;
+    let stones = ranks.max(0.0) / ranks_per_stone(base.size());
+    let with_komi = |placed: Settings| {
+        let size = (placed.size().width(), placed.size().height());
+        if placed.handicap() > 0 && placed.preset() == Preset::Club && size == (19, 19) {
+            return placed;
+        }
+        // Whole points, so that a komi which rules out a draw still does.
+        let owed = (stones * POINTS_PER_STONE - points_ahead(&placed)).round();
+        let komi = placed.komi().to_f64() - owed.clamp(-KOMI_RANGE, KOMI_RANGE);
+        plain(base).handicap(placed.handicap().into()).komi(komi).build().unwrap_or(placed)
     };
-    // Whole points, so that a komi which rules out a draw still does.
-    let owed = (stones * POINTS_PER_STONE - points_ahead(&placed)).round();
-    plain
-        .handicap(placed.handicap().into())
-        .komi(placed.komi().to_f64() - owed)
-        .build()
-        .unwrap_or(placed)
+    let at_most = |most: i64| {
+        // One stone is no handicap, and a small board takes fewer than nine.
+        let mut handicaps = (0..=most.min(MAX_STONES.into())).rev();
+        handicaps.find_map(|it| plain(base).handicap(it).build().ok()).map_or(*base, with_komi)
+    };
+    let nearest = at_most(stones.round() as i64);
+    // Komi alone cannot make up for much more than one stone.
+    let miss = |settings: &Settings| (head_start(settings) - ranks).abs();
+    let two = at_most(2);
+    if nearest.handicap() == 0 && stones > 1.0 && miss(&two) < miss(&nearest) {
+        two
+    } else {
+        nearest
+    }
+}
+
+fn plain(settings: &Settings) -> SettingsBuilder {
+    Settings::builder().size(settings.size()).preset(settings.preset()).rules(settings.rules())
 }
 
 fn points_ahead(settings: &Settings) -> f64 {
@@ -54,8 +74,6 @@ fn ranks_per_stone(size: Size) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use hoshi_go::Preset;
-
     use super::*;
 
     fn board(lines: i64, preset: Preset) -> Settings {
@@ -71,23 +89,28 @@ mod tests {
         assert_eq!(suggested(19, 0.0), (0, 7.5));
         assert_eq!(suggested(19, 0.54), (0, 0.5));
         assert_eq!(suggested(19, 3.54), (4, 3.5));
-        assert_eq!(suggested(19, 4.0), (4, -2.5));
+        assert_eq!(suggested(19, 4.0), (4, 3.5));
+        assert_eq!(suggested(19, 1.8), (2, 1.5));
+        assert_eq!(suggested(19, 25.0), (9, 8.5));
         assert_eq!(suggested(13, 6.0), (2, -4.5));
         assert_eq!(suggested(9, 12.0), (2, -4.5));
     }
 
     #[test]
-    fn the_suggestion_makes_an_even_game_to_within_half_a_point() {
+    fn the_suggestion_makes_an_even_game_as_far_as_a_rated_one_can() {
         for &preset in Preset::ALL {
             for lines in [2, 5, 8, 9, 13, 19, 25] {
-                for tenths in 0..200 {
+                for tenths in 0..300 {
                     let (base, ranks) = (board(lines, preset), f64::from(tenths) / 10.0);
-                    let half_a_point = ranks_per_stone(base.size()) / POINTS_PER_STONE / 2.0;
-                    let miss = head_start(&suggest(&base, ranks)) - ranks;
-                    assert!(
-                        miss.abs() <= half_a_point + 1e-9,
-                        "{preset:?}, {lines} lines, {ranks} ranks"
-                    );
+                    let (suggested, stone) = (suggest(&base, ranks), ranks_per_stone(base.size()));
+                    let case = format!("{preset:?}, {lines} lines, {ranks} ranks");
+                    let komi_offset = suggested.komi().to_f64() - usual_komi(&suggested);
+                    assert!(komi_offset.abs() <= KOMI_RANGE, "{case}");
+                    // The club's komi is fixed on 19x19, so there it goes by whole stones.
+                    let points = if (preset, lines) == (Preset::Club, 19) { 13.0 } else { 0.5 };
+                    let miss = (head_start(&suggested) - ranks).abs();
+                    let is_in_reach = lines >= 9 && ranks <= 9.0 * stone;
+                    assert!(!is_in_reach || miss <= points / 13.0 * stone + 1e-9, "{case}");
                 }
             }
         }

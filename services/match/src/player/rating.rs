@@ -16,7 +16,12 @@ const TAU: f64 = 0.5;
 const LOWEST_RATING: f64 = 100.0;
 const RANK_SCALE: f64 = 23.15;
 const RATING_AT_RANK_ZERO: f64 = 525.0;
-const FIRST_DAN: i32 = 30;
+const FIRST_DAN: u32 = 30;
+/// Beyond this head start, in ranks, a game says nothing more about strength.
+const MAX_HEAD_START: f64 = 20.0;
+/// A win by a player who was this many ranks ahead counts in full at the first, and not at all from
+/// the second. Glicko-2 alone pays well for it while the loser's rating is unsure.
+const CERTAIN_WIN: [f64; 2] = [6.0, 9.0];
 
 /// A player's strength, and how sure it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,12 +42,9 @@ impl Rating {
         RANK_SCALE * (self.0.rating / RATING_AT_RANK_ZERO).ln()
     }
 
-    /// From `30k` to `9d`.
-    pub fn rank_text(self) -> String {
-        match (self.rank().floor() as i32).clamp(0, FIRST_DAN + 8) {
-            rank if rank < FIRST_DAN => format!("{}k", FIRST_DAN - rank),
-            rank => format!("{}d", rank - FIRST_DAN + 1),
-        }
+    /// The rank without its fraction, from 0 for 30 kyu to 38 for 9 dan.
+    pub fn whole_rank(self) -> u32 {
+        (self.rank() as u32).min(FIRST_DAN + 8)
     }
 
     /// The change from one rating period.
@@ -62,23 +64,40 @@ impl Rating {
     }
 }
 
+/// A whole rank as players write it, from `30k` to `9d`.
+pub fn rank_text(rank: u32) -> String {
+    match rank.checked_sub(FIRST_DAN) {
+        None => format!("{}k", FIRST_DAN - rank),
+        Some(above) => format!("{}d", above + 1),
+    }
+}
+
 /// Each player is rated against an opponent who is as strong as the stones and komi made them.
 pub fn changes(
     ratings: ByColor<Rating>,
     settings: &Settings,
     winner: Option<Color>,
 ) -> ByColor<Change> {
-    let black_ahead = head_start(settings);
+    let black_ahead = head_start(settings).clamp(-MAX_HEAD_START, MAX_HEAD_START);
+    let head_starts = ByColor { black: black_ahead, white: -black_ahead };
+    let weight = winner.map_or(1.0, |winner| {
+        let ahead =
+            ratings[winner].rank() - ratings[winner.opponent()].rank() + head_starts[winner];
+        ((CERTAIN_WIN[1] - ahead) / (CERTAIN_WIN[1] - CERTAIN_WIN[0])).clamp(0.0, 1.0)
+    });
+    let weighed = |amount: i64| (amount as f64 * weight) as i64;
     ByColor::from_fn(|color| {
-        let lead = if color == Color::Black { black_ahead } else { -black_ahead };
         let mut opponent = ratings[color.opponent()].0;
-        opponent.rating *= (-lead / RANK_SCALE).exp();
+        opponent.rating *= (-head_starts[color] / RANK_SCALE).exp();
         let outcome = match winner {
             None => Outcomes::DRAW,
             Some(winner) if winner == color => Outcomes::WIN,
             Some(_) => Outcomes::LOSS,
         };
-        ratings[color].change(&[(opponent, outcome)])
+        let Change { before, rating, certainty, volatility } =
+            ratings[color].change(&[(opponent, outcome)]);
+        let [rating, certainty, volatility] = [rating, certainty, volatility].map(weighed);
+        Change { before, rating, certainty, volatility }
     })
 }
 
@@ -86,7 +105,7 @@ fn whole(billionths: i64) -> f64 {
     billionths as f64 / BILLION
 }
 
-fn billionths(value: f64) -> i64 {
+pub(super) fn billionths(value: f64) -> i64 {
     (value * BILLION).round() as i64
 }
 
@@ -120,7 +139,7 @@ mod tests {
 
     #[test]
     fn rank_30_is_one_dan() {
-        let text = |rating| Rating(rated(rating, 350.0)).rank_text();
+        let text = |rating| rank_text(Rating(rated(rating, 350.0)).whole_rank());
         assert_eq!(
             [100.0, 1500.0, 1918.0, 1919.0, 9000.0].map(text),
             ["30k", "6k", "1k", "1d", "9d"]
@@ -139,6 +158,16 @@ mod tests {
     }
 
     #[test]
+    fn a_win_that_was_all_but_certain_gains_all_but_nothing() {
+        let gain = |handicap, black| {
+            let settings = Settings::builder().handicap(handicap).build().unwrap();
+            let ratings = ByColor { black: Rating(rated(black, 350.0)), white: Rating(START) };
+            whole(changes(ratings, &settings, Some(Color::Black)).black.rating).round()
+        };
+        assert_eq!([gain(0, 1500.0), gain(9, 1500.0), gain(0, 2250.0)], [162.0, 9.0, 0.0]);
+    }
+
+    #[test]
     fn an_absurd_komi_or_a_long_losing_run_leaves_ratings_finite() {
         for komi in [-1000.0, 7.5, 1000.0] {
             let settings = Settings::builder().komi(komi).build().unwrap();
@@ -153,7 +182,8 @@ mod tests {
             let rating = Rating::after(sum);
             assert!(
                 rating.rank().is_finite()
-                    && rating.0.rating < START.rating
+                    // With 1,000 points of komi White's win was certain, and tells nothing.
+                    && (rating.0.rating < START.rating) == (komi < 1000.0)
                     && rating.0.deviation <= 350.0,
                 "{rating:?}"
             );

@@ -6,6 +6,7 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use hoshi_store::{StoreError, pack, unpack};
 
+use super::withdrawal::Withdrawal;
 use crate::shard::Store;
 use crate::stored::Restriction;
 
@@ -16,7 +17,7 @@ pub struct Restrictions {
 
 impl Restrictions {
     /// Imposes a sanction's restriction until `end_ms`. With no end it lifts the restriction for
-    /// good, so that imposing it afterwards does nothing.
+    /// good, so that imposing it afterwards does nothing. A suspension withdraws the player's offers.
     pub async fn set(
         &self,
         player: &str,
@@ -25,8 +26,14 @@ impl Restrictions {
         end_ms: Option<i64>,
     ) -> Result<(), StoreError> {
         let restriction = pack(&Restriction { suspension, end_time_ms: end_ms.unwrap_or(0) });
-        let mut write = redis::cmd(if end_ms.is_some() { "HSETNX" } else { "HSET" });
-        self.store.query(write.arg(self.key(player)).arg(sanction).arg(restriction)).await
+        let (key, mut transaction) = (self.key(player), self.store.begin());
+        if let Some(end_ms) = end_ms {
+            transaction.check("HGET", &key, sanction, "");
+            if suspension && end_ms > self.store.now_ms(self.store.shards.of(player)) {
+                self.store.enqueue(&mut transaction, &Withdrawal::All { player: player.into() }, 0);
+            }
+        }
+        transaction.write("HSET", &key, (sanction, restriction)).commit().await.map(drop)
     }
 
     /// Refuses chat and free text to a player who is muted or suspended.

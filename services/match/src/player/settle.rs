@@ -21,14 +21,18 @@ impl Players {
         Ok(Some(ByColor { black, white }))
     }
 
-    /// Applies a finished game's changes, or takes an annulled game's back. Returns those in force.
+    /// Applies a finished game's changes, or takes an annulled game's back. Returns what its end did
+    /// to the ratings, and then what its annulment did.
     pub async fn settle_rating(
         &self,
         game: &Summary,
-    ) -> Result<Option<ByColor<RatingChange>>, StoreError> {
+    ) -> Result<[Option<ByColor<RatingChange>>; 2], StoreError> {
         let (players, outcome) = (&game.players, game.outcome());
-        if !game.terms.rated || matches!(outcome, Outcome::Abort(_) | Outcome::NoResult) {
-            return Ok(None);
+        if !game.terms.rated {
+            return Ok([None, None]);
+        }
+        if matches!(outcome, Outcome::Abort(_) | Outcome::NoResult) {
+            return self.uncount(game.id, players).await.map(|()| [None, None]);
         }
         let _turn = self.rating_locks.hold(&[&players.black, &players.white]).await;
         let annulled = *outcome == Outcome::Annulment;
@@ -39,11 +43,15 @@ impl Players {
             let black = self.profile(&players.black).await?.rating;
             let ratings = ByColor { black, white: self.profile(&players.white).await?.rating };
             let changes = rating::changes(ratings, &game.terms.settings, outcome.winner());
-            worked_out.changes = vec![changes.black, changes.white];
+            for color in Color::BOTH {
+                let rating = changes[color].rating.min(self.gain_left(players, color).await?);
+                worked_out.changes.push(RatingChange { rating, ..changes[color] });
+            }
         }
         self.note(game.id).fill(&self.store, &worked_out).await?;
 
-        let Some(changes) = self.rating_changes(game.id).await? else { return Ok(None) };
+        let Some(changes) = self.rating_changes(game.id).await? else { return Ok([None, None]) };
+        let mut taken_back = changes;
         for color in Color::BOTH {
             let RatingChange { rating, certainty, volatility, .. } = changes[color];
             let amounts = &[
@@ -55,11 +63,14 @@ impl Players {
             let entry = Entry { player: &players[color], name: format!("r{}", game.id), amounts };
             if annulled {
                 self.undo(&entry).await?;
+                let before =
+                    rating::billionths(self.profile(entry.player).await?.rating.0.rating) + rating;
+                taken_back[color] = RatingChange { before, rating: -rating, ..Default::default() };
             } else {
-                self.apply(&entry, self.store.begin()).await?;
+                self.apply(&entry, self.note_gain(players, color, rating)).await?;
             }
         }
-        Ok((!annulled).then_some(changes))
+        Ok([Some(changes), annulled.then_some(taken_back)])
     }
 
     fn note(&self, id: GameId) -> Field {

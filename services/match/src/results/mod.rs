@@ -34,12 +34,14 @@ impl Results {
     /// Does one job.
     pub async fn run(&self, job: GameJob) -> Result<(), Refusal> {
         match job {
-            GameJob::News(id) if self.notifications.tell_news(id).await? => {
-                self.pass_on(id).await?;
+            GameJob::News(id) | GameJob::HeldNews(id) => {
+                if self.notifications.tell_news(id).await? {
+                    self.pass_on(id).await?;
+                }
             }
-            GameJob::News(_) => {}
             GameJob::Result(id) => drop(self.settle(id).await?),
             GameJob::Compaction(id) => {
+                // Version 0.1 noted a game only here, so its waiting games still need that.
                 if let Some(ended_ms) = self.games.compact(id).await? {
                     self.erasure.keep(id, ended_ms).await?;
                 }
@@ -68,10 +70,9 @@ impl Results {
         // Whoever hears of the end finds all that follows from it.
         self.notifications.tell_result(&game, changes).await?;
 
-        let (mut transaction, due_ms) =
-            (self.store.begin(), game.ended_ms() + self.compact_after.0);
-        self.store.enqueue(&mut transaction, &GameJob::Compaction(id), due_ms);
-        transaction.commit().await?;
+        let compact_ms = game.ended_ms() + self.compact_after.0;
+        self.store.enqueue_alone(&GameJob::Compaction(id), compact_ms).await?;
+        self.erasure.keep(id, game.ended_ms()).await?;
         Ok(game)
     }
 }

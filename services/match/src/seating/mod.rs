@@ -1,6 +1,8 @@
 //! The one way to a new game. Every rule on who may begin one, and on what terms, is checked here.
 
+mod fairness;
 mod headroom;
+mod reservation;
 
 use std::sync::Arc;
 
@@ -10,10 +12,14 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
 pub use self::headroom::Headroom;
+use crate::clock::Millis;
 use crate::game::domain::Terms;
-use crate::game::{GameId, Games, Origin, Record};
+use crate::game::{Creation, GameId, Games, Origin, Record};
 use crate::lobby::Lobby;
-use crate::player::Restrictions;
+use crate::player::{Players, Restrictions, Withdrawal};
+use crate::shard::Store;
+
+const DAY: Millis = Millis::hours(24);
 
 /// The limits on new games.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -22,6 +28,11 @@ pub struct Config {
     /// Unfinished games that one player may have
     #[arg(long, env = "HOSHI_MAX_PLAYER_GAMES", value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
     max_player_games: u32,
+    /// Challenges and seeks that one player may make in a day
+    #[arg(long, env = "HOSHI_MAX_PLAYER_OFFERS_PER_DAY", value_name = "N", default_value_t = 300)]
+    max_player_offers_per_day: u32,
+    #[command(flatten)]
+    fairness: fairness::Config,
 }
 
 /// A game that is asked for, or has been agreed on.
@@ -32,49 +43,81 @@ pub struct NewGame {
     pub origin: Origin,
 }
 
-/// Admits players to games, and begins the games.
+/// Admits players to games, and begins the games. It owns `offers:PLAYER` and `reserved:PLAYER`.
 ///
 /// A feature calls [`Self::admit`], stores its own record of the agreement with a job, and then
 /// calls [`Self::start`]. The job calls `start` again, so a crash between the two loses no game.
 pub struct Seating {
     pub config: Config,
+    pub store: Arc<Store>,
     pub games: Arc<Games>,
+    pub players: Arc<Players>,
     pub lobby: Arc<Lobby>,
     pub restrictions: Arc<Restrictions>,
     pub headroom: Headroom,
 }
 
 impl Seating {
-    /// Refuses a challenge or a seek from a player who could not begin a game.
+    /// Refuses a challenge or a seek from a player who could not begin a game, or else counts it
+    /// towards the day's limit. That limit bounds all that one player can make the club keep.
     pub async fn admit_offer(&self, player: &str) -> Result<(), Refusal> {
         self.headroom.check()?;
-        match self.restrictions.is_suspended(player).await? {
-            true => Err(Reason::Suspended.into()),
-            false => Ok(()),
+        if self.restrictions.is_suspended(player).await? {
+            return Err(Reason::Suspended.into());
         }
+        let limit = self.config.max_player_offers_per_day;
+        if !self.store.count_up(&self.store.player_key("offers", player), limit, DAY).await? {
+            let message = format!("a player makes at most {limit} challenges and seeks a day");
+            return Err(Refusal::new(Reason::TooManyChallenges, message));
+        }
+        Ok(())
     }
 
-    /// Says why a player cannot begin a game now, if there is a reason. Games that begin at the same
-    /// moment can all pass, so the bound on a player's games is not exact.
-    pub async fn obstacle(&self, player: &str, origin: Origin) -> Result<Option<Reason>, Refusal> {
-        let is_live = |record: &Arc<Record>| record.game.terms.is_live();
-        Ok(if self.restrictions.is_suspended(player).await? {
-            Some(Reason::Suspended)
-        } else if self.lobby.has_at_least(player, self.config.max_player_games as usize).await?
-            || (origin == Origin::Pairing
-                && self.lobby.unfinished(player).await?.iter().any(is_live))
-        {
-            Some(Reason::TooManyGames)
-        } else {
-            None
-        })
+    /// Refuses rated terms that are not fair. Where it is known who takes which colour, a head start
+    /// that suits them is fair too.
+    pub async fn admit_terms(
+        &self,
+        terms: &Terms,
+        players: Option<&ByColor<String>>,
+    ) -> Result<(), Refusal> {
+        if !terms.rated {
+            return Ok(());
+        }
+        let mut ranks_behind = 0.0;
+        if let Some(ByColor { black, white }) = players {
+            ranks_behind = self.players.profile(white).await?.rating.rank()
+                - self.players.profile(black).await?.rating.rank();
+        }
+        fairness::check(self.config.fairness, terms, ranks_behind)
     }
 
-    /// Refuses a game that may not begin.
+    /// Says why a player cannot begin any game now, if there is a reason. Games that begin at the
+    /// same moment can all pass, so the bound on a player's games is not exact.
+    pub async fn obstacle(&self, player: &str) -> Result<Option<Reason>, Refusal> {
+        if self.restrictions.is_suspended(player).await? {
+            return Ok(Some(Reason::Suspended));
+        }
+        let is_full =
+            self.lobby.has_at_least(player, self.config.max_player_games as usize).await?;
+        Ok(is_full.then_some(Reason::TooManyGames))
+    }
+
+    /// Whether pairing may give a player a game now.
+    pub async fn is_free(&self, player: &str) -> Result<bool, Refusal> {
+        let is_program = self.players.profile(player).await?.is_program;
+        Ok(self.obstacle(player).await?.is_none()
+            && (is_program || !self.is_playing(player, None).await?))
+    }
+
+    /// Refuses a game that may not begin. If it then does not begin after all, call [`Self::release`].
     pub async fn admit(&self, game: &NewGame) -> Result<(), Refusal> {
         self.headroom.check()?;
+        // Pairing's terms are the operator's own choice.
+        if game.origin != Origin::Pairing {
+            self.admit_terms(&game.terms, Some(&game.players)).await?;
+        }
         for color in Color::BOTH {
-            match self.obstacle(&game.players[color], game.origin).await? {
+            match self.obstacle(&game.players[color]).await? {
                 Some(Reason::TooManyGames) => {
                     let limit = self.config.max_player_games;
                     let message = format!("{color} has {limit} unfinished games, the most allowed");
@@ -84,16 +127,41 @@ impl Seating {
                 None => {}
             }
         }
-        Ok(())
+        self.reserve(game, self.exclusive_seats(game).await?).await
     }
 
     /// Begins a game that has been admitted, or returns the one that has its id.
     pub async fn start(&self, game: &NewGame) -> Result<Arc<Record>, Refusal> {
+        let NewGame { id, ref players, origin, .. } = *game;
+        if self.games.exists(id).await? {
+            return self.games.current(id).await;
+        }
         // The lobby comes first: an id with no game is passed over, but a game that is in no lobby
         // would be lost to its players.
+        let mut ranks = ByColor::default();
         for color in Color::BOTH {
-            self.lobby.add(&game.players[color], game.id).await?;
+            self.lobby.add(&players[color], id).await?;
+            ranks[color] = self.players.profile(&players[color]).await?.rating.whole_rank();
         }
-        self.games.create(game.id, &game.players, &game.terms, game.origin).await
+        for seat in self.exclusive_seats(game).await? {
+            let (player, until_ms) = (players[seat].clone(), self.store.now_ms(id.shard()));
+            self.store.enqueue_alone(&Withdrawal::Live { player, until_ms }, 0).await?;
+        }
+        let rated = game.terms.rated && self.players.count_rated_game(id, players).await?;
+        let over_rated_limit = game.terms.rated && !rated;
+        let creation = Creation { origin, ranks: Some(ranks), over_rated_limit };
+        self.games.create(id, players, &Terms { rated, ..game.terms.clone() }, creation).await
+    }
+
+    /// The seats whose players may have no other live game: people who chose this one themselves.
+    async fn exclusive_seats(&self, game: &NewGame) -> Result<Vec<Color>, Refusal> {
+        let mut seats = Vec::new();
+        if game.terms.is_live() && game.origin != Origin::Backend {
+            for color in Color::BOTH {
+                let is_program = self.players.profile(&game.players[color]).await?.is_program;
+                seats.extend((!is_program).then_some(color));
+            }
+        }
+        Ok(seats)
     }
 }

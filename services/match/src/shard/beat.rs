@@ -7,6 +7,7 @@ use redis::Script;
 
 use super::{Store, script};
 use crate::clock::Millis;
+use crate::presence::PodId;
 
 static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.lua")));
 
@@ -14,6 +15,9 @@ static TICK: LazyLock<Script> = LazyLock::new(|| script("", include_str!("tick.l
 pub const BATCH: usize = 64;
 /// Work is claimed by putting it off for this long, so that another pod takes it up if this one dies.
 pub const CLAIM: Millis = Millis::seconds(2);
+
+/// A pod that is silent for this much uptime is dead. It is uptime, so that an outage kills nobody.
+pub const DEAD_AFTER: Millis = Millis(1500);
 
 /// The sorted sets that hold a shard's timers. Unlike the outbox, they run on uptime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +60,7 @@ impl Store {
         // While a cluster moves the shard's slot, games can be out of reach although these keys are
         // not. It then refuses any script with a key that is missing, which stops the clocks.
         tick.key(self.key(shard, "never-written"));
-        tick.arg(self.pod.0).arg(if claim { BATCH } else { 0 }).arg(CLAIM.0);
+        tick.arg(self.pod.0).arg(if claim { BATCH } else { 0 }).arg(CLAIM.0).arg(DEAD_AFTER.0);
         let (reading, upcoming, due, has_jobs): (Reading, Option<f64>, [Scored; 3], bool) =
             self.redis.run(&tick).await?;
         state.uptime.observe(reading);
@@ -69,6 +73,13 @@ impl Store {
         let upcoming = upcoming.filter(|_| !reading.pausing);
         let next_in = upcoming.map(|due| Millis(time_ms(due) - reading.uptime_ms()));
         Ok(Beat { reading, next_in, timers: timers.collect(), has_jobs })
+    }
+
+    /// The uptime of a pod's last beat, if it holds players' streams in the shard.
+    pub async fn last_beat(&self, shard: Shard, pod: PodId) -> Result<Option<i64>, StoreError> {
+        let beat: Option<String> =
+            self.query(redis::cmd("HGET").arg(&self.state(shard).pods).arg(pod.0)).await?;
+        Ok(beat.and_then(|beat| beat.split_once(' ')?.1.parse().ok()))
     }
 
     /// One of a shard's sets of timers, for moving or removing a member.

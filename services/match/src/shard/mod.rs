@@ -16,8 +16,9 @@ use hoshi_store::{
 use prost::Message;
 use redis::{Cmd, FromRedisValue, Script};
 
-pub use self::beat::{BATCH, Beat, CLAIM, DueTimer, TimerSet};
+pub use self::beat::{BATCH, Beat, CLAIM, DEAD_AFTER, DueTimer, TimerSet};
 pub use self::outbox::{Job, TRACE_LIFE};
+use crate::clock::Millis;
 use crate::presence::PodId;
 
 static NOW: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("now.lua")));
@@ -115,6 +116,16 @@ impl Store {
     /// Begins a change to the keys of one shard.
     pub fn begin(&self) -> Transaction<'_> {
         self.redis.begin()
+    }
+
+    /// Adds one to a count that is forgotten `life` after its first, unless it has reached `limit`.
+    /// Returns whether there was room.
+    pub async fn count_up(&self, key: &str, limit: u32, life: Millis) -> Result<bool, StoreError> {
+        let used: Option<u32> = self.query(redis::cmd("GET").arg(key)).await?;
+        if used.unwrap_or(0) >= limit {
+            return Ok(false);
+        }
+        self.begin().write("INCRBY", key, 1).write("PEXPIRE", key, (life.0, "NX")).commit().await
     }
 
     /// Stops or restarts a shard's uptime, and so every clock and deadline in it.

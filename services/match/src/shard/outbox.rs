@@ -34,6 +34,13 @@ impl Store {
         transaction.schedule(&self.state(shard).outbox, text.as_bytes(), Some(due_ms));
     }
 
+    /// Adds a job that goes with no other change, as one job does that leaves work for later.
+    pub async fn enqueue_alone(&self, job: &impl Job, due_ms: i64) -> Result<(), StoreError> {
+        let mut transaction = self.begin();
+        self.enqueue(&mut transaction, job, due_ms);
+        transaction.commit().await.map(drop)
+    }
+
     /// Has a transaction remove a job whose work the caller has done.
     pub fn dequeue(&self, transaction: &mut Transaction<'_>, job: &impl Job) {
         let outbox = &self.state(job.shard(self.shards)).outbox;

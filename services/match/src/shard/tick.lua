@@ -2,12 +2,11 @@
 -- limit of 0 it shows the first of each kind, and claims nothing.
 
 local clock_key, deadlines, leases, pods, streams, outbox = unpack(KEYS)
-local me, timers, claim_ms = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local me, timers = ARGV[1], tonumber(ARGV[2])
+local claim_ms, dead_ms = tonumber(ARGV[3]), tonumber(ARGV[4])
 
 -- A pod that is silent for this much of Redis's time may be dead.
 local SUSPECT_MS = 750
--- A pod that is silent for this much uptime is dead. Uptime, so that an outage kills nobody.
-local DEAD_MS = 1500
 -- A dead pod's streams are waited for no longer than this.
 local GIVE_UP_MS = 10000
 
@@ -32,7 +31,7 @@ for index = 1, #beats, 2 do
   end
   local silence = clock.now - tonumber(now)
   if pod == me or clock.wall - tonumber(wall) > SUSPECT_MS then
-    local dead = pod ~= me and silence > DEAD_MS
+    local dead = pod ~= me and silence > dead_ms
     local held = redis.call('ZRANGE', streams, '[' .. pod .. ' ', '(' .. pod .. '!', 'BYLEX',
       'LIMIT', 0, dead and math.max(timers, 1) or 1)
     if #held == 0 then

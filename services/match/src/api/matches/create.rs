@@ -9,6 +9,7 @@ use hoshi_server::Caller;
 
 use super::MatchApi;
 use crate::audit::Audited;
+use crate::game::domain::Terms;
 use crate::game::{GameId, Origin, Record};
 use crate::request;
 use crate::seating::NewGame;
@@ -41,7 +42,9 @@ impl MatchApi {
             }
             found => found?,
         };
-        if *record.players != game.players || !record.game.terms.agree_with(&game.terms) {
+        let rated = record.game.terms.rated || record.creation.over_rated_limit;
+        let first_asked = Terms { rated, ..Terms::clone(&record.game.terms) };
+        if *record.players != game.players || !first_asked.agree_with(&game.terms) {
             return Err(Reason::RequestIdReused.into());
         }
         Ok(record)

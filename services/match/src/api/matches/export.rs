@@ -8,6 +8,7 @@ use hoshi_sgf::Turn;
 use crate::clock::{Millis, Remaining, TimeControl};
 use crate::game::Record;
 use crate::game::domain::Outcome;
+use crate::player::rank_text;
 
 pub(super) fn sgf(record: &Record) -> String {
     let game = &record.game;
@@ -21,6 +22,7 @@ pub(super) fn sgf(record: &Record) -> String {
     let mut sgf = hoshi_sgf::Record::new(&game.terms.settings, turns);
     for color in Color::BOTH {
         sgf.players[color].name = Some(record.players[color].clone());
+        sgf.players[color].rank = record.creation.ranks.map(|ranks| rank_text(ranks[color]));
     }
     let began = UNIX_EPOCH + Duration::from(Millis(record.began.wall_ms));
     sgf.date = humantime::format_rfc3339(began)

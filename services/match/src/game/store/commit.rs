@@ -110,7 +110,7 @@ impl Logs {
             id: before.id,
             players: before.players.clone(),
             began: before.began,
-            origin: before.origin,
+            creation: before.creation,
             game: decision.game.into_owned(),
             head: before.head,
             requests: before.requests.clone(),

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{events, terms};
 use crate::game::domain::{Event, Game, Terms};
-use crate::game::{Entry, GameId, Head, Origin, Record, Stamp};
+use crate::game::{Creation, Entry, GameId, Head, Record, Stamp};
 use crate::stored;
 
 /// A log of up to this many elements replays in less time than it takes to hand it to another thread.
@@ -33,9 +33,9 @@ impl Log {
         players: ByColor<String>,
         terms: &Terms,
         began: Reading,
-        origin: Origin,
+        creation: Creation,
     ) -> Self {
-        let created = stored::entry::Kind::Created(terms::encode(terms, began, origin));
+        let created = stored::entry::Kind::Created(terms::encode(terms, began, creation));
         // The players are not in the log, so without this two creations at one moment could look
         // like one script that ran twice.
         let request = Some(rand::random());
@@ -51,10 +51,10 @@ impl Log {
         let Some(stored::entry::Kind::Created(created)) = entry.kind else {
             return Err(StoreError::Damaged("a log with no beginning"));
         };
-        let (terms, began, origin) = terms::decode(&created)?;
+        let (terms, began, creation) = terms::decode(&created)?;
         let (id, players, game) = (self.id, Arc::clone(&self.players), Game::new(terms));
         let (requests, endings) = Default::default();
-        Ok((Record { id, players, began, origin, game, head, requests, endings }, rest))
+        Ok((Record { id, players, began, creation, game, head, requests, endings }, rest))
     }
 
     /// The game as the whole log leaves it.
@@ -145,7 +145,7 @@ pub(super) mod tests {
         let (terms, events) = simulator::history(seed);
         let id = GameId::parse("000000000000000000").unwrap();
         let mut log =
-            Log::begin(id, ByColor::default(), &terms, Reading::default(), Origin::Pairing);
+            Log::begin(id, ByColor::default(), &terms, Reading::default(), Creation::default());
         let mut record = log.start().unwrap().0;
         assert_eq!(*record.game.terms, terms, "seed {seed}");
         let mut entries = Vec::new();

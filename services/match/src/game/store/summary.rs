@@ -33,7 +33,7 @@ pub(super) fn encode(game: &Summary) -> stored::Summary {
         summary::Ending { sequence: ending.sequence, entry: Some(events::encode(&entry)) }
     };
     stored::Summary {
-        created: Some(terms::encode(&game.terms, game.began, game.origin)),
+        created: Some(terms::encode(&game.terms, game.began, game.creation)),
         black: side(Color::Black),
         white: side(Color::White),
         endings: game.endings().map(ending).collect(),
@@ -48,7 +48,7 @@ pub(super) fn encode(game: &Summary) -> stored::Summary {
 
 pub(super) fn decode(id: GameId, stored: stored::Summary) -> Result<Summary, StoreError> {
     let damaged = || StoreError::Damaged("a game's summary");
-    let (terms, began, origin) = terms::decode(&stored.created.ok_or_else(damaged)?)?;
+    let (terms, began, creation) = terms::decode(&stored.created.ok_or_else(damaged)?)?;
     let (black, white) = stored.black.zip(stored.white).ok_or_else(damaged)?;
     let (sides, mut board) = (ByColor { black, white }, Board::new(terms.settings.size()));
     for color in Color::BOTH {
@@ -75,7 +75,7 @@ pub(super) fn decode(id: GameId, stored: stored::Summary) -> Result<Summary, Sto
         id,
         players: ByColor::from_fn(|color| sides[color].player.clone()),
         terms,
-        origin,
+        creation,
         began,
         end: endings.next().ok_or_else(damaged)??,
         annulment: endings.next().transpose()?,

@@ -1,11 +1,14 @@
 //! A game's terms to and from the first entry of its log.
 
-use hoshi_go::{Compensation, Counting, HalfPoints, Placement, Preset, Repetition, Settings, Size};
+use hoshi_go::{
+    ByColor, Compensation, Counting, HalfPoints, Placement, Preset, Repetition, Settings, Size,
+};
 use hoshi_store::{Reading, StoreError};
 
 use crate::clock::{Millis, TimeControl};
+use crate::game::Creation;
 use crate::game::domain::{Policy, Terms};
-use crate::stored::{self, Origin, choice, place};
+use crate::stored::{self, choice, place};
 
 const FORMAT: u32 = 1;
 
@@ -20,7 +23,7 @@ const COMPENSATIONS: &[Compensation] = &[
 ];
 const PLACEMENTS: &[Placement] = &[Placement::Fixed, Placement::Free];
 
-pub(super) fn encode(terms: &Terms, began: Reading, origin: Origin) -> stored::Created {
+pub(super) fn encode(terms: &Terms, began: Reading, creation: Creation) -> stored::Created {
     stored::Created {
         format: FORMAT,
         create_time_ms: began.wall_ms,
@@ -31,11 +34,13 @@ pub(super) fn encode(terms: &Terms, began: Reading, origin: Origin) -> stored::C
         policy: Some(encode_policy(&terms.policy)),
         hidden: terms.private,
         rated: terms.rated,
-        origin: origin.into(),
+        origin: creation.origin.into(),
+        ranks: creation.ranks.map(|ranks| vec![ranks.black, ranks.white]).unwrap_or_default(),
+        over_rated_limit: creation.over_rated_limit,
     }
 }
 
-pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading, Origin), StoreError> {
+pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading, Creation), StoreError> {
     if created.format > FORMAT {
         return Err(StoreError::TooNew("a format"));
     }
@@ -57,12 +62,14 @@ pub(super) fn decode(created: &stored::Created) -> Result<(Terms, Reading, Origi
         paused_ms: created.shard_paused_ms,
         pausing: false,
     };
-    Ok((terms, began, created.origin()))
+    let ranks = created.ranks.first_chunk().map(|&[black, white]| ByColor { black, white });
+    let (origin, over_rated_limit) = (created.origin(), created.over_rated_limit);
+    Ok((terms, began, Creation { origin, ranks, over_rated_limit }))
 }
 
 /// The terms of a game that has yet to begin.
 pub fn encode_terms(terms: &Terms) -> stored::Created {
-    encode(terms, Reading::default(), Origin::Unspecified)
+    encode(terms, Reading::default(), Creation::default())
 }
 
 /// Reads what [`encode_terms`] made.

@@ -16,7 +16,7 @@ use prost_types::Timestamp;
 pub use self::event::event_message;
 use crate::clock::Moment;
 use crate::game::domain::{Forfeit, Loss, Outcome, Phase, Proposal, Terms, UndoRequest};
-use crate::game::{GameId, Head, Record, Stamp};
+use crate::game::{Creation, GameId, Head, Origin, Record, Stamp};
 use crate::shard::Store;
 
 /// A record at one moment, which is no earlier than its last event.
@@ -61,7 +61,8 @@ impl<'a> View<'a> {
             final_play_out: game.is_final_play_out(),
             undo_request: game.undo_request.map(undo_request),
             result: game.outcome().map(|outcome| self.result(outcome)),
-            rating: game.outcome().map(|outcome| rating(terms, outcome)),
+            rating: rating(terms, record.creation, game.outcome()),
+            origin: origin(record.creation).into(),
             ..outline(record.id, &record.players, terms, record.began, record.head)
         }
     }
@@ -197,15 +198,27 @@ pub fn result_summary(outcome: &Outcome) -> v1::GameResult {
     v1::GameResult { kind: kind.into(), winner, text, score: None, end_time: None }
 }
 
+fn origin(creation: Creation) -> v1::Origin {
+    match creation.origin {
+        Origin::Unspecified => v1::Origin::Unspecified,
+        Origin::Backend => v1::Origin::Backend,
+        Origin::Challenge => v1::Origin::Challenge,
+        Origin::Rematch => v1::Origin::Rematch,
+        Origin::Pairing => v1::Origin::Pairing,
+    }
+}
+
 /// As far as the log tells.
-fn rating(terms: &Terms, outcome: &Outcome) -> v1::GameRating {
+fn rating(terms: &Terms, creation: Creation, outcome: Option<&Outcome>) -> Option<v1::GameRating> {
     let state = match outcome {
+        _ if creation.over_rated_limit => RatingState::SameOpponent,
+        None => return None,
         _ if !terms.rated => RatingState::Unrated,
-        Outcome::Count(_) | Outcome::Forfeit(_) => RatingState::Pending,
-        Outcome::Abort(_) | Outcome::NoResult => RatingState::Void,
-        Outcome::Annulment => RatingState::Annulled,
+        Some(Outcome::Count(_) | Outcome::Forfeit(_)) => RatingState::Pending,
+        Some(Outcome::Abort(_) | Outcome::NoResult) => RatingState::Void,
+        Some(Outcome::Annulment) => RatingState::Annulled,
     };
-    v1::GameRating { state: state.into(), black: None, white: None }
+    Some(v1::GameRating { state: state.into(), black: None, white: None })
 }
 
 fn proposal(proposal: &Proposal) -> v1::Proposal {

@@ -5,7 +5,7 @@ use hoshi_proto::time::timestamp;
 use hoshi_proto::v1;
 
 use super::clock::{credits, player_clock};
-use super::{outline, rating, result};
+use super::{origin, outline, rating, result};
 use crate::game::summary::Summary;
 
 impl Summary {
@@ -29,7 +29,8 @@ impl Summary {
             resumptions: last.resumptions as i32,
             final_play_out: last.resumptions >= terms.policy.max_resumptions,
             result: Some(result(terms, self.outcome(), Some(self.ended_ms()))),
-            rating: Some(rating(terms, self.outcome())),
+            rating: rating(terms, self.creation, Some(self.outcome())),
+            origin: origin(self.creation).into(),
             ..outline(self.id, &self.players, terms, self.began, self.head)
         }
     }

@@ -1,0 +1,80 @@
+//! A rematch is a challenge that a finished game points to, so that both players' offers meet.
+
+use hoshi_go::Color;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+
+use super::Challenges;
+use super::domain::{Answer, Challenge, Offer, State};
+use crate::game::domain::{Policy, Terms};
+use crate::game::{GameId, Summary};
+use crate::request;
+use crate::shard::MAX_ATTEMPTS;
+
+impl Challenges {
+    /// Has the player who had `seat` in a finished game offer another like it, under today's
+    /// `policy`. If the opponent has offered first, this accepts.
+    pub async fn rematch(
+        &self,
+        game: &Summary,
+        seat: Color,
+        prefix: &str,
+        policy: Policy,
+    ) -> Result<Challenge, Refusal> {
+        let (player, note) = (&game.players[seat], game.id.note(&self.store, "rematch"));
+        for _ in 0..MAX_ATTEMPTS {
+            let noted: String = note.get(&self.store).await?.unwrap_or_default();
+            // Version 0.1 kept no note, and gave a game's rematch an id that follows from the game's.
+            let bits = request::digest(&["OfferRematch", game.id.as_str()]);
+            let last = GameId::parse(&noted).unwrap_or(GameId::new(bits, self.store.shards));
+            let now_ms = self.store.now_ms(last.shard());
+            match self.get(last).await?.map(|it| (it.state_at(now_ms), it.challenger)) {
+                Some((State::Pending, challenger)) if challenger != *player => {
+                    return self.answer(last, player, Answer::Accept).await;
+                }
+                Some((State::Pending | State::Accepted, _)) => return self.settle(last).await,
+                None if self.games.exists(last).await? => {
+                    return Err(Reason::ChallengeClosed.into());
+                }
+                _ => {}
+            }
+
+            let challenge = self.draft_rematch(game, seat, prefix, policy).await?;
+            let mut transaction = self.store.begin();
+            note.expect(&mut transaction, noted);
+            note.set(&mut transaction, challenge.id.as_str());
+            if self.add(&mut transaction, &challenge).await? {
+                return self.settle(challenge.id).await;
+            }
+        }
+        Err(Reason::Contended.into())
+    }
+
+    async fn draft_rematch(
+        &self,
+        game: &Summary,
+        seat: Color,
+        prefix: &str,
+        policy: Policy,
+    ) -> Result<Challenge, Refusal> {
+        let settings = &game.terms.settings;
+        let is_even = settings.handicap() == 0 && settings.komi() == settings.preset().komi();
+        let rated = game.terms.rated || game.creation.over_rated_limit;
+        let offer = Offer {
+            challenger: &game.players[seat],
+            prefix,
+            opponent: Some(&game.players[seat.opponent()]),
+            color: Some(if is_even { seat.opponent() } else { seat }),
+            terms: Terms { policy, rated, ..game.terms.clone() },
+            ttl: None,
+        };
+        // In the game's shard, so that one transaction stores it and the note.
+        let id = GameId::in_shard(rand::random(), game.id.shard());
+        let mut challenge = Challenge { is_rematch: true, ..self.draft(id, &offer) };
+        match self.seating.admit_terms(&challenge.terms, challenge.players().as_ref()).await {
+            Err(refusal) if refusal.reason == Reason::UnfairTerms => challenge.terms.rated = false,
+            admitted => admitted?,
+        }
+        Ok(challenge)
+    }
+}
