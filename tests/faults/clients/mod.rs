@@ -99,6 +99,7 @@ impl Caller<'_> {
         let (first, twins) = (self.clients.below(self.channels.len()), self.clients.chance(TWINS));
         let (mut running, mut attempts) = (FuturesUnordered::new(), 0);
         let (mut next, give_up) = (Instant::now(), Instant::now() + PATIENCE);
+        let mut last_failure = None;
         let answer = loop {
             if next <= Instant::now() {
                 let channel = &self.channels[(first + attempts as usize) % self.channels.len()];
@@ -110,13 +111,16 @@ impl Caller<'_> {
                 next = Instant::now() + TRY_ANOTHER_AFTER;
             }
             tokio::select! {
-                Some(answer) = running.next() => match answer.map_err(|status| lasting(&status)) {
+                Some(answer) = running.next() => match answer.map_err(|it| lasting(last_failure.insert(it))) {
                     Ok(response) => break Ok(response.into_inner()),
                     Err(Some(reason)) => break Err(reason),
                     Err(None) => next = next.min(Instant::now() + RETRY_AFTER),
                 },
                 () = sleep_until(next) => {}
-                () = sleep_until(give_up) => break Err(Reason::Unspecified),
+                () = sleep_until(give_up) => {
+                    println!("  {rpc} was given up after {last_failure:?}");
+                    break Err(Reason::Unspecified);
+                }
             }
         };
         self.clients.history.borrow_mut().calls.push(Call {

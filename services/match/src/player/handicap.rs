@@ -27,9 +27,11 @@ pub fn usual_komi(settings: &Settings) -> f64 {
 /// club has a komi of its own for each number of stones.
 pub fn suggest(base: &Settings, ranks: f64) -> Settings {
     let stones = ranks.max(0.0) / ranks_per_stone(base.size());
+    let size = (base.size().width(), base.size().height());
+    let has_own_komi =
+        |it: &Settings| it.handicap() > 0 && it.preset() == Preset::Club && size == (19, 19);
     let with_komi = |placed: Settings| {
-        let size = (placed.size().width(), placed.size().height());
-        if placed.handicap() > 0 && placed.preset() == Preset::Club && size == (19, 19) {
+        if has_own_komi(&placed) {
             return placed;
         }
         // Whole points, so that a komi which rules out a draw still does.
@@ -42,15 +44,12 @@ pub fn suggest(base: &Settings, ranks: f64) -> Settings {
         let mut handicaps = (0..=most.min(MAX_STONES.into())).rev();
         handicaps.find_map(|it| plain(base).handicap(it).build().ok()).map_or(*base, with_komi)
     };
-    let nearest = at_most(stones.round() as i64);
-    // Komi alone cannot make up for much more than one stone.
-    let miss = |settings: &Settings| (head_start(settings) - ranks).abs();
-    let two = at_most(2);
-    if nearest.handicap() == 0 && stones > 1.0 && miss(&two) < miss(&nearest) {
-        two
-    } else {
-        nearest
-    }
+    let count = stones.round() as i64;
+    let (nearest, next) = (at_most(count), at_most(count + 1));
+    // Where komi cannot make up the rest, one more stone may come closer.
+    let miss = |settings: &Settings| (points_ahead(settings) - stones * POINTS_PER_STONE).abs();
+    let falls_short = !has_own_komi(&nearest) && miss(&nearest) > 0.5;
+    if falls_short && miss(&next) < miss(&nearest) { next } else { nearest }
 }
 
 fn plain(settings: &Settings) -> SettingsBuilder {
