@@ -51,8 +51,11 @@ fn no_settled_ending_of_the_corpus_is_robbed() {
         settled += 1;
         all.attempts += tally.attempts;
         all.stayed += tally.stayed;
-        all.robberies.extend(tally.robberies.iter().map(|how| format!("{}: {how}", row[0])));
+        let named = |how| format!("{}: {how}", row[0]);
+        all.robberies.extend(tally.robberies.iter().map(named));
+        all.overturned.extend(tally.overturned.iter().map(named));
     }
     println!("{settled} settled endings of {read}: {all:#?}");
     assert!(settled * 2 > read && all.robberies.is_empty());
+    assert!(all.overturned.is_empty(), "a winner who kept passing lost the board");
 }

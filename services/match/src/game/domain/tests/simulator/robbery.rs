@@ -41,6 +41,9 @@ pub struct Tally {
     pub stayed: usize,
     /// The last moves of each attempt that the winner did not win, and its result.
     pub robberies: Vec<String>,
+    /// The same, where the winner had let three stones go unanswered, and after a fourth the
+    /// referee was sure that the board was lost.
+    pub overturned: Vec<String>,
 }
 
 impl Robber {
@@ -161,7 +164,13 @@ impl Robber {
             self.tally.attempts += 1;
             if table.game.outcome().unwrap().winner() != Some(self.winner) {
                 let last = table.game.position.moves().rchunks(9).next().unwrap();
-                self.tally.robberies.push(format!("{last:?} {}", table.result()));
+                let position = table.game.position.moves();
+                let view = self.proposals.borrow().get(position).map(|view| view.sure_winner);
+                let list = match table.game.pass_run.is_some() && view == Some(Some(loser)) {
+                    true => &mut self.tally.overturned,
+                    false => &mut self.tally.robberies,
+                };
+                list.push(format!("{last:?} {}", table.result()));
             }
         }
     }
@@ -209,6 +218,6 @@ fn no_stone_or_trick_robs_a_winner_who_has_left() {
         }
         let (winner, tally) = Robber::try_everything(&table, 49).unwrap();
         assert!(winner == Black && tally.attempts > 100, "{tally:?}");
-        assert_eq!(tally.robberies, [""; 0]);
+        assert!(tally.robberies.is_empty() && tally.overturned.is_empty(), "{tally:?}");
     }
 }
