@@ -90,6 +90,56 @@ async fn behind_a_proxy_a_player_who_resumes_stays_present_on_any_pod_and_a_sile
 }
 
 #[tokio::test]
+async fn nginx_is_known_for_a_proxy_though_it_adds_no_header() {
+    let club = Club::with(1, &["--presence-lease", "2s"]).await;
+    let table = running_game(&club).await;
+    let frame = |kind: u8, flags: u8, stream: u8, payload: &[u8]| {
+        let length = (payload.len() as u32).to_be_bytes();
+        [&length[1..], &[kind, flags, 0, 0, 0, stream], payload].concat()
+    };
+    // HPACK's literals, whose lengths here take one byte, or two from 127 on.
+    let text = |text: &str| match text.len() as u8 {
+        length @ ..127 => [&[length], text.as_bytes()].concat(),
+        length => [&[127, length - 127], text.as_bytes()].concat(),
+    };
+    let headers = [
+        (":method", "POST"),
+        (":scheme", "http"),
+        (":path", "/hoshi.v1.MatchService/WatchGame"),
+        ("content-type", "application/grpc"),
+        ("authorization", &format!("Bearer {}", token("kuro", Role::Player))),
+    ];
+    let headers = headers.map(|(name, value)| [vec![0], text(name), text(value)].concat());
+    let sent = [
+        b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".to_vec(),
+        // The settings that nginx 1.22 sends.
+        frame(4, 0, 0, &[0, 1, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 4, 0x7f, 0xff, 0xff, 0xff]),
+        frame(1, 4, 1, &headers.concat()),
+        frame(0, 1, 1, &framed(&table.watch_request("").encode_to_vec())),
+    ];
+    let mut nginx = TcpStream::connect(&club.pod().address).await.unwrap();
+    nginx.write_all(&sent.concat()).await.unwrap();
+
+    // It answers pings until the second frame of headers, which ends the stream.
+    let mut ends = 0;
+    let reading = async {
+        while ends < 2 {
+            let mut head = [0; 9];
+            nginx.read_exact(&mut head).await.unwrap();
+            let mut payload = vec![0; u32::from_be_bytes([0, head[0], head[1], head[2]]) as usize];
+            nginx.read_exact(&mut payload).await.unwrap();
+            match head[3] {
+                1 => ends += 1,
+                6 => nginx.write_all(&frame(6, 1, 0, &payload)).await.unwrap(),
+                _ => {}
+            }
+        }
+    };
+    soon("the stream's end", reading).await;
+    table.until("the drop", black_is(Dropped)).await;
+}
+
+#[tokio::test]
 async fn an_operator_can_say_that_there_is_a_proxy_and_a_resuming_client_misses_nothing() {
     let club = Club::with(1, &["--presence-lease", "1s", "--behind-proxy"]).await;
     let mut table = running_game(&club).await;

@@ -1,4 +1,4 @@
-//! Connections that remember when their peer was last heard.
+//! Connections that remember when their peer was last heard, and notice if it is nginx.
 //!
 //! A handler cannot tell a stream that was closed from one whose pings went unanswered. The time
 //! of the last read tells it: that is now for the first, and the last sign of life for the second.
@@ -6,7 +6,7 @@
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,10 @@ use tokio::time::{Sleep, sleep};
 
 /// The length of HTTP/2's preface. From there on, the protocol's own time-outs apply.
 const PREFACE_BYTES: usize = 24;
+/// nginx's `grpc_pass` adds no header that tells of a proxy, but it opens every connection with the
+/// same settings: no header table, no push, and the largest window.
+const NGINX_OPENING: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\
+    \0\0\x12\x04\0\0\0\0\0\0\x01\0\0\0\0\0\x02\0\0\0\0\0\x04\x7f\xff\xff\xff";
 
 /// When a connection's peer last sent anything. A stream's request has it among its extensions,
 /// but only if the server's pings reach the client. Without it, an open stream proves nothing.
@@ -34,9 +38,14 @@ impl LastHeard {
     }
 }
 
+/// A stream of bytes whose reads are watched.
 pub(crate) struct Connection<S> {
     stream: S,
     pub heard: LastHeard,
+    /// It is set, if at all, before the first request.
+    pub is_nginx: Arc<AtomicBool>,
+    /// The rest of [`NGINX_OPENING`], for as long as the peer's bytes have matched it.
+    unmatched: &'static [u8],
     /// Until the peer has said which protocol it speaks: the bytes still awaited, and for how long.
     preface: Option<(usize, Pin<Box<Sleep>>)>,
 }
@@ -44,7 +53,15 @@ pub(crate) struct Connection<S> {
 impl<S> Connection<S> {
     pub(crate) fn new(stream: S, silence_limit: Duration) -> Self {
         let heard = LastHeard(Arc::new((Instant::now(), 0.into())));
-        Self { stream, heard, preface: Some((PREFACE_BYTES, Box::pin(sleep(silence_limit)))) }
+        let preface = Some((PREFACE_BYTES, Box::pin(sleep(silence_limit))));
+        Self { stream, heard, is_nginx: Arc::default(), unmatched: NGINX_OPENING, preface }
+    }
+
+    fn match_opening(&mut self, read: &[u8]) {
+        let (expected, rest) = self.unmatched.split_at(read.len().min(self.unmatched.len()));
+        let matches = read.starts_with(expected);
+        self.unmatched = if matches { rest } else { &[] };
+        self.is_nginx.store(matches && rest.is_empty(), Ordering::Relaxed);
     }
 }
 
@@ -56,6 +73,9 @@ impl<S: AsyncRead + Unpin> AsyncRead for Connection<S> {
     ) -> Poll<io::Result<()>> {
         let before = buffer.filled().len();
         let read = Pin::new(&mut self.stream).poll_read(context, buffer);
+        if !self.unmatched.is_empty() {
+            self.match_opening(&buffer.filled()[before..]);
+        }
         if let Some((awaited, deadline)) = &mut self.preface {
             *awaited = awaited.saturating_sub(buffer.filled().len() - before);
             if *awaited == 0 {

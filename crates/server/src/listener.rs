@@ -134,6 +134,7 @@ impl Port {
         let connection = Connection::new(stream, self.silence_limit);
         let peer = Peer {
             heard: connection.heard.clone(),
+            is_nginx: Arc::clone(&connection.is_nginx),
             is_surplus,
             watches: Arc::new(Semaphore::new(MAX_WATCHES_PER_CONNECTION)),
         };

@@ -19,7 +19,7 @@ use crate::Asset;
 use crate::gate::Gate;
 use crate::limits::meter_reply;
 use crate::listener::{Answer, Handler};
-use crate::peer::{Peer, pings_reach_client};
+use crate::peer::Peer;
 
 /// Sends each request of the public port to the gate or to a file.
 pub(crate) struct Router {
@@ -48,7 +48,7 @@ impl Router {
 
     fn answer(&self, request: Request<Incoming>, peer: &Peer) -> Answer {
         // Asked here, since the gRPC-Web layer makes every request look like HTTP/2.
-        let pinged = !self.behind_proxy && pings_reach_client(&request);
+        let pinged = !self.behind_proxy && peer.pings_reach_client(&request);
         if is_native(&request) {
             return self.gate.call(request, peer, pinged, meter_reply);
         }
