@@ -9,6 +9,7 @@ use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{Reason, WatchGameResponse};
 use hoshi_server::offload;
+use prost::Message;
 use tokio::time::sleep_until;
 
 use super::follower::Follower;
@@ -22,6 +23,9 @@ use crate::presence::Link;
 
 /// The most events that a reader which is far behind holds in memory.
 const CATCH_UP_BATCH: usize = 128;
+/// A batch also ends at this size. It then fits one chunk of the reply, so a reader who stalls leaves
+/// it all where the shell counts it against their share of memory.
+const CATCH_UP_BYTES: usize = 24 << 10;
 
 struct Watcher {
     rooms: Arc<Rooms>,
@@ -152,9 +156,15 @@ impl Watcher {
 
         if let Some(mut record) = seen {
             let chat = games.logs.chat(&latest).await?;
+            let mut bytes = 0;
             for element in log.elements.iter().skip(head.length as usize).take(CATCH_UP_BATCH) {
                 let entry = record.extend(element)?;
-                self.ready.push_back(view::event_message(&record, &entry, &chat));
+                let message = view::event_message(&record, &entry, &chat);
+                bytes += message.encoded_len();
+                self.ready.push_back(message);
+                if bytes >= CATCH_UP_BYTES {
+                    break;
+                }
             }
             self.head = record.head;
             // Old events show the clocks as they were then.
