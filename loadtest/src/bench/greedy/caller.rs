@@ -20,8 +20,8 @@ use crate::target::Target;
 
 /// This is 48 calls a second, of the 50 that a player may make.
 const CALL_EVERY: Duration = Duration::from_micros(20_833);
-/// The longest that one turn waits to begin.
-const LONGEST_REST: Duration = Duration::from_secs(10);
+/// The longest wait for what the player overspent on the last RPC.
+const LONGEST_REST: Duration = Duration::from_secs(60);
 
 /// How many calls ended in each way: `OK`, or a refusal's reason.
 pub type Answers = BTreeMap<String, u32>;
@@ -35,7 +35,10 @@ pub struct Caller<'a> {
 
 impl<'a> Caller<'a> {
     pub fn new(target: &Target, rpc: &'a Rpc) -> Result<Self> {
-        let authorization = format!("Bearer {}", target.token(PLAYER, "player")?);
+        // The rules service needs no games, so a new player saves waiting for the last one's share.
+        let is_stateless = rpc.path.contains("RulesService");
+        let player = if is_stateless { format!("{PLAYER}-{}", rpc.name()) } else { PLAYER.into() };
+        let authorization = format!("Bearer {}", target.token(&player, "player")?);
         Ok(Self { rpc, channel: hoshi_client::channel(&target.matches)?, authorization })
     }
 

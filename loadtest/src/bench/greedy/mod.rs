@@ -81,17 +81,18 @@ pub async fn measure(quick: bool) -> Result<()> {
 
 /// Returns the figures and the worst ratio.
 async fn each_rpc(run: &Run, scale: &Scale, rpcs: &[Rpc], repeats: usize) -> Result<(Value, f64)> {
-    let (mut quiet, mut rows) = (Histogram::<u64>::new(3)?, Vec::new());
+    let (mut quiet, mut rows) = (Vec::new(), Vec::new());
     for (index, rpc) in rpcs.iter().enumerate() {
         if index % RPCS_A_QUIET_WINDOW == 0 {
-            quiet.add(window(run, scale).await?)?;
+            quiet.push(p99_ms(&window(run, scale).await?));
         }
         let caller = Caller::new(&run.target, rpc)?;
         let (moves, answers) = caller.call_during(window(run, scale)).await?;
         rows.push((p99_ms(&moves?), caller, answers));
     }
 
-    let quiet_ms = p99_ms(&quiet);
+    // The median, since one stall of the machine would otherwise excuse every RPC.
+    let quiet_ms = median(&mut quiet);
     let missed = rows.iter_mut().filter(|(p99_ms, ..)| *p99_ms > quiet_ms * MOST_RATIO);
     for (first_ms, caller, _) in missed.take(repeats) {
         let mut three = [*first_ms; 3];
@@ -99,8 +100,7 @@ async fn each_rpc(run: &Run, scale: &Scale, rpcs: &[Rpc], repeats: usize) -> Res
             *again_ms = p99_ms(&caller.call_during(window(run, scale)).await?.0?);
         }
         println!("{} was measured three times: {three:?} ms", caller.rpc.name());
-        three.sort_by(f64::total_cmp);
-        *first_ms = three[1];
+        *first_ms = median(&mut three);
     }
 
     println!("{:20}{:>8}{:>7}  the greedy player's answers", "", "p99 ms", "ratio");
@@ -129,6 +129,11 @@ async fn window(run: &Run, scale: &Scale) -> Result<Histogram<u64>> {
         }
     };
     tokio::time::timeout(run.plan.time_limit(), moves).await.context("no move was answered")
+}
+
+fn median(figures: &mut [f64]) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures.get(figures.len() / 2).copied().unwrap_or_default()
 }
 
 fn p99_ms(micros: &Histogram<u64>) -> f64 {
