@@ -16,7 +16,7 @@ mod threats;
 mod winner;
 
 use hoshi_go::{
-    Board, ByColor, Color, Counting, Ending, PointSet, Position, Score, Settings,
+    Board, ByColor, Color, Counting, Ending, PointSet, Position, Rules, Score, Settings,
     UnconditionalLife, Undecided,
 };
 
@@ -75,26 +75,7 @@ pub fn propose(
     cancelled: &dyn Fn() -> bool,
 ) -> Option<Proposal> {
     let (board, rules) = (position.board(), settings.rules());
-    let life = ByColor::from_fn(|color| UnconditionalLife::of(board, color, rules.suicide));
-    let certain = ByColor::from_fn(|color| life[color].stones | life[color].territory);
-    let survey = Survey::take(position, &certain, cancelled)?;
-    let chains = Chain::all(board, &survey);
-
-    let lifts_stones = rules.counting != Counting::AreaAsItStands;
-    let (dead, groups) = if lifts_stones {
-        mark(position, &chains, &survey, cancelled)?
-    } else {
-        (PointSet::EMPTY, Vec::new())
-    };
-    let verdict = |&Chain { color, stones, loss, .. }: &Chain| {
-        let is_certain = !lifts_stones || stones.intersects(&(certain.black | certain.white));
-        let confidence = match groups.iter().find(|(group, _)| group.stones.intersects(&stones)) {
-            Some(&(_, confidence)) => confidence,
-            None if is_certain => 1.0,
-            None => groups::sharpened(loss.max(1.0 - loss)),
-        };
-        ChainVerdict { color, stones, dead: stones.intersects(&dead), confidence }
-    };
+    let Judgement { survey, groups, dead, chains } = Judgement::of(position, rules, cancelled)?;
 
     let mut ending = Ending::new(*board);
     ending.dead = dead;
@@ -122,12 +103,59 @@ pub fn propose(
     let unsettled = doubts.unsettled();
     Some(Proposal {
         dead,
-        chains: chains.iter().map(verdict).collect(),
+        chains,
         unsettled,
         score,
         winner_confidence,
         sure: winner_confidence >= SURE,
     })
+}
+
+/// The verdict on each chain, with no count, whether or not the rules lift stones.
+/// `None` if cancelled.
+pub(crate) fn verdicts(
+    position: &Position,
+    cancelled: &dyn Fn() -> bool,
+) -> Option<Vec<ChainVerdict>> {
+    let mut rules = position.rules();
+    rules.counting = Counting::Area;
+    Some(Judgement::of(position, rules, cancelled)?.chains)
+}
+
+/// What lives and what dies.
+struct Judgement {
+    survey: Survey,
+    /// Each group that was in doubt, with the confidence in its mark.
+    groups: Vec<(Group, f32)>,
+    dead: PointSet,
+    chains: Vec<ChainVerdict>,
+}
+
+impl Judgement {
+    fn of(position: &Position, rules: Rules, cancelled: &dyn Fn() -> bool) -> Option<Self> {
+        let (board, lifts_stones) = (position.board(), rules.counting != Counting::AreaAsItStands);
+        let life = ByColor::from_fn(|color| UnconditionalLife::of(board, color, rules.suicide));
+        let certain = ByColor::from_fn(|color| life[color].stones | life[color].territory);
+        let survey = Survey::take(position, &certain, cancelled)?;
+        let chains = Chain::all(board, &survey);
+        let (dead, groups) = if lifts_stones {
+            mark(position, &chains, &survey, cancelled)?
+        } else {
+            (PointSet::EMPTY, Vec::new())
+        };
+        let verdict = |&Chain { color, stones, loss, .. }: &Chain| {
+            let is_certain = !lifts_stones || stones.intersects(&(certain.black | certain.white));
+            let group = groups.iter().find(|(group, _)| group.stones.intersects(&stones));
+            let confidence = match group {
+                Some(&(_, confidence)) => confidence,
+                None if is_certain => 1.0,
+                None => groups::sharpened(loss.max(1.0 - loss)),
+            };
+            ChainVerdict { color, stones, dead: stones.intersects(&dead), confidence }
+        };
+        let chains = chains.iter().map(verdict).collect();
+        Some(Self { survey, groups, dead, chains })
+    }
 }
 
 /// Whether there are too few stones for anything to be settled.

@@ -113,11 +113,26 @@ impl Doubts<'_> {
         match self.counting {
             // Filling dame can force a defence inside territory, also where none was foreseen.
             Counting::Territory => {
-                self.undecided.territory[rival.opponent()].len().max(usize::from(dame >= 3))
+                let holder = rival.opponent();
+                let foreseen =
+                    self.undecided.territory[holder].len() + self.forced_captures(holder);
+                foreseen.max(usize::from(dame >= 3))
             }
             // Whoever starts on an odd number of them gets one more.
             _ => dame % 2,
         }
+    }
+
+    /// How many chains of `holder`'s would be in atari once the dame are filled, and would have to
+    /// spend a move on the dead stones beside them.
+    fn forced_captures(&self, holder: Color) -> usize {
+        let is_pressed = |chain: &PointSet| {
+            let liberties = self.position.board().liberties(chain);
+            liberties.intersects(&self.borders.dame)
+                && (liberties - self.borders.dame).len() <= 1
+                && chain.adjacent().intersects(&self.score.dead)
+        };
+        self.score.living[holder].components().filter(is_pressed).count()
     }
 
     /// For each gain below `needed`, the chance that wrongly marked groups give `rival` just that.

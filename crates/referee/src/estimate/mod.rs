@@ -1,8 +1,10 @@
 //! An estimate of the final score, for any position from the first move on.
 //!
-//! Playouts say who tends to get each point (`sample`). With the `influence` of the stones, that
+//! Playouts say who tends to get each point (`sample`), and reading settles the `fights` that they
+//! cannot. With the `influence` of the stones, that
 //! gives each point's `ownership`, which is then counted by the rules of the game (`lead`).
 
+mod fights;
 mod influence;
 mod lead;
 mod map;
@@ -42,7 +44,11 @@ pub fn estimate(
     settings: &Settings,
     cancelled: &dyn Fn() -> bool,
 ) -> Option<Estimate> {
-    let ownership = Ownership::of(position.board(), &sample::take(position, cancelled)?);
+    let mut shares = sample::take(position, cancelled)?;
+    if fights::need_reading(position.board(), &shares) {
+        shares = fights::settle(position, shares, cancelled)?;
+    }
+    let ownership = Ownership::of(position.board(), &shares);
     let black_lead = lead::black_lead(position, settings, &ownership);
     Some(Estimate { black_lead, ownership: ownership.map.values })
 }

@@ -48,6 +48,11 @@ fn judge((position, settings): &(Position, Settings)) -> Proposal {
     propose(position, settings, &|| false).unwrap()
 }
 
+fn lead_ten_moves_early((position, settings): &(Position, Settings)) -> f32 {
+    let last = position.moves().iter().rposition(|&(_, played)| played != Move::Pass).unwrap();
+    estimate(&position.after(last + 1 - 10), settings, &|| false).unwrap().black_lead
+}
+
 fn judge_sample(folder: &str, step: usize, wanted: impl Fn(&str) -> bool) -> Tally {
     let mut tally = Tally::default();
     for [file, source, _, _, dead, either, result] in rows(&format!("{folder}/expected.tsv"), step)
@@ -114,7 +119,7 @@ fn beginners_who_pass_too_soon_are_not_robbed() {
 #[test]
 #[ignore = "needs HOSHI_CORPUS"]
 fn nobody_is_sure_of_a_winner_whom_the_loser_beats_by_playing_first() {
-    let small = ["0443", "0571", "1103", "1243", "1444", "1466"];
+    let small = ["0443", "0571", "1103", "1243", "1444", "1466", "1768"];
     let files = small.map(|number| format!("ogs-beginners/{number}"));
     for file in files.iter().map(String::as_str).chain(["ogs-sample/0016"]) {
         assert!(!judge(&game(&format!("beginners/{file}.sgf"))).sure, "{file}");
@@ -150,14 +155,21 @@ fn ten_moves_before_the_end_the_estimate_is_near_the_result() {
         let Some(margin) = result.get(2..).and_then(|it| it.parse::<f32>().ok()) else { continue };
         let (position, settings) = game(&format!("endings/{file}"));
         if settings.size() == Size::STANDARD {
-            let last = position.moves().iter().rposition(|&(_, it)| it != Move::Pass).unwrap();
-            let estimate = estimate(&position.after(last + 1 - 10), &settings, &|| false).unwrap();
             let lead = if result.starts_with('W') { -margin } else { margin };
-            errors.push((estimate.black_lead - lead).abs());
+            errors.push((lead_ten_moves_early(&(position, settings)) - lead).abs());
         }
     }
     errors.sort_by(f32::total_cmp);
     assert!(errors.len() >= 100, "the sample is too small");
     // GNU Go 3.8 is out by 1.7.
     assert!(errors[errors.len() / 2] < 1.7, "the median error is {}", errors[errors.len() / 2]);
+}
+
+#[test]
+#[ignore = "needs HOSHI_CORPUS"]
+fn a_large_group_that_playouts_misjudge_does_not_throw_the_estimate() {
+    for (file, result) in [("ogs-result/006", -16.5), ("ogs-result/334", -28.5)] {
+        let lead = lead_ten_moves_early(&game(&format!("endings/{file}.sgf")));
+        assert!((lead - result).abs() < 5.0, "{lead} in {file}");
+    }
 }
