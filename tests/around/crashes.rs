@@ -8,12 +8,12 @@ use super::*;
 
 /// Stands between a pod and Redis, and lets only so many steps through. A step is a request that
 /// names the game or one of its players; beats always pass.
-struct Turnstile {
+struct StepLimit {
     /// Below zero once a step has been stopped.
     steps_left: watch::Sender<i64>,
 }
 
-impl Turnstile {
+impl StepLimit {
     fn before(redis: &RedisServer) -> Self {
         const STEPS: [&str; 7] =
             [":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "];
@@ -36,20 +36,20 @@ impl Turnstile {
 /// that follows from it is done. Returns the number of kills.
 async fn die_at_every_step(
     club: &mut Club,
-    turnstile: &Turnstile,
+    limit: &StepLimit,
     call: impl AsyncFn(&Club) -> bool,
 ) -> i64 {
     let mut answered = false;
     for allowed in 0..200 {
         club.pods[0].process.kill();
-        // A dead pod's claim on an errand would run out by itself, but only after two seconds.
+        // A dead pod's claim on a job would run out by itself, but only after two seconds.
         for outbox in outboxes(club).await {
-            for errand in club.redis.query::<Vec<String>>(&["ZRANGE", &outbox, "0", "-1"]).await {
-                club.redis.query::<()>(&["ZADD", &outbox, "XX", "0", &errand]).await;
+            for job in club.redis.query::<Vec<String>>(&["ZRANGE", &outbox, "0", "-1"]).await {
+                club.redis.query::<()>(&["ZADD", &outbox, "XX", "0", &job]).await;
             }
         }
-        turnstile.steps_left.send_replace(allowed);
-        let mut steps_left = turnstile.steps_left.subscribe();
+        limit.steps_left.send_replace(allowed);
+        let mut steps_left = limit.steps_left.subscribe();
         let working = async {
             club.pods[0].restart().await;
             if !answered {
@@ -66,21 +66,21 @@ async fn die_at_every_step(
     panic!("the work never ends");
 }
 
-async fn club_behind_a_turnstile() -> (Club, Turnstile) {
+async fn club_with_a_step_limit() -> (Club, StepLimit) {
     let mut club = Club::on(RedisSetup::chosen().overheard(), 0, &[]).await;
-    let turnstile = Turnstile::before(&club.redis);
+    let limit = StepLimit::before(&club.redis);
     club.add_pod(&["--presence-lease", "10m"]).await;
-    (club, turnstile)
+    (club, limit)
 }
 
 /// Once the first write has landed the caller gives up, and leaves the rest to the outbox.
-async fn has_errand(club: &Club) -> bool {
+async fn has_job(club: &Club) -> bool {
     !outboxes(club).await.is_empty()
 }
 
 #[tokio::test]
 async fn an_accepted_challenge_and_a_pairing_each_make_their_game_wherever_the_pod_dies() {
-    let (mut club, turnstile) = club_behind_a_turnstile().await;
+    let (mut club, limit) = club_with_a_step_limit().await;
     let (kuro, shiro) = (club.pod().player("kuro"), club.pod().player("shiro"));
     let games = async |club: &Club| club.redis.query::<Vec<String>>(&["KEYS", "*:log"]).await.len();
     let seek = StartSeekRequest {
@@ -90,19 +90,19 @@ async fn an_accepted_challenge_and_a_pairing_each_make_their_game_wherever_the_p
     };
     kuro.pairing().start_seek(seek.clone()).await.unwrap();
     let pair = async |club: &Club| {
-        has_errand(club).await || shiro.pairing().start_seek(seek.clone()).await.is_ok()
+        has_job(club).await || shiro.pairing().start_seek(seek.clone()).await.is_ok()
     };
-    die_at_every_step(&mut club, &turnstile, pair).await;
+    die_at_every_step(&mut club, &limit, pair).await;
     assert_eq!(games(&club).await, 1);
 
-    turnstile.steps_left.send_replace(i64::MAX);
+    limit.steps_left.send_replace(i64::MAX);
     club.pods[0].restart().await;
     let id = offer(&club.pod().player("kuro"), to("shiro")).await.unwrap().id;
     let stored = async |club: &Club| {
         club.redis.query::<Vec<u8>>(&["GET", &club.redis.key("*}:challenge:*").await]).await
     };
     let pending = stored(&club).await;
-    die_at_every_step(&mut club, &turnstile, async |club| {
+    die_at_every_step(&mut club, &limit, async |club| {
         stored(club).await != pending || accept(&shiro, &id).await.is_ok()
     })
     .await;
@@ -111,21 +111,21 @@ async fn an_accepted_challenge_and_a_pairing_each_make_their_game_wherever_the_p
 
 #[tokio::test]
 async fn a_result_is_rated_once_and_an_afterword_counts_once_wherever_the_pod_dies() {
-    let (mut club, turnstile) = club_behind_a_turnstile().await;
+    let (mut club, limit) = club_with_a_step_limit().await;
     let mut table = club.table(rated(19)).await;
     table.play(&[at(0, 0), at(1, 1)]).await;
     settled(&club).await;
 
     let while_rating =
-        die_at_every_step(&mut club, &turnstile, async |_| table.resign(White).await.is_ok()).await;
-    let while_thanking = die_at_every_step(&mut club, &turnstile, async |club| {
-        has_errand(club).await || afterword(&table, Black, "Thanks").await.is_ok()
+        die_at_every_step(&mut club, &limit, async |_| table.resign(White).await.is_ok()).await;
+    let while_thanking = die_at_every_step(&mut club, &limit, async |club| {
+        has_job(club).await || afterword(&table, Black, "Thanks").await.is_ok()
     })
     .await;
     println!("killed {while_rating} times while rating, and {while_thanking} while thanking");
     assert!(while_rating >= 10 && while_thanking >= 10);
 
-    turnstile.steps_left.send_replace(i64::MAX);
+    limit.steps_left.send_replace(i64::MAX);
     club.pods[0].restart().await;
     let (winner, loser) = (profile(&club, "kuro").await, profile(&club, "shiro").await);
     assert_eq!((winner.rating.round(), winner.rated_games, winner.authority), (1662.0, 1, 1));

@@ -59,8 +59,8 @@ async fn settled(club: &Club) {
 async fn outboxes(club: &Club) -> Vec<String> {
     let mut busy = Vec::new();
     for outbox in club.redis.query::<Vec<String>>(&["KEYS", "hoshi:match:*:outbox"]).await {
-        let errands: Vec<String> = club.redis.query(&["ZRANGE", &outbox, "0", "-1"]).await;
-        if errands.iter().any(|errand| !errand.starts_with("compaction ")) {
+        let jobs: Vec<String> = club.redis.query(&["ZRANGE", &outbox, "0", "-1"]).await;
+        if jobs.iter().any(|job| !job.starts_with("compaction ")) {
             busy.push(outbox);
         }
     }

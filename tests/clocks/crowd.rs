@@ -66,9 +66,9 @@ async fn games_that_expire_together_each_end_once_while_others_are_played() {
 }
 
 #[tokio::test]
-async fn a_flag_falls_while_its_shard_has_a_backlog_of_errands() {
+async fn a_flag_falls_while_its_shard_has_a_backlog_of_jobs() {
     const OUTBOX: &str = "hoshi:match:{s0}:outbox";
-    // Errands of games that do not exist, each of which takes trips to Redis to strike off.
+    // Jobs of games that do not exist, each of which takes trips to Redis to strike off.
     const FILL: &str =
         "for n = 1, 200000 do redis.call('ZADD', KEYS[1], n, string.format('game %018d', n)) end";
     let club = Club::with(1, &["--lag-wait", "0s", "--shards", "1"]).await;
@@ -79,7 +79,7 @@ async fn a_flag_falls_while_its_shard_has_a_backlog_of_errands() {
     resume(&club).await;
     wait_for_deadlines(&club).await;
     let left: usize = club.redis.query(&["ZCARD", OUTBOX]).await;
-    assert!((1000..200_000).contains(&left), "{left} errands are left");
+    assert!((1000..200_000).contains(&left), "{left} jobs are left");
     assert_eq!(table.get().await.result.unwrap().text, "W+T");
 }
 

@@ -6,9 +6,9 @@
 mod counting;
 mod crowd;
 mod fairness;
-mod manners;
 mod outages;
 mod presence;
+mod undo_and_chat;
 
 use hoshi_client::{Client, retry};
 use hoshi_go::Color::{Black, White};

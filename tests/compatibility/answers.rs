@@ -26,7 +26,7 @@ const LAPSES: &[(&str, &str)] = &[
     ("SANCTION_STATE_ACTIVE", "SANCTION_STATE_SERVED"),
 ];
 
-/// The calls whose answers gain items as errands are done, deadlines pass and versions come.
+/// The calls whose answers gain items as jobs are done, deadlines pass and versions come.
 const GROWING: &[(&str, &str)] = &[
     ("WatchFeed", "event"),
     ("ListAuditEvents", "events"),

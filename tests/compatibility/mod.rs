@@ -56,7 +56,7 @@ async fn open(release: &Path, descriptors: &[u8]) {
     assert!(differences.is_empty(), "{}", differences.join("\n"));
     breaks::assert_all_found(&intended);
 
-    sequel::errands_are_done(&api, &club.redis, &stored, &webhook).await;
+    sequel::jobs_are_done(&api, &club.redis, &stored, &webhook).await;
     sequel::what_lapses_is_listed_by_its_state(&api, &exchanges).await;
     sequel::partitions_keep_their_players(&api, &exchanges).await;
     club.rules.restart().await;

@@ -35,7 +35,7 @@ impl Webhook {
     }
 }
 
-pub async fn errands_are_done(api: &Api, redis: &RedisServer, stored: &[Words], hook: &Webhook) {
+pub async fn jobs_are_done(api: &Api, redis: &RedisServer, stored: &[Words], hook: &Webhook) {
     let (now_s, _): (f64, f64) = redis.nodes[0].query("TIME").await;
     let alerts = keys::members(stored, ":webhooks");
     let mut due = keys::members(stored, ":outbox");

@@ -57,13 +57,13 @@ async fn work_that_nobody_does_shows_as_overdue_and_ages() {
     let key = |shard: u8, name: &str| format!("hoshi:match:{{s{shard}}}:{name}");
     const NEVER: &str = "9999999999999";
 
-    // An errand whose record is in a newer format is claimed again and again.
-    let (outbox, errand) = (key(shard, "outbox"), format!("challenge {id}"));
+    // A job whose record is in a newer format is claimed again and again.
+    let (outbox, job) = (key(shard, "outbox"), format!("challenge {id}"));
     redis.query::<()>(&["SET", &key(shard, &format!("challenge:{id}")), "\x7f"]).await;
-    redis.query::<()>(&["ZADD", &outbox, "0", &errand, NEVER, "later"]).await;
+    redis.query::<()>(&["ZADD", &outbox, "0", &job, NEVER, "later"]).await;
     until(pods, "hoshi_outbox_oldest_wait_seconds", |wait| wait > 3.0).await;
     reporter(pods, "hoshi_outbox_due", 1.0).await;
-    redis.query::<()>(&["ZREM", &outbox, &errand]).await;
+    redis.query::<()>(&["ZREM", &outbox, &job]).await;
 
     // No pod can beat a shard in which this key is not a hash.
     redis.query::<()>(&["SET", &key(shard ^ 1, "pods"), "damaged"]).await;

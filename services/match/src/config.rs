@@ -6,6 +6,7 @@ use clap::value_parser;
 use hoshi_store::Shards;
 
 use crate::clock::Millis;
+use crate::game::PolicyFlags;
 use crate::game::domain::Policy;
 use crate::{afterword, challenge, pairing, player, seating};
 
@@ -49,13 +50,13 @@ pub struct Config {
     #[command(flatten)]
     pub(crate) afterwords: afterword::Config,
     #[command(flatten)]
-    pub policy: Policy,
+    pub(crate) policy: PolicyFlags,
 }
 
 impl Config {
     /// How long a connection may leave pings unanswered.
     pub fn presence_lease(&self) -> Duration {
-        self.policy.presence_lease.into()
+        Policy::from(self.policy).presence_lease.into()
     }
 }
 

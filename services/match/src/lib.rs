@@ -65,6 +65,15 @@ use crate::game::watch::Rooms;
 /// Presence that is not given up by then is found by the other pods.
 const CLOSE_LIMIT: Duration = Duration::from_secs(5);
 
+/// Builds a struct in an `Arc`. A field that is given no value gets a clone of the variable of its name.
+macro_rules! wire {
+    ($($path:ident)::+ { $($field:ident $(: $value:expr)?),+ $(,)? }) => {
+        Arc::new($($path)::+ { $($field: wire!($field $(= $value)?)),+ })
+    };
+    ($field:ident = $value:expr) => { $value };
+    ($field:ident) => { Clone::clone(&$field) };
+}
+
 /// The running service. Its background work stops when it is dropped.
 pub struct Match {
     routes: Routes,
@@ -105,89 +114,46 @@ impl Match {
         let store = Arc::new(shard::Store::open(redis.clone(), shards).await?);
         let subscriber = Subscriber::new(redis.clone(), shards);
 
+        let (policy, heartbeat) = (config.policy.into(), intervals.heartbeat);
+
         let (want_proposal, wanted) = mpsc::channel(game::Proposer::QUEUE);
         let games = Arc::new(game::Games::new(store.clone(), config.cached_games, want_proposal));
-        let heartbeat = intervals.heartbeat;
-        let rooms =
-            Arc::new(Rooms::new(games.clone(), subscriber.clone(), heartbeat, draining.clone()));
+        let rooms = Rooms::new(games.clone(), subscriber.clone(), heartbeat, draining.clone());
+        let rooms = Arc::new(rooms);
 
         let audit = audit::Audit::new(redis.clone(), shards);
-        let feed = Arc::new(feed::Feed {
-            store: store.clone(),
-            retention: config.feed_retention,
-            listeners: feed::Listeners::new(shards),
-        });
-        let history = Arc::new(history::History { store: store.clone(), games: games.clone() });
-        let lobby = Arc::new(lobby::Lobby { store: store.clone(), games: games.clone() });
+        let (retention, listeners) = (config.feed_retention, feed::Listeners::new(shards));
+        let feed = Arc::new(feed::Feed { store: store.clone(), retention, listeners });
+        let history = wire!(history::History { store, games });
+        let lobby = wire!(lobby::Lobby { store, games });
         let players = Arc::new(player::Players::new(store.clone(), config.players));
-        let restrictions = Arc::new(player::Restrictions { store: store.clone() });
+        let restrictions = wire!(player::Restrictions { store });
 
-        let seating = Arc::new(seating::Seating {
-            config: config.seating,
-            store: store.clone(),
-            players: players.clone(),
-            games: games.clone(),
-            lobby: lobby.clone(),
-            restrictions: restrictions.clone(),
-            headroom: seating::Headroom::default(),
-        });
-        let afterwords = Arc::new(afterword::Afterwords {
-            config: config.afterwords,
-            store: store.clone(),
-            games: games.clone(),
-            players: players.clone(),
-            restrictions: restrictions.clone(),
-            feed: feed.clone(),
-        });
-        let challenges = Arc::new(challenge::Challenges {
-            config: config.challenges,
-            store: store.clone(),
-            games: games.clone(),
-            feed: feed.clone(),
-            history: history.clone(),
-            seating: seating.clone(),
-            locks: locks::Locks::default(),
-        });
-        let pairing = Arc::new(pairing::Pairing {
-            config: config.pairing,
-            live_move_time: config.default_move_time,
-            policy: config.policy,
-            store: store.clone(),
-            players: players.clone(),
-            lobby: lobby.clone(),
-            history: history.clone(),
-            seating: seating.clone(),
-        });
-        let erasure = Arc::new(erasure::Erasure {
-            store: store.clone(),
-            games: games.clone(),
-            history: history.clone(),
-            challenges: challenges.clone(),
-        });
-        let results = results::Results {
+        let headroom = seating::Headroom::default();
+        let seating = wire! { seating::Seating {
+            config: config.seating, store, games, players, lobby, restrictions, headroom,
+        }};
+        let afterwords = wire! { afterword::Afterwords {
+            config: config.afterwords, store, games, players, restrictions, feed,
+        }};
+        let challenges = wire! { challenge::Challenges {
+            config: config.challenges, locks: Default::default(), store, games, feed, history, seating,
+        }};
+        let pairing = wire! { pairing::Pairing {
+            config: config.pairing, live_move_time: config.default_move_time,
+            policy, store, players, lobby, history, seating,
+        }};
+        let notifications = wire! { notifications::Notifications {
+            absence_delay: config.absence_notice_after, store, games, feed,
+        }};
+        let erasure = wire!(erasure::Erasure { store, games, history, challenges });
+        let results = wire! { results::Results {
             compact_after: config.compact_after,
-            store: store.clone(),
-            games: games.clone(),
-            players: players.clone(),
-            lobby: lobby.clone(),
-            history: history.clone(),
-            afterwords: afterwords.clone(),
-            erasure: erasure.clone(),
-            notifications: notifications::Notifications {
-                absence_delay: config.absence_notice_after,
-                store: store.clone(),
-                games: games.clone(),
-                feed: feed.clone(),
-            },
-        };
+            store, games, players, lobby, history, afterwords, erasure, notifications,
+        }};
 
-        let handlers = jobs::Handlers {
-            results,
-            afterwords: afterwords.clone(),
-            challenges: challenges.clone(),
-            pairing: pairing.clone(),
-        };
-        let worker = jobs::Worker { store: store.clone(), games: games.clone(), handlers };
+        let handlers = wire!(jobs::Handlers { results, afterwords, challenges, pairing });
+        let worker = wire!(jobs::Worker { store, games, handlers });
         let (report_ready, ready) = watch::channel(true);
         let scheduler = Arc::new(jobs::Scheduler::new(worker, rooms.clone(), report_ready));
         let mut background = JoinSet::new();
@@ -203,49 +169,39 @@ impl Match {
         }));
         background.spawn(game::Proposer::new(games.clone(), rules, key).run(wanted));
         background.spawn(jobs::gauges::report(store.clone(), intervals.gauge_interval));
-        background.spawn(seating.headroom.clone().watch(redis));
+        background.spawn(headroom.watch(redis));
         if let Some(age) = config.keep_games {
             background.spawn(erasure.run(age));
         }
 
-        let defaults = api::Defaults { move_time: config.default_move_time, policy: config.policy };
-        let access = || api::GameAccess { games: games.clone(), players: players.clone() };
-        let matches = api::MatchApi {
-            defaults,
-            access: access(),
-            rooms: rooms.clone(),
-            seating,
-            restrictions: restrictions.clone(),
-            audit: audit.clone(),
-        };
-        let lobby = api::LobbyApi { access: access(), lobby, history };
-        let challenges = api::ChallengeApi { defaults, access: access(), challenges };
-        let enforcement = api::EnforcementApi {
-            access: access(),
-            restrictions,
-            afterwords: afterwords.clone(),
-            feed: feed.clone(),
-        };
-        let feed = api::FeedApi {
-            heartbeat,
-            draining,
-            access: access(),
-            feed,
-            afterwords: afterwords.clone(),
-        };
-        let players = api::PlayerApi { access: access(), players: players.clone(), afterwords };
-        let operator = api::OperatorApi { store, audit: audit.clone() };
-        let routes = Routes::new(match_service_server::MatchServiceServer::new(matches))
-            .add_service(lobby_service_server::LobbyServiceServer::new(lobby))
-            .add_service(challenge_service_server::ChallengeServiceServer::new(challenges))
+        let defaults = api::Defaults { move_time: config.default_move_time, policy };
+        let access = api::GameAccess { games, players: players.clone() };
+        let routes = Routes::new(audit_service_server::AuditServiceServer::new(audit.clone()))
+            .add_service(match_service_server::MatchServiceServer::from_arc(wire! {
+                api::MatchApi { defaults, access, rooms, seating, restrictions, audit }
+            }))
+            .add_service(lobby_service_server::LobbyServiceServer::from_arc(wire! {
+                api::LobbyApi { access, lobby, history }
+            }))
+            .add_service(challenge_service_server::ChallengeServiceServer::from_arc(wire! {
+                api::ChallengeApi { defaults, access, challenges }
+            }))
             .add_service(pairing_service_server::PairingServiceServer::new(api::PairingApi(
                 pairing,
             )))
-            .add_service(player_service_server::PlayerServiceServer::new(players))
-            .add_service(feed_service_server::FeedServiceServer::new(feed))
-            .add_service(enforcement_service_server::EnforcementServiceServer::new(enforcement))
-            .add_service(operator_service_server::OperatorServiceServer::new(operator))
-            .add_service(audit_service_server::AuditServiceServer::new(audit));
+            .add_service(player_service_server::PlayerServiceServer::from_arc(wire! {
+                api::PlayerApi { access, players, afterwords }
+            }))
+            .add_service(feed_service_server::FeedServiceServer::from_arc(wire! {
+                api::FeedApi { heartbeat, draining, access, feed, afterwords }
+            }))
+            .add_service(enforcement_service_server::EnforcementServiceServer::from_arc(wire! {
+                api::EnforcementApi { access, restrictions, afterwords, feed }
+            }))
+            .add_service(operator_service_server::OperatorServiceServer::new(api::OperatorApi {
+                store,
+                audit,
+            }));
         Ok(Self { routes, rooms, ready, _background: background })
     }
 

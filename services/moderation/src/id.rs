@@ -7,7 +7,7 @@ pub const LENGTH: usize = 20;
 
 /// A new id.
 pub fn random() -> String {
-    hex(&rand::random::<[u8; LENGTH / 2]>())
+    hex::encode(rand::random::<[u8; LENGTH / 2]>())
 }
 
 /// Whether a text has the form of an id.
@@ -22,10 +22,5 @@ pub fn digest(parts: &[impl AsRef<[u8]>]) -> String {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hex(&hasher.finalize()[..16])
-}
-
-/// Bytes as lower-case hexadecimal digits.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hasher.finalize()[..16])
 }

@@ -7,7 +7,7 @@ use http::{Method, Request};
 
 use crate::metrics::event_name;
 use crate::stored::{Alert, Job};
-use crate::{id, time};
+use crate::time;
 
 const MIN_SECRET_BYTES: usize = 32;
 
@@ -59,7 +59,7 @@ impl Webhook {
             .method(Method::POST)
             .header(CONTENT_TYPE, "application/json")
             .header("hoshi-timestamp", sent)
-            .header("hoshi-signature", format!("sha256={}", id::hex(signature.as_ref())));
+            .header("hoshi-signature", format!("sha256={}", hex::encode(signature)));
         self.client.send(request, body.to_string()).await.map(drop)
     }
 }

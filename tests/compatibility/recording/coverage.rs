@@ -19,8 +19,9 @@ const ENUMS: [&str; 9] = [
     "SanctionState",
 ];
 /// Documented names that are channels, or keys that last under a minute.
-const FLEETING: [&str; 4] = ["trace:ERRAND", "news", "census", "done:ID"];
-const ERRANDS: [&str; 7] =
+const FLEETING: [&str; 6] =
+    ["trace:JOB", "reserved:PLAYER", "staff-actions", "news", "census", "done:ID"];
+const JOBS: [&str; 7] =
     ["game", "result", "compaction", "afterword", "removal", "challenge", "pairing"];
 
 pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) -> Vec<String> {
@@ -36,11 +37,8 @@ pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) 
     }
 
     let outboxes = keys::members(stored, ":outbox");
-    let is_queued =
-        |kind: &str| outboxes.iter().any(|errand| errand.2.starts_with(kind.as_bytes()));
-    missing.extend(
-        ERRANDS.iter().filter(|kind| !is_queued(kind)).map(|kind| format!("a {kind} errand")),
-    );
+    let is_queued = |kind: &str| outboxes.iter().any(|job| job.2.starts_with(kind.as_bytes()));
+    missing.extend(JOBS.iter().filter(|kind| !is_queued(kind)).map(|kind| format!("a {kind} job")));
     let is_packed = |words: &Words| keys::key(words).ends_with(":log") && words[2][8] == 0;
     missing.extend((!stored.iter().any(is_packed)).then(|| "a packed log".into()));
 

@@ -8,7 +8,8 @@ use hoshi_proto::v1::*;
 use super::*;
 
 /// Black has a dead stone in White's territory.
-const ENDING: &str = ".XO.. .XO.. .XO.X .XO.. .XO..";
+const ENDING: &str =
+    "....XO... ....XO... ....XO.X. ....XO... ....XO... ....XO... ....XO... ....XO... ....XO...";
 /// Black's next move can capture.
 pub const OPENING: [Move; 2] = [at(1, 0), at(0, 0)];
 
@@ -16,7 +17,7 @@ impl Story {
     /// Returns the id of a rated one.
     pub async fn finish_games(&self) -> String {
         let rated =
-            |limit| CreateGameRequest { rated: true, time_control: per_move(limit), ..game(5) };
+            |limit| CreateGameRequest { rated: true, time_control: per_move(limit), ..game(9) };
         let counted = async {
             let table = self.count(rated(600)).await;
             table.accept(White, revision(&table).await).await.unwrap();
@@ -37,7 +38,7 @@ impl Story {
         };
         let others = async {
             self.table(rated(100)).await.resign(White).await.unwrap();
-            self.act(&self.opened(game(5)).await, "root", "AnnulGame", json!({})).await;
+            self.act(&self.opened(game(9)).await, "root", "AnnulGame", json!({})).await;
             self.cycle().await;
         };
         tokio::join!(counted, resigned, flagged, abandoned, others).0
@@ -64,10 +65,10 @@ impl Story {
         self.opened(under(RulesPreset::Traditional, 9, 3)).await;
         self.table(under(RulesPreset::NewZealand, 9, 3)).await.play(&[at(2, 2)]).await;
         self.take_back_and_chat().await;
-        self.count(CreateGameRequest { time_control: per_move(86_400), ..game(5) }).await;
+        self.count(CreateGameRequest { time_control: per_move(86_400), ..game(9) }).await;
 
         self.club.rules.process.kill();
-        let mut resumed = self.opened(game(5)).await;
+        let mut resumed = self.opened(game(9)).await;
         resumed.play(&[PASS, PASS]).await;
         resumed.play_on(Black, revision(&resumed).await).await.unwrap();
         self.club.rules.restart().await;
@@ -107,7 +108,7 @@ impl Story {
         table.play(&[PASS, PASS]).await;
         table.proposed().await;
         for dead in [false, true] {
-            table.mark(White, (4, 2), dead).await.unwrap();
+            table.mark(White, (7, 2), dead).await.unwrap();
         }
         table.accept(Black, revision(&table).await).await.unwrap();
         table
@@ -125,7 +126,7 @@ impl Story {
 
     async fn take_back_and_chat(&self) {
         let visibility = Visibility::Private.into();
-        let mut table = self.opened(CreateGameRequest { visibility, ..game(5) }).await;
+        let mut table = self.opened(CreateGameRequest { visibility, ..game(9) }).await;
         self.api.call("root", "PauseClocks", json!({})).await;
         table.play(&[at(0, 1)]).await;
         self.api.call("root", "ResumeClocks", json!({})).await;

@@ -3,8 +3,8 @@
 mod around;
 mod cases;
 mod coverage;
-mod errands;
 mod games;
+mod jobs;
 mod rules;
 
 use std::cell::RefCell;
@@ -13,13 +13,13 @@ use hoshi_proto::DESCRIPTORS;
 use hoshi_proto::v1::CreateGameRequest;
 use serde_json::{Value as Json, json};
 
-use self::errands::Holdup;
+use self::jobs::Holdup;
 use super::{Api, Exchange, keys};
 use crate::harness::*;
 
 /// Under these, a player is soon reminded, flagged or given up for gone.
-const HASTY: &str =
-    "--correspondence-from 2m --reminder-percent 1 --lag-wait 100ms --reconnect-wait 500ms";
+const HASTY: &str = "--correspondence-from 2m --reminder-percent 1 --lag-wait 100ms --reconnect-wait 500ms \
+     --min-rated-move-time 1s --max-pair-rated-games 100";
 /// Under these nothing falls due, and a 3x3 game is judged at its ninth move.
 const PATIENT: &str =
     "--presence-lease 10m --reconnect-wait 10m --move-cap-per-point 1 --min-move-cap 0";
@@ -51,12 +51,12 @@ pub async fn record() -> (String, String) {
     let moderation = story.open_moderation("").await;
     story.handle_cases().await;
     story.until_settled().await;
-    let last_case = story.leave_errands(&holdup).await;
+    let last_case = story.leave_jobs(&holdup).await;
     story.ask_about_players().await;
 
     let mut exchanges = story.answers().await;
     story.club.pods.clear();
-    story.leave_jobs(&last_case).await;
+    story.leave_sanctions(&last_case).await;
     story.ask_about_the_queue().await;
     let validator = Server::start(serve("rules")).await;
     story.ask_about_the_rules(&validator);
@@ -130,7 +130,7 @@ fn words(flags: &str) -> Vec<&str> {
     flags.split_whitespace().collect()
 }
 
-/// A 5x5 game.
+/// A 9x9 game.
 fn between(black: &str, white: &str) -> CreateGameRequest {
-    CreateGameRequest { black: black.into(), white: white.into(), ..game(5) }
+    CreateGameRequest { black: black.into(), white: white.into(), ..game(9) }
 }

@@ -11,7 +11,7 @@ use super::{Caller, Clients, PLAYERS, RETRY_AFTER, spot};
 use crate::faults::history::{Case, End, Fact, Profile, StoredGame};
 use crate::harness::{PATIENCE, RedisServer};
 
-/// Further off than any retry, and nearer than the errand of a damaged game.
+/// Further off than any retry, and nearer than the job of a damaged game.
 const DUE_SOON: Duration = Duration::from_secs(600);
 
 impl Clients {

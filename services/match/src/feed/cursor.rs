@@ -1,7 +1,5 @@
 //! A reader's place in a feed, and its form as opaque text.
 
-use std::fmt::Write;
-
 use hoshi_store::{pack, unpack};
 
 use super::store::EntryId;
@@ -18,8 +16,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let byte = |pair: &[u8]| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok();
-        let bytes: Vec<u8> = text.as_bytes().chunks(2).map(byte).collect::<Option<_>>()?;
+        let bytes = hex::decode(text).ok()?;
         let FeedCursor { scope, complete_ms, times, numbers } = unpack(&bytes).ok()?;
         let id = |(distance, number): (i64, u64)| {
             let time = complete_ms.checked_add(distance).filter(|&time| time >= 0)?;
@@ -39,10 +36,6 @@ impl Cursor {
             times: self.after.iter().map(|id| id.0.saturating_sub(self.complete_ms)).collect(),
             numbers: self.after.iter().map(|id| id.1).collect(),
         };
-        pack(&stored).iter().fold(String::new(), |mut text, byte| {
-            // Writing to a string cannot fail.
-            let _ = write!(text, "{byte:02x}");
-            text
-        })
+        hex::encode(pack(&stored))
     }
 }

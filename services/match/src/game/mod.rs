@@ -25,6 +25,7 @@ pub mod watch;
 pub use self::games::{Executed, Games, Order};
 pub use self::id::GameId;
 pub use self::news::{News, news};
+pub use self::policy_flags::PolicyFlags;
 pub use self::proposals::Proposer;
 pub use self::record::{Creation, Ending, Entry, Head, Origin, Record, Request, Stamp};
 pub use self::summary::Summary;

@@ -25,7 +25,7 @@ pub(super) enum AnyJob {
 
 /// The features that do jobs.
 pub struct Handlers {
-    pub results: Results,
+    pub results: Arc<Results>,
     pub afterwords: Arc<Afterwords>,
     pub challenges: Arc<Challenges>,
     pub pairing: Arc<Pairing>,

@@ -44,11 +44,11 @@ struct ShardStatus<'a> {
 
 impl Scheduler {
     /// `ready` is told whether Redis takes writes.
-    pub fn new(worker: Worker, rooms: Arc<Rooms>, ready: watch::Sender<bool>) -> Self {
+    pub fn new(worker: Arc<Worker>, rooms: Arc<Rooms>, ready: watch::Sender<bool>) -> Self {
         Self {
             store: Arc::clone(&worker.store),
             rooms,
-            worker: Arc::new(worker),
+            worker,
             timer_permits: Semaphore::new(BATCHES_AT_ONCE).into(),
             job_permits: Semaphore::new(BATCHES_AT_ONCE).into(),
             failing_shards: 0.into(),

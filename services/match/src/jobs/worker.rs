@@ -23,7 +23,7 @@ const UNKNOWN_WAIT: Millis = Millis::seconds(60);
 pub struct Worker {
     pub store: Arc<Store>,
     pub games: Arc<Games>,
-    pub handlers: Handlers,
+    pub handlers: Arc<Handlers>,
 }
 
 impl Worker {

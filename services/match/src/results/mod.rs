@@ -27,7 +27,7 @@ pub struct Results {
     pub history: Arc<History>,
     pub afterwords: Arc<Afterwords>,
     pub erasure: Arc<Erasure>,
-    pub notifications: Notifications,
+    pub notifications: Arc<Notifications>,
 }
 
 impl Results {

@@ -60,5 +60,5 @@ impl Cases {
 }
 
 fn pseudonym() -> String {
-    format!("reporter-{}", id::hex(&rand::random::<[u8; 3]>()))
+    format!("reporter-{}", hex::encode(rand::random::<[u8; 3]>()))
 }

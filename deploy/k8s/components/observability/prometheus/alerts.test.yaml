@@ -83,7 +83,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: Over 1,000 errands wait in the outbox.
+              summary: Over 1,000 jobs wait in the outbox.
               runbook: docs/observability.md#hoshioutboxgrowing
   - interval: 1m
     input_series:
@@ -96,7 +96,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: An errand has waited for over two minutes.
+              summary: A job has waited for over two minutes.
               runbook: docs/observability.md#hoshioutboxstuck
   - interval: 1m
     input_series:

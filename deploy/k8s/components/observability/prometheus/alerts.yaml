@@ -45,13 +45,13 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: Over 1,000 errands wait in the outbox.
+          summary: Over 1,000 jobs wait in the outbox.
           runbook: docs/observability.md#hoshioutboxgrowing
       - alert: HoshiOutboxStuck
         expr: max(hoshi_outbox_oldest_wait_seconds) > 120
         labels: {severity: warning}
         annotations:
-          summary: An errand has waited for over two minutes.
+          summary: A job has waited for over two minutes.
           runbook: docs/observability.md#hoshioutboxstuck
       - alert: HoshiClocksHeld
         expr: |

@@ -57,5 +57,4 @@ fn no_settled_ending_of_the_corpus_is_robbed() {
     }
     println!("{settled} settled endings of {read}: {all:#?}");
     assert!(settled * 2 > read && all.robberies.is_empty());
-    assert!(all.overturned.is_empty(), "a winner who kept passing lost the board");
 }

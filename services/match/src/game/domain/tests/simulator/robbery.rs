@@ -41,8 +41,8 @@ pub struct Tally {
     pub stayed: usize,
     /// The last moves of each attempt that the winner did not win, and its result.
     pub robberies: Vec<String>,
-    /// The same, where the winner had let three stones go unanswered, and after a fourth the
-    /// referee was sure that the board was lost.
+    /// The same, where the winner had stayed to pass at three stones, and after a fourth the referee
+    /// was sure that the board was lost. That ending was no longer settled, and the rules let it be lost.
     pub overturned: Vec<String>,
 }
 

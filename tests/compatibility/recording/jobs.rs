@@ -15,7 +15,7 @@ use super::*;
 #[derive(Default)]
 pub struct Holdup {
     /// Beats are shown an empty outbox.
-    errands: AtomicBool,
+    jobs: AtomicBool,
     /// A pairing cannot be read, so its game does not begin.
     pairings: AtomicBool,
 }
@@ -27,7 +27,7 @@ impl Holdup {
         redis.proxies[0].rewrite(move |mut words| {
             let ends_a_beat =
                 |keys: &[Vec<u8>]| keys[0].ends_with(b":streams") && keys[1].ends_with(b":outbox");
-            if held.errands.load(SeqCst)
+            if held.jobs.load(SeqCst)
                 && let Some(at) = words.windows(2).position(ends_a_beat)
             {
                 words[at + 1].extend(b"-hidden");
@@ -52,7 +52,7 @@ impl Story {
             let (now_s, _): (i64, i64) = redis.nodes[0].query("TIME").await;
             let (soon_ms, mut due) = (((now_s + 60) * 1000).to_string(), 0);
             let outboxes: Vec<String> = redis.query(&["KEYS", "*:outbox"]).await;
-            // Twice, since a job that is done can have queued an errand in an outbox passed.
+            // Twice, since a job that is done can have queued a job in an outbox passed.
             for outbox in outboxes.iter().chain(&outboxes) {
                 due += redis.query::<u32>(&["ZCOUNT", outbox, "-inf", &soon_ms]).await;
             }
@@ -63,8 +63,8 @@ impl Story {
     }
 
     /// No recorded answer is about these players. Returns the id of a case that Ann holds.
-    pub async fn leave_errands(&self, holdup: &Holdup) -> Json {
-        holdup.errands.store(true, SeqCst);
+    pub async fn leave_jobs(&self, holdup: &Holdup) -> Json {
+        holdup.jobs.store(true, SeqCst);
         let rated = self.finish_unrecorded("osoi", "nochi").await;
         self.act(&rated, "osoi", "SendAfterword", json!({"text": "Thank you"})).await;
         self.act(&rated, "moderation", "RemoveAfterword", json!({"author": "nochi"})).await;
@@ -84,7 +84,7 @@ impl Story {
     }
 
     /// For when no match process is left to take them.
-    pub async fn leave_jobs(&self, case: &Json) {
+    pub async fn leave_sanctions(&self, case: &Json) {
         let mut verdict = every_sanction();
         verdict["case_id"] = case.clone();
         self.api.call("ann", "ResolveCase", verdict).await;
