@@ -116,7 +116,8 @@ pub async fn cancel(api: Api) -> Outcome {
 }
 
 pub async fn rematch(api: Api, game_id: String) -> Outcome {
-    let answer = call!(api, challenges.offer_rematch, v1::OfferRematchRequest { game_id })?;
+    let request = v1::OfferRematchRequest { game_id, request_id: request_id() };
+    let answer = call!(api, challenges.offer_rematch, request)?;
     let challenge = answer.challenge.unwrap_or_default();
     Ok(match challenge.state() {
         v1::ChallengeState::Pending => Reply::note(describe(&challenge, &api.me)),

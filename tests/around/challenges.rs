@@ -44,7 +44,7 @@ pub(super) async fn cancel(client: &Client, challenge_id: String) {
 }
 
 pub(super) async fn rematch(client: &Client, table: &Table) -> Result<Challenge, Status> {
-    let request = OfferRematchRequest { game_id: table.id.clone() };
+    let request = OfferRematchRequest { game_id: table.id.clone(), ..Default::default() };
     Ok(client.challenges().offer_rematch(request).await?.into_inner().challenge.unwrap())
 }
 
@@ -227,6 +227,20 @@ async fn a_rematch_that_was_withdrawn_declined_or_has_expired_can_be_offered_aga
         let agreed = rematch(client, &table).await.unwrap();
         assert_eq!((&agreed.id, agreed.state()), (&id, Accepted));
     }
+}
+
+#[tokio::test]
+async fn a_repeat_of_a_declined_rematch_offers_no_other() {
+    let club = Club::start().await;
+    let table = lost_by(&club, game(9), White).await;
+    let request = OfferRematchRequest { game_id: table.id.clone(), request_id: "1".into() };
+    let ask = async || {
+        let answer = table.clients.black.challenges().offer_rematch(request.clone()).await;
+        answer.unwrap().into_inner().challenge.unwrap()
+    };
+    let decline = DeclineChallengeRequest { challenge_id: ask().await.id };
+    table.clients.white.challenges().decline_challenge(decline).await.unwrap();
+    assert_eq!(ask().await.state(), ChallengeState::Declined);
 }
 
 #[tokio::test]

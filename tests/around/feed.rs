@@ -211,8 +211,10 @@ async fn a_confined_backends_players_meet_no_outsider() {
     assert_eq!(reason(accept(&outsider, &ours.id).await), Reason::ChallengeNotFound);
     assert_eq!(reason(accept(&insider, &theirs.id).await), Reason::ChallengeNotFound);
     assert!(!kinds(&Feed::all(&insider).await).contains(&"Challenge".to_owned()));
-    let rematch =
-        insider.challenges().offer_rematch(OfferRematchRequest { game_id: mixed.id }).await;
+    let rematch = insider
+        .challenges()
+        .offer_rematch(OfferRematchRequest { game_id: mixed.id, ..Default::default() })
+        .await;
     assert_eq!(reason(rematch), Reason::PlayerForbidden);
 }
 

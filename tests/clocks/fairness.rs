@@ -93,6 +93,27 @@ async fn a_loser_who_never_passes_is_counted_out_at_the_winners_third_pass() {
 }
 
 #[tokio::test]
+async fn a_player_who_is_far_behind_on_an_open_board_cannot_pass_and_leave_to_win_by_komi() {
+    let club = Club::with(1, &["--reconnect-wait", "500ms"]).await;
+    let mut table = club.table(game(9)).await;
+    // Black has the whole middle, but has closed no border yet.
+    table.build("OOO...... OOO..X.X. OO....... OO.X.X.X. O........ ..X.X.X.. ......... ..X.X.X.. .........").await;
+    table.play(&[PASS, PASS]).await;
+    let scoring = table.proposed().await;
+    assert_eq!(scoring.score.unwrap().winner(), Color::White);
+    assert!(scoring.proposal.unwrap().doubted);
+
+    let mut events = spectate(&club, &table).await;
+    table.play_on(Black, scoring.revision).await.unwrap();
+    table.play(&[at(8, 4)]).await;
+    for gone in [false, true] {
+        let report = ReportPresenceRequest { game_id: table.id.clone(), gone };
+        table.clients.white.matches().report_presence(report).await.unwrap();
+    }
+    assert_eq!(the_result(&mut events).await.0.text, "B+F");
+}
+
+#[tokio::test]
 async fn a_fischer_clock_that_banks_days_is_by_correspondence() {
     let club = Club::start().await;
     for (increment, pace) in [(1800, Pace::Correspondence), (30, Pace::Live)] {

@@ -178,3 +178,27 @@ async fn a_player_who_reports_keeps_their_stream() {
         () = reporting => {}
     }
 }
+
+#[tokio::test]
+async fn closing_one_proxied_stream_of_two_on_different_pods_leaves_the_player_present() {
+    let club = Club::with(2, &["--presence-lease", "10m"]).await;
+    let table = running_game(&club).await;
+    let closed = proxied_stream(&club.pods[0], &table).await;
+    let mut kept = proxied_stream(&club.pods[1], &table).await;
+    soon("a snapshot", kept.message()).await.unwrap();
+    let before = table.until("the streams", black_is(Present)).await.sequence;
+    drop(closed);
+    let is_back = |game: &Game| game.sequence > before && black_is(Present)(game);
+    table.until("the other stream to count", is_back).await;
+}
+
+#[tokio::test]
+async fn a_crash_of_the_pod_that_holds_a_proxied_stream_is_not_charged_to_the_player() {
+    let mut club = Club::with(2, &["--presence-lease", "10m"]).await;
+    let table = running_game(&club).await;
+    let _stream = proxied_stream(&club.pods[1], &table).await;
+    table.until("the stream", black_is(Present)).await;
+    club.pods[1].process.kill();
+    let lost = table.until("the pod's death", black_is(Dropped)).await;
+    assert_eq!(lost.clock.unwrap().hold(), Hold::ServerLost);
+}

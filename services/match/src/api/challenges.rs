@@ -67,8 +67,10 @@ impl ChallengeService for ChallengeApi {
         let (game, seat) =
             self.access.read_own_finished(&caller, &asked.game_id, "a rematch").await?;
         named(&caller, &game.players[seat.opponent()], "opponent")?;
-        let made =
-            self.challenges.rematch(&game, seat, caller.prefix(), self.defaults.policy).await?;
+        let rpc = format!("OfferRematch {}", game.id);
+        let bits = request::bits(&game.players[seat], &rpc, &asked.request_id)?;
+        let policy = self.defaults.policy;
+        let made = self.challenges.rematch(bits, &game, seat, caller.prefix(), policy).await?;
         Ok(Response::new(OfferRematchResponse { challenge: Some(self.challenges.show(&made)) }))
     }
 

@@ -13,16 +13,22 @@ use crate::shard::MAX_ATTEMPTS;
 
 impl Challenges {
     /// Has the player who had `seat` in a finished game offer another like it, under today's
-    /// `policy`. If the opponent has offered first, this accepts.
+    /// `policy`. If the opponent has offered first, this accepts. `bits` make a new offer's id.
     pub async fn rematch(
         &self,
+        bits: u128,
         game: &Summary,
         seat: Color,
         prefix: &str,
         policy: Policy,
     ) -> Result<Challenge, Refusal> {
         let (player, note) = (&game.players[seat], game.id.note(&self.store, "rematch"));
+        // In the game's shard, so that one transaction stores it and the note.
+        let id = GameId::in_shard(bits, game.id.shard());
         for _ in 0..MAX_ATTEMPTS {
+            if self.get(id).await?.is_some() {
+                return self.settle(id).await;
+            }
             let noted: String = note.get(&self.store).await?.unwrap_or_default();
             // Version 0.1 kept no note, and gave a game's rematch an id that follows from the game's.
             let bits = request::digest(&["OfferRematch", game.id.as_str()]);
@@ -39,7 +45,7 @@ impl Challenges {
                 _ => {}
             }
 
-            let challenge = self.draft_rematch(game, seat, prefix, policy).await?;
+            let challenge = self.draft_rematch(id, game, seat, prefix, policy).await?;
             let mut transaction = self.store.begin();
             note.expect(&mut transaction, noted);
             note.set(&mut transaction, challenge.id.as_str());
@@ -52,6 +58,7 @@ impl Challenges {
 
     async fn draft_rematch(
         &self,
+        id: GameId,
         game: &Summary,
         seat: Color,
         prefix: &str,
@@ -68,8 +75,6 @@ impl Challenges {
             terms: Terms { policy, rated, ..game.terms.clone() },
             ttl: None,
         };
-        // In the game's shard, so that one transaction stores it and the note.
-        let id = GameId::in_shard(rand::random(), game.id.shard());
         let mut challenge = Challenge { is_rematch: true, ..self.draft(id, &offer) };
         match self.seating.admit_terms(&challenge.terms, challenge.players().as_ref()).await {
             Err(refusal) if refusal.reason == Reason::UnfairTerms => challenge.terms.rated = false,

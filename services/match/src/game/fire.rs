@@ -25,6 +25,10 @@ impl Games {
                     let (link, cause) = (Link::Pod(pod), Cause::ServerLost);
                     (Command::Unlink { color: None, link, ago: late(), cause }, None)
                 }
+                Timer::LeasedStream(_, _, Initial(color)) => {
+                    let (color, link, cause) = (Some(color), Link::Lease, Cause::ServerLost);
+                    (Command::Unlink { color, link, ago: late(), cause }, None)
+                }
                 Timer::Lease(_, Initial(color)) => {
                     let (color, link, cause) = (Some(color), Link::Lease, Cause::Dropped);
                     let ago = late() + record.game.terms.policy.presence_lease;
@@ -42,6 +46,11 @@ impl Games {
                 let again_ms = self.store.now(id.shard()).uptime_ms() + RETRY.0;
                 let deadlines = self.store.timers(id.shard(), timer.set());
                 deadlines.reschedule(id.as_str().as_bytes(), Some(again_ms)).await?;
+            }
+            // The log does not say which pod holds such a stream, so no commit removes its timer.
+            (Timer::LeasedStream(..), Ok(_)) => {
+                let streams = self.store.timers(id.shard(), timer.set());
+                streams.reschedule(timer.to_string().as_bytes(), None).await?;
             }
             (_, fired) => drop(fired?),
         }

@@ -17,7 +17,7 @@ use super::metrics::Metrics;
 use super::record::{Creation, Record, Request};
 use super::store::{Change, Commit, Committed, Log, Logs, Tail};
 use crate::clock::Moment;
-use crate::presence::{Cause, Link, PodId};
+use crate::presence::{Cause, Link};
 use crate::shard::Store;
 
 /// Each failed attempt means that another write to the game has landed.
@@ -141,9 +141,9 @@ impl Games {
                         record = self.refresh(id, Some(record)).await?;
                         continue;
                     }
-                    Liveness::Dead(pod, last_beat_ms) => {
+                    Liveness::Dead(link, last_beat_ms) => {
                         // Boxed, so that an ordinary move does not hold the space of two commits.
-                        match Box::pin(self.lose_pod(&record, reading, pod, last_beat_ms)).await {
+                        match Box::pin(self.lose_pod(&record, reading, link, last_beat_ms)).await {
                             Err(_) if is_read => return self.unchanged(record).await,
                             after => record = after?,
                         }
@@ -205,13 +205,14 @@ impl Games {
         &self,
         record: &Arc<Record>,
         reading: Reading,
-        pod: PodId,
+        link: Link,
         last_beat_ms: i64,
     ) -> Result<Arc<Record>, Refusal> {
         let died = Moment(last_beat_ms - record.began.uptime_ms());
-        let (link, ago, cause) =
-            (Link::Pod(pod), (record.game.now - died).or_zero(), Cause::ServerLost);
-        let unlink = Command::Unlink { color: None, link, ago, cause };
+        let (ago, cause) = ((record.game.now - died).or_zero(), Cause::ServerLost);
+        // A lease is one player's, but a pod may have held both.
+        let color = (link == Link::Lease).then(|| record.game.position.to_move());
+        let unlink = Command::Unlink { color, link, ago, cause };
         let Plan { events, commit, .. } = self.plan(record, unlink.into(), reading, died);
         match self.logs.commit(commit.ok_or(Reason::Internal)?).await? {
             Committed::Done(after) => Ok(self.committed(after, &events)),

@@ -6,8 +6,9 @@
 use hoshi_store::{Reading, StoreError};
 
 use super::record::Record;
-use crate::presence::{Link, PodId};
-use crate::shard::{DEAD_AFTER, Store};
+use super::timers::{Initial, Timer};
+use crate::presence::Link;
+use crate::shard::{DEAD_AFTER, Store, TimerSet};
 
 /// What is known of the pods through which the player to move is present.
 pub(super) enum Liveness {
@@ -15,11 +16,11 @@ pub(super) enum Liveness {
     Sure,
     /// None of them has been heard from since the player's time ran out.
     Unknown,
-    /// They have all died, this one after a last beat at that uptime.
-    Dead(PodId, i64),
+    /// They have all died, the one that held this link after a last beat at that uptime.
+    Dead(Link, i64),
 }
 
-/// Asks Redis only if the player's time is up and all their links are to other pods.
+/// Asks Redis only if the player's time is up.
 pub(super) async fn check(
     store: &Store,
     record: &Record,
@@ -29,22 +30,28 @@ pub(super) async fn check(
     let Some(timing) = record.game.timing().filter(|timing| timing.deadline() <= now) else {
         return Ok(Liveness::Sure);
     };
-    let mut latest = None;
+    let (shard, mut latest) = (record.id.shard(), None);
     for &link in record.game.seats[timing.color].attendance.links() {
-        let beat_ms = match link {
-            Link::Pod(pod) if pod != store.pod => {
-                store.last_beat(record.id.shard(), pod).await?.map(|beat_ms| (beat_ms, pod.0))
+        let (streams, mut last) = (store.timers(shard, TimerSet::Streams), None);
+        for (pod, beat_ms) in store.last_beats(shard).await? {
+            let leased = Timer::LeasedStream(pod, record.id, Initial(timing.color)).to_string();
+            if link == Link::Pod(pod)
+                || (link == Link::Lease && streams.contains(leased.as_bytes()).await?)
+            {
+                last = last.max(Some(if pod == store.pod { i64::MAX } else { beat_ms }));
             }
-            Link::Pod(_) | Link::Lease => None,
-        };
-        if beat_ms.is_none_or(|(beat_ms, _)| beat_ms >= record.uptime_ms(timing.deadline())) {
-            return Ok(Liveness::Sure);
         }
-        latest = latest.max(beat_ms);
+        match last.filter(|&beat_ms| beat_ms < record.uptime_ms(timing.deadline())) {
+            None => return Ok(Liveness::Sure),
+            Some(beat_ms) if latest.is_none_or(|(_, latest_ms)| latest_ms < beat_ms) => {
+                latest = Some((link, beat_ms));
+            }
+            Some(_) => {}
+        }
     }
     Ok(match latest {
         None => Liveness::Sure,
-        Some((beat_ms, _)) if reading.uptime_ms() - beat_ms <= DEAD_AFTER.0 => Liveness::Unknown,
-        Some((beat_ms, pod)) => Liveness::Dead(PodId(pod), beat_ms),
+        Some((_, beat_ms)) if reading.uptime_ms() - beat_ms <= DEAD_AFTER.0 => Liveness::Unknown,
+        Some((link, beat_ms)) => Liveness::Dead(link, beat_ms),
     })
 }

@@ -9,10 +9,10 @@ use hoshi_client::{Client, Peers};
 use hoshi_proto::{point_set, v1};
 use hoshi_server::{Claims, Key, Role};
 use tokio::sync::mpsc;
-use tonic::Request;
+use tonic::{Request, Response};
 use tracing::Instrument;
 
-use super::domain::{Command, Proposal};
+use super::domain::{Command, Proposal, doubt};
 use super::games::{Games, Wanted};
 use super::id::GameId;
 
@@ -68,27 +68,43 @@ impl Proposer {
             return Ok(());
         }
         let settings = &record.game.terms.settings;
-        let moves = record.game.position.moves().iter().take(move_count);
-        let mut request = Request::new(v1::ProposeDeadStonesRequest {
-            settings: Some(settings.into()),
-            moves: moves.map(|&(_, played)| played.into()).collect(),
-            setup: None,
-        });
-        request.set_timeout(CALL_LIMIT);
-        hoshi_server::inject_trace_context(request.metadata_mut());
+        let moves = record.game.position.moves().get(..move_count).unwrap_or_default();
         let token = self.key.sign(&Claims::new("match", Role::Service, TOKEN_LIFE))?;
-        let mut rules = Client::new(self.rules.clone(), &token)?.rules();
-        let answer = rules.propose_dead_stones(request).await?.into_inner();
-
-        let winner = answer.score.and_then(|score| score.winner().to_color());
-        let proposal = Proposal {
-            dead: point_set(&answer.dead, settings.size(), "dead")?,
-            unsettled: point_set(&answer.unsettled, settings.size(), "unsettled")?,
-            sure_winner: winner.filter(|_| answer.sure_of_winner),
+        let client = Client::new(self.rules.clone(), &token)?;
+        let first = |count| moves.iter().take(count).map(|&(_, played)| played.into()).collect();
+        let view_after = async |count| {
+            let (settings, moves) = (Some(settings.into()), first(count));
+            let asked = v1::ProposeDeadStonesRequest { settings, moves, setup: None };
+            client.rules().propose_dead_stones(request(asked)).await.map(Response::into_inner)
         };
+        let points = |points: &[v1::Point]| point_set(points, settings.size(), "points");
+
+        let answer = view_after(move_count).await?;
+        let winner = answer.score.and_then(|score| score.winner().to_color());
+        let mut proposal = Proposal {
+            dead: points(&answer.dead)?,
+            unsettled: points(&answer.unsettled)?,
+            sure_winner: winner.filter(|_| answer.sure_of_winner),
+            doubted: false,
+        };
+        if let Some(winner) = winner.filter(|_| !answer.sure_of_winner) {
+            let (asked, earlier) = (Some(settings.into()), doubt::last_stone(moves, winner));
+            let asked =
+                v1::EstimateScoreRequest { settings: asked, moves: first(move_count), setup: None };
+            let estimate = client.rules().estimate_score(request(asked)).await?.into_inner();
+            proposal.doubted = doubt::is_far_behind(winner, estimate.black_lead)
+                && doubt::is_open(points(&view_after(earlier).await?.unsettled)?, settings.size());
+        }
         let last_move = record.game.sequence_of_move(move_count);
         let command = Command::Propose { move_count, last_move, proposal };
         self.games.execute(id, |_| Ok(command.clone().into())).await?;
         Ok(())
     }
+}
+
+fn request<T>(message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    request.set_timeout(CALL_LIMIT);
+    hoshi_server::inject_trace_context(request.metadata_mut());
+    request
 }

@@ -17,6 +17,9 @@ pub enum Timer {
     /// The death of a pod that holds some of the game's streams.
     #[display("{0} {1}")]
     Streams(PodId, GameId),
+    /// The death of a pod that holds a stream which stands on a player's lease.
+    #[display("{0} {1} {2}")]
+    LeasedStream(PodId, GameId, Initial),
     /// The end of a player's lease on their presence.
     #[display("{0} {1}")]
     Lease(GameId, Initial),
@@ -49,14 +52,17 @@ pub struct Initial(pub Color);
 impl Timer {
     /// The game that waits.
     pub fn game(self) -> GameId {
-        let (Self::Streams(_, id) | Self::Lease(id, _) | Self::Deadline(id)) = self;
+        let (Self::Streams(_, id)
+        | Self::LeasedStream(_, id, _)
+        | Self::Lease(id, _)
+        | Self::Deadline(id)) = self;
         id
     }
 
     /// The set that holds timers of this kind.
     pub fn set(self) -> TimerSet {
         match self {
-            Self::Streams(..) => TimerSet::Streams,
+            Self::Streams(..) | Self::LeasedStream(..) => TimerSet::Streams,
             Self::Lease(..) => TimerSet::Leases,
             Self::Deadline(_) => TimerSet::Deadlines,
         }

@@ -75,11 +75,27 @@ impl Store {
         Ok(Beat { reading, next_in, timers: timers.collect(), has_jobs })
     }
 
-    /// The uptime of a pod's last beat, if it holds players' streams in the shard.
-    pub async fn last_beat(&self, shard: Shard, pod: PodId) -> Result<Option<i64>, StoreError> {
-        let beat: Option<String> =
-            self.query(redis::cmd("HGET").arg(&self.state(shard).pods).arg(pod.0)).await?;
-        Ok(beat.and_then(|beat| beat.split_once(' ')?.1.parse().ok()))
+    /// The pods that hold players' streams in a shard, each with the uptime of its last beat.
+    pub async fn last_beats(&self, shard: Shard) -> Result<Vec<(PodId, i64)>, StoreError> {
+        let beats: Vec<(String, String)> =
+            self.query(redis::cmd("HGETALL").arg(&self.state(shard).pods)).await?;
+        let read = |(pod, beat): (String, String)| {
+            Some((pod.parse().ok()?, beat.split_once(' ')?.1.parse().ok()?))
+        };
+        Ok(beats.into_iter().filter_map(read).collect())
+    }
+
+    /// Sets or clears a timer that falls due when this pod dies.
+    pub async fn hold_stream(
+        &self,
+        shard: Shard,
+        timer: &str,
+        is_held: bool,
+    ) -> Result<(), StoreError> {
+        let (state, now, mut transaction) = (self.state(shard), self.now(shard), self.begin());
+        transaction.schedule(&state.streams, timer.as_bytes(), is_held.then_some(0));
+        let beat = format!("{} {}", now.wall_ms, now.uptime_ms());
+        transaction.write("HSETNX", &state.pods, (self.pod.0, beat)).commit().await.map(drop)
     }
 
     /// One of a shard's sets of timers, for moving or removing a member.

@@ -71,6 +71,8 @@ pub struct Proposal {
     pub dead: PointSet,
     pub unsettled: PointSet,
     pub sure_winner: Option<Color>,
+    /// Whether the winner by these marks only seems to be one: see [`doubt`](super::doubt).
+    pub doubted: bool,
 }
 
 /// A player's wish to keep only the first `move_count` moves.

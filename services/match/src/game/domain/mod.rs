@@ -7,6 +7,7 @@ mod apply;
 mod command;
 mod count;
 mod decide;
+pub mod doubt;
 mod event;
 mod notes;
 mod passes;

@@ -34,7 +34,8 @@ impl Game {
             |moves: &[(Color, Move)]| moves.iter().filter(|(_, it)| *it != Move::Pass).count();
         let percent = self.terms.policy.protected_from_percent as usize;
         let is_well_along = stones(before) * 100 >= self.terms.settings.size().area() * percent;
-        let is_credible = is_well_along || proposal.sure_winner == Some(color);
+        let is_credible =
+            proposal.sure_winner == Some(color) || (is_well_along && !proposal.doubted);
         Ok(if score.winner() == Some(color) && is_credible {
             Protection::Won { score: Box::new(score), board_changed: stones(since) > 0 }
         } else {

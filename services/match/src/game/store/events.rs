@@ -221,6 +221,7 @@ fn encode_proposal(proposal: &Proposal) -> stored::Proposed {
         unsettled: steps(&proposal.unsettled),
         sure_winner: seat(proposal.sure_winner),
         adopted: false,
+        doubted: proposal.doubted,
     }
 }
 
@@ -229,6 +230,7 @@ fn decode_proposal(proposed: &stored::Proposed) -> Box<Proposal> {
         dead: point_set(&proposed.dead),
         unsettled: point_set(&proposed.unsettled),
         sure_winner: color(proposed.sure_winner).ok(),
+        doubted: proposed.doubted,
     })
 }
 

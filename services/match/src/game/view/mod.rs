@@ -226,6 +226,7 @@ fn proposal(proposal: &Proposal) -> v1::Proposal {
         dead: points(&proposal.dead),
         unsettled: points(&proposal.unsettled),
         sure_winner: v1::Color::number(proposal.sure_winner),
+        doubted: proposal.doubted,
     }
 }
 

@@ -3,20 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoshi_go::Color;
+use hoshi_go::{ByColor, Color};
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use hoshi_server::offload;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::room::{Pending, Room, Update};
+use super::room::{Pending, Room, Update, resume_after};
 use super::rooms::Rooms;
 use super::stoppage::Stoppage;
 use crate::clock::Millis;
-use crate::game::Record;
 use crate::game::domain::{Command, Event};
 use crate::game::store::{Published, Tail};
 use crate::game::view::{self, View};
+use crate::game::{Initial, Record, Timer};
 use crate::presence::{Cause, Link};
 
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -28,13 +28,16 @@ pub(super) struct Follower {
     record: Arc<Record>,
     next_heartbeat: Instant,
     stoppage: Stoppage,
+    /// The players for whom this pod has a [`Timer::LeasedStream`].
+    timers: ByColor<bool>,
 }
 
 impl Follower {
     pub(super) fn new(rooms: Arc<Rooms>, room: Arc<Room>, record: Arc<Record>) -> Self {
         let now = Instant::now();
         let stoppage = Stoppage::none(rooms.games.store.now(record.id.shard()), now.into_std());
-        Self { next_heartbeat: now + rooms.heartbeat, stoppage, rooms, room, record }
+        let (next_heartbeat, timers) = (now + rooms.heartbeat, ByColor::default());
+        Self { next_heartbeat, stoppage, timers, rooms, room, record }
     }
 
     /// Returns once the room has closed.
@@ -43,7 +46,9 @@ impl Follower {
             // Boxed, so that an idle room does not hold the space of a whole commit.
             let pending = self.room.take_pending();
             match Box::pin(self.work(pending)).await {
-                Ok(()) if self.wanted_link_change().is_some() => continue,
+                Ok(()) if self.wanted_link_change().is_some() || self.stale_timer().is_some() => {
+                    continue;
+                }
                 Ok(()) => {}
                 Err(refusal) if is_lasting(&refusal) => {
                     Color::BOTH.into_iter().for_each(|seat| self.room.note_lease_ended(seat));
@@ -87,6 +92,12 @@ impl Follower {
             self.read_log().await?;
         }
         self.end_leases().await?;
+        while let Some(seat) = self.stale_timer() {
+            let (store, id) = (&self.rooms.games.store, self.record.id);
+            let timer = Timer::LeasedStream(store.pod, id, Initial(seat)).to_string();
+            store.hold_stream(id.shard(), &timer, !self.timers[seat]).await?;
+            self.timers[seat] ^= true;
+        }
         if pending.heartbeat {
             self.send_heartbeat();
         }
@@ -98,9 +109,17 @@ impl Follower {
     fn wanted_link_change(&self) -> Option<Command> {
         let (game, streams) = (&self.record.game, self.room.streams());
         let link = Link::Pod(self.rooms.games.store.pod);
+        let lease = resume_after(game);
         Color::BOTH.into_iter().find_map(|color| {
-            match (streams[color].pinged > 0, game.seats[color].attendance.links().contains(&link))
-            {
+            let links = game.seats[color].attendance.links();
+            let is_leased = streams[color].leased > 0
+                && streams[color].renewed.is_some_and(|renewed| renewed.elapsed() < lease)
+                && !self.rooms.draining().is_cancelled();
+            match (streams[color].pinged > 0, links.contains(&link)) {
+                // The player has closed a stream on another pod, which took it for their last.
+                (false, _) if is_leased && links.is_empty() && game.tracks(color) => {
+                    Some(Command::Link(color, Link::Lease))
+                }
                 (true, false) if game.tracks(color) => Some(Command::Link(color, link)),
                 (false, true) => {
                     let silence = streams[color].last_heard.map_or(Millis::ZERO, |heard| {
@@ -115,6 +134,12 @@ impl Follower {
                 _ => None,
             }
         })
+    }
+
+    /// A player whose leased streams here have come or gone since their timer was last set.
+    fn stale_timer(&self) -> Option<Color> {
+        let streams = self.room.streams();
+        Color::BOTH.into_iter().find(|&seat| self.timers[seat] != (streams[seat].leased > 0))
     }
 
     /// Makes the closing of a player's last leased stream a drop at once.

@@ -1,7 +1,7 @@
 //! What a game's watchers on this pod share with its follower.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::v1::WatchGameResponse;
@@ -9,6 +9,7 @@ use hoshi_server::LastHeard;
 use tokio::sync::{Notify, broadcast};
 
 use crate::game::Head;
+use crate::game::domain::Game;
 
 /// A watcher or a follower that falls further behind than this reads the log instead.
 const BACKLOG: usize = 16;
@@ -36,7 +37,7 @@ pub(super) struct Streams {
     /// The last sign of life on any of those that has closed.
     pub last_heard: Option<Instant>,
     /// Those that stand on the player's lease instead.
-    leased: usize,
+    pub leased: usize,
     /// When the player last renewed their lease through this pod.
     pub renewed: Option<Instant>,
     /// The last leased stream was closed and is not about to be resumed, so the lease is to end.
@@ -78,6 +79,12 @@ pub(super) struct Subscription {
     pub head: Head,
     /// The server has asked the client to resume, so the end of this stream is no drop.
     pub will_resume: bool,
+}
+
+/// How long after a renewal a leased stream's client is asked to resume. It has the rest of the
+/// lease to do so.
+pub(super) fn resume_after(game: &Game) -> Duration {
+    Duration::from(game.terms.policy.presence_lease) * 3 / 5
 }
 
 impl Room {

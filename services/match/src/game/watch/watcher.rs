@@ -13,7 +13,7 @@ use prost::Message;
 use tokio::time::sleep_until;
 
 use super::follower::Follower;
-use super::room::{Subscription, Visitor};
+use super::room::{Subscription, Visitor, resume_after};
 use super::rooms::Rooms;
 use crate::game::domain::Command;
 use crate::game::store::Log;
@@ -42,7 +42,6 @@ struct Watcher {
 #[derive(Clone, Copy)]
 struct Lease {
     seat: Color,
-    /// How long after a renewal the client is asked to resume. It has the rest of the lease to do so.
     resume_after: Duration,
     is_renewed: bool,
 }
@@ -55,7 +54,7 @@ pub fn watch(
     mut visitor: Visitor,
 ) -> impl Stream<Item = Result<WatchGameResponse, Refusal>> + use<> {
     visitor.seat = visitor.seat.filter(|&seat| record.game.tracks(seat));
-    let resume_after = Duration::from(record.game.terms.policy.presence_lease) * 3 / 5;
+    let resume_after = resume_after(&record.game);
     let lease = visitor.seat.filter(|_| visitor.heard.is_none());
     let lease = lease.map(|seat| Lease { seat, resume_after, is_renewed: false });
     let follow = |room| Follower::new(Arc::clone(rooms), room, Arc::clone(record)).run();

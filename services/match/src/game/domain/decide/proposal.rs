@@ -28,7 +28,7 @@ impl Decision<'_> {
             _ => judged.board().chains_at(&proposal.dead) - Proven::on(&judged).alive,
         };
         let unsettled = proposal.unsettled & judged.board().size().points();
-        let proposal = Box::new(Proposal { dead, unsettled, sure_winner: proposal.sure_winner });
+        let proposal = Box::new(Proposal { dead, unsettled, ..*proposal });
 
         match &game.phase {
             Phase::Scoring(scoring) => {

@@ -51,6 +51,8 @@ fn no_settled_ending_of_the_corpus_is_robbed() {
         settled += 1;
         all.attempts += tally.attempts;
         all.stayed += tally.stayed;
+        all.walks += tally.walks;
+        all.walks_won += tally.walks_won;
         let named = |how| format!("{}: {how}", row[0]);
         all.robberies.extend(tally.robberies.iter().map(named));
         all.overturned.extend(tally.overturned.iter().map(named));

@@ -77,7 +77,7 @@ impl Players {
             let board = *game.position.after(move_count).board();
             let (dead, unsettled) = (self.some_of(board.occupied()), self.some_of(board.empty()));
             let sure_winner = self.pick(&[None, Some(Black), Some(White)]);
-            answer_to(game, Proposal { dead, unsettled, sure_winner })
+            answer_to(game, Proposal { dead, unsettled, sure_winner, ..Proposal::default() })
         } else if self.chance(self.dropping) {
             self.presence(game, color, now)
         } else if self.random.random_ratio(1, 2000) {

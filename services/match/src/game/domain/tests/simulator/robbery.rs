@@ -44,6 +44,9 @@ pub struct Tally {
     /// The same, where the winner had stayed to pass at three stones, and after a fourth the referee
     /// was sure that the board was lost. That ending was no longer settled, and the rules let it be lost.
     pub overturned: Vec<String>,
+    /// The times that the loser passed in mid-game and left, and those of them that they won.
+    pub walks: usize,
+    pub walks_won: usize,
 }
 
 impl Robber {
@@ -59,6 +62,7 @@ impl Robber {
         robber.winner = score.winner().filter(|_| proposal.unsettled.is_empty())?;
 
         robber.pass_and_cheat(ending, true);
+        robber.pass_in_mid_game(ending);
         let mut start = ending.clone();
         if start.game.position.to_move() == robber.winner {
             start.play(&[PASS]);
@@ -128,6 +132,38 @@ impl Robber {
             }
             self.finish(&table, &stones);
         }
+    }
+
+    /// Halfway through the game the loser passes three times, while the winner plays the stones
+    /// that they did play.
+    fn pass_in_mid_game(&mut self, ending: &Table) {
+        let moves = ending.game.position.moves();
+        let (played, later) = moves.split_at(moves.len() / 2);
+        let mut table = Table::new(Terms::clone(&ending.game.terms));
+        played.iter().for_each(|&(_, played)| table.play(&[played]));
+        for &(_, stone) in later.iter().filter(|it| it.0 == self.winner && it.1 != PASS) {
+            if table.game.position.to_move() != self.winner && table.try_play(PASS).is_err() {
+                return;
+            }
+            let _ = table.try_play(stone);
+            if table.game.pass_run.is_some() {
+                return self.walk_away(table);
+            }
+        }
+    }
+
+    /// The loser leaves, and the winner stays to pass if it is their turn.
+    fn walk_away(&mut self, mut table: Table) {
+        if table.game.position.to_move() == self.winner {
+            let _ = table.try_play(PASS);
+        }
+        while table.game.outcome().is_none() {
+            self.referee(&mut table);
+            table.wait(s(1000));
+        }
+        self.tally.walks += 1;
+        let is_won = table.game.outcome().unwrap().winner() != Some(self.winner);
+        self.tally.walks_won += usize::from(is_won);
     }
 
     /// The winner has passed three times running.
@@ -202,7 +238,15 @@ impl Robber {
                 let settings = &table.game.terms.settings;
                 let view = hoshi_referee::dead::propose(&position, settings, &|| false).unwrap();
                 let sure_winner = view.score.winner().filter(|_| view.sure);
-                Proposal { dead: view.dead, unsettled: view.unsettled, sure_winner }
+                let doubted = view.score.winner().filter(|_| !view.sure).is_some_and(|winner| {
+                    let estimate =
+                        hoshi_referee::estimate::estimate(&position, settings, &|| false);
+                    let earlier = position.after(doubt::last_stone(position.moves(), winner));
+                    let then = hoshi_referee::dead::propose(&earlier, settings, &|| false).unwrap();
+                    doubt::is_far_behind(winner, estimate.unwrap().black_lead.into())
+                        && doubt::is_open(then.unsettled, settings.size())
+                });
+                Proposal { dead: view.dead, unsettled: view.unsettled, sure_winner, doubted }
             });
             table.send(answer_to(&table.game, proposal.clone())).unwrap();
         }
