@@ -94,10 +94,11 @@ async fn a_loser_who_never_passes_is_counted_out_at_the_winners_third_pass() {
 
 #[tokio::test]
 async fn a_player_who_is_far_behind_on_an_open_board_cannot_pass_and_leave_to_win_by_komi() {
-    let club = Club::with(1, &["--reconnect-wait", "500ms"]).await;
+    let club =
+        Club::with(1, &["--reconnect-wait", "500ms", "--protected-from-percent", "10"]).await;
     let mut table = club.table(game(9)).await;
     // Black has the whole middle, but has closed no border yet.
-    table.build("OOO...... OOO..X.X. OO....... OO.X.X.X. O........ ..X.X.X.. ......... ..X.X.X.. .........").await;
+    table.build(".O.O..... OOOO..... OO....X.. ..X...... ....X.X.. ..X...... ......X.. ..X.X.... .........").await;
     table.play(&[PASS, PASS]).await;
     let scoring = table.proposed().await;
     assert_eq!(scoring.score.unwrap().winner(), Color::White);

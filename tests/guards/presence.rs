@@ -198,6 +198,8 @@ async fn a_crash_of_the_pod_that_holds_a_proxied_stream_is_not_charged_to_the_pl
     let table = running_game(&club).await;
     let _stream = proxied_stream(&club.pods[1], &table).await;
     table.until("the stream", black_is(Present)).await;
+    let held = async || club.redis.query::<Vec<String>>(&["KEYS", "*:streams"]).await.pop();
+    eventually("the pod to record the stream", held).await;
     club.pods[1].process.kill();
     let lost = table.until("the pod's death", black_is(Dropped)).await;
     assert_eq!(lost.clock.unwrap().hold(), Hold::ServerLost);
