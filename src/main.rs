@@ -1,7 +1,9 @@
 //! The `hoshi` command.
 
+mod admin;
 mod bot;
 mod client;
+mod data_dir;
 mod dev;
 mod host;
 mod play;
@@ -31,11 +33,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the whole club on one port, with a Redis of its own
+    /// Run the whole club on one port, with stores of its own
     Dev(Box<dev::Args>),
     /// Run one service
     #[command(subcommand)]
     Serve(Box<serve::Service>),
+    /// Back a club up, or restore it
+    #[command(subcommand)]
+    Admin(admin::Command),
     /// Print a token for "authorization: Bearer"
     Token(token::Args),
     /// Play in a terminal
@@ -51,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Dev(args) => dev::run(*args),
         Command::Serve(service) => serve::run(*service),
+        Command::Admin(command) => admin::run(&command),
         Command::Token(args) => token::run(&args),
         Command::Play(args) => play::run(args),
         Command::Bot(args) => bot::run(args),

@@ -38,9 +38,8 @@ pub enum Service {
     Match {
         #[command(flatten)]
         host: host::Args,
-        /// One Redis, or any node of a Redis Cluster
-        #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
-        redis_url: String,
+        #[command(flatten)]
+        stores: Stores,
         /// The rules service, which proposes dead stones. Calls are spread over its name's addresses
         #[arg(
             long,
@@ -49,6 +48,14 @@ pub enum Service {
             default_value = "http://127.0.0.1:50052"
         )]
         rules_url: String,
+        /// The moderation service, which takes part in a player's export and deletion
+        #[arg(
+            long,
+            env = "HOSHI_MODERATION_URL",
+            value_name = "URL",
+            default_value = "http://127.0.0.1:50053"
+        )]
+        moderation_url: String,
         #[command(flatten)]
         start: start::Args,
         #[command(flatten)]
@@ -63,9 +70,8 @@ pub enum Service {
     Moderation {
         #[command(flatten)]
         host: host::Args,
-        /// One Redis, or any node of a Redis Cluster
-        #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
-        redis_url: String,
+        #[command(flatten)]
+        stores: Stores,
         /// The match service, which gives evidence and enforces sanctions. Calls are spread over
         /// its name's addresses
         #[arg(long, env = "HOSHI_MATCH_URL", value_name = "URL")]
@@ -75,6 +81,18 @@ pub enum Service {
         #[command(flatten)]
         config: Box<hoshi_moderation::Config>,
     },
+}
+
+#[derive(clap::Args)]
+#[group(id = "stores")]
+pub struct Stores {
+    /// One Redis, or any node of a Redis Cluster
+    #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
+    redis_url: String,
+    /// The archive of finished games and closed cases, which every process shares: postgres://... or,
+    /// if all run on one machine, sqlite:FILE
+    #[arg(long, env = "HOSHI_ARCHIVE_URL", value_name = "URL", hide_env_values = true)]
+    archive_url: String,
 }
 
 /// Withdraws a flag that means nothing to one service. Its variable is passed over, since the
@@ -99,12 +117,14 @@ pub fn run(service: Service) -> Result<()> {
                 host.open(&key, offer, ready(Some(started)))?.await
             })
         }
-        Service::Match { host, redis_url, rules_url, start, config } => {
+        Service::Match { host, stores, rules_url, moderation_url, start, config } => {
             let key = required_key(&host)?;
             host.run("hoshi-match", async |host| {
                 let rules = host.peers(&rules_url).context("cannot use --rules-url")?;
-                let starter = patient(&host, &start, &redis_url, &key);
-                let starting = starter.matches(&config, rules);
+                let moderation =
+                    host.peers(&moderation_url).context("cannot use --moderation-url")?;
+                let starter = patient(&host, &start, &stores, &key);
+                let starting = starter.matches(&config, rules, moderation);
                 let serving = host.serve_from_start(&key, Offer::of(&config), starting, started);
                 if let Some(matches) = serving.await? {
                     matches.close().await;
@@ -112,12 +132,12 @@ pub fn run(service: Service) -> Result<()> {
                 Ok(())
             })
         }
-        Service::Moderation { host, redis_url, match_url, start, config } => {
+        Service::Moderation { host, stores, match_url, start, config } => {
             let key = required_key(&host)?;
             let webhook = config.check()?;
             host.run("hoshi-moderation", async |host| {
                 let matches = host.peers(&match_url).context("cannot use --match-url")?;
-                let starter = patient(&host, &start, &redis_url, &key);
+                let starter = patient(&host, &start, &stores, &key);
                 let starting = starter.moderation(&config, webhook, matches);
                 let offer = Offer {
                     services: Moderation::SERVICES.to_vec(),
@@ -151,10 +171,10 @@ impl Offer {
 fn patient<'a>(
     host: &Host<'_>,
     args: &'a start::Args,
-    redis_url: &'a str,
+    Stores { redis_url, archive_url }: &'a Stores,
     key: &'a Key,
 ) -> Starter<'a> {
-    Starter { args, redis_url, key, stopping: host.stopping.clone(), patience: None }
+    Starter { args, redis_url, archive_url, key, stopping: host.stopping.clone(), patience: None }
 }
 
 fn required_key(host: &host::Args) -> Result<Key> {

@@ -141,5 +141,5 @@ async fn bad_games() {
     // A pod writes this by itself.
     keys.retain(|key| !key.ends_with(":census"));
     keys.sort();
-    assert_eq!(keys, ["hoshi:match:layout", "hoshi:match:shards"]);
+    assert_eq!(keys, ["hoshi:match:club", "hoshi:match:layout", "hoshi:match:shards"]);
 }

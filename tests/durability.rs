@@ -4,7 +4,6 @@ use hoshi_client::{GameWatch, retry};
 use hoshi_go::Color::Black;
 use hoshi_proto::v1::watch_game_response::Update;
 use hoshi_proto::v1::*;
-use hoshi_server::Role;
 use rustix::process::Signal;
 use tokio::sync::watch;
 use tonic::Code;
@@ -88,30 +87,6 @@ async fn a_rewound_log_beats_every_cache_and_resets_its_watchers() {
         assert!(message.reset);
         assert_eq!(game.moves[2].point, Some(Point { x: Some(8), y: Some(8) }));
     }
-}
-
-#[tokio::test]
-async fn a_compacted_game_has_the_same_events_and_cursors_and_can_still_be_annulled() {
-    let club = Club::with(1, &["--compact-after", "0s"]).await;
-    let mut table = club.table(game(19)).await;
-    let (aka, start) = (club.pod().player("aka"), table.get().await.cursor);
-    let mut live = table.watch(&aka, &start).await;
-    let moves: Vec<_> = (0..38).map(|turn| at(turn / 2, turn % 2 * 10)).collect();
-    table.play(&moves).await;
-    table.resign(Black).await.unwrap();
-    let events = live.events_to_the_end().await;
-
-    let log = club.redis.key("*:log").await;
-    let is_packed = async || club.redis.query::<u32>(&["LLEN", &log]).await == 2;
-    eventually("compaction", async || is_packed().await.then_some(())).await;
-    let mut replay = table.watch(&aka, &start).await;
-    assert_eq!(replay.events_to_the_end().await, events);
-    assert_eq!(replay.cursor, live.cursor);
-
-    let admin = club.pod().client("root", Role::Admin);
-    admin.matches().annul_game(AnnulGameRequest { game_id: table.id.clone() }).await.unwrap();
-    assert_eq!(live.events_to_the_end().await[0].sequence, events.last().unwrap().sequence + 1);
-    assert_eq!(table.get().await.result.unwrap().kind(), ResultKind::Annulment);
 }
 
 #[tokio::test]

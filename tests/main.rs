@@ -5,6 +5,7 @@
 
 mod harness;
 
+mod archive;
 mod around;
 mod bad_input;
 mod clients;

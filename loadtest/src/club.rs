@@ -1,10 +1,12 @@
 //! A server and a Redis of the run's own, on loopback, and what they use.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Result, ensure};
-use redis::InfoDict;
+use hoshi_client::Client;
+use redis::{AsyncCommands, InfoDict};
 use tempfile::TempDir;
 use tokio::time::{Instant, sleep};
 
@@ -78,6 +80,12 @@ impl Club {
         Ok(())
     }
 
+    /// A backend's client.
+    pub fn backend(&self) -> Result<Client> {
+        let target = self.target();
+        Ok(Client::new(hoshi_client::channel(&target.matches)?, &target.token("app", "backend")?)?)
+    }
+
     pub fn target(&self) -> Target {
         let [matches, rules, moderation] = std::array::from_fn(|_| self.address.clone());
         Target { matches, rules, moderation, secret: self.secret.clone().into_bytes() }
@@ -86,7 +94,7 @@ impl Club {
     /// Waits for the outboxes first, so that work put off is counted with what caused it. `None`
     /// where there is no `/proc`.
     pub async fn usage_at_rest(&self) -> Result<Option<Usage>> {
-        let is_drained = self.drain(Duration::ZERO, DRAIN_LIMIT).await?;
+        let is_drained = self.drain("outbox", Duration::ZERO, DRAIN_LIMIT).await?;
         ensure!(is_drained, "the outboxes did not empty in {DRAIN_LIMIT:?}: the club is behind");
         let info: InfoDict = redis::cmd("INFO")
             .arg("memory")
@@ -104,14 +112,35 @@ impl Club {
         Ok(usage())
     }
 
-    /// Whether, within `limit`, there came to be no job that is due in the next `ahead`.
-    pub async fn drain(&self, ahead: Duration, limit: Duration) -> Result<bool> {
+    /// `MEMORY USAGE` of each of the match service's keys, summed by the kind of key.
+    pub async fn bytes_by_kind(&self) -> Result<BTreeMap<String, u64>> {
+        let mut redis = self.redis.connection.clone();
+        let keys: Vec<String> = redis.keys("hoshi:match:{*").await?;
+        let mut kinds = BTreeMap::<String, u64>::new();
+        for key in &keys {
+            let kind = match key.split(':').skip(3).collect::<Vec<_>>()[..] {
+                ["game", _, part] => format!("game:{part}"),
+                [kind] => format!("shard:{kind}"),
+                [kind, ..] => format!("player:{kind}"),
+                [] => continue,
+            };
+            let mut usage = redis::cmd("MEMORY");
+            usage.arg("USAGE").arg(key).arg("SAMPLES").arg(0);
+            *kinds.entry(kind).or_default() +=
+                usage.query_async::<Option<u64>>(&mut redis).await?.unwrap_or(0);
+        }
+        Ok(kinds)
+    }
+
+    /// Whether, within `limit`, each shard's queue of this name came to have nothing that is due in
+    /// the next `ahead`.
+    pub async fn drain(&self, queue: &str, ahead: Duration, limit: Duration) -> Result<bool> {
         let give_up = Instant::now() + limit;
         while Instant::now() < give_up {
             let until_ms = (SystemTime::now().duration_since(UNIX_EPOCH)? + ahead).as_millis();
             let mut counts = redis::pipe();
             for shard in 0..SHARDS {
-                counts.zcount(format!("hoshi:match:{{s{shard}}}:outbox"), "-inf", until_ms as u64);
+                counts.zcount(format!("hoshi:match:{{s{shard}}}:{queue}"), "-inf", until_ms as u64);
             }
             let counts: Vec<u64> = counts.query_async(&mut self.redis.connection.clone()).await?;
             if counts.iter().all(|&count| count == 0) {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use redis::aio::MultiplexedConnection;
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep};
@@ -72,6 +73,12 @@ impl Process {
     /// Returns once the process has ended.
     pub fn kill(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+
+    /// Asks the process to end, and waits for that.
+    pub fn interrupt(&mut self) {
+        let _ = kill_process(Pid::from_child(&self.0), Signal::INT);
+        let _ = self.0.wait();
     }
 
     /// With that of its ended children, which is where Redis rewrites its append-only file.

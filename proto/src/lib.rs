@@ -4,6 +4,7 @@
 mod board;
 mod codec;
 pub mod field;
+pub mod former;
 mod reasons;
 mod refusal;
 mod score;

@@ -1,19 +1,17 @@
-//! `hoshi dev`: every service in one process and on one port, with a Redis of its own.
+//! `hoshi dev`: every service in one process and on one port, with a Redis and an archive of its own.
 
 mod greeting;
-mod redis;
 
-use std::fs::{File, TryLockError};
 use std::future::ready;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use hoshi_moderation::{Moderation, Webhook};
 use hoshi_rules::Rules;
 use hoshi_server::Key;
 
-use self::redis::PrivateRedis;
+use crate::data_dir::{self, PrivateRedis};
 use crate::host::{self, Host, Offer};
 use crate::start::{self, Starter};
 use crate::{secret, serve};
@@ -33,6 +31,9 @@ pub struct Args {
     /// Use this Redis, and start none
     #[arg(long, env = "HOSHI_REDIS_URL", value_name = "URL", hide_env_values = true)]
     redis_url: Option<String>,
+    /// Use this archive [default: archive.db in the data folder]
+    #[arg(long, env = "HOSHI_ARCHIVE_URL", value_name = "URL", hide_env_values = true)]
+    archive_url: Option<String>,
     /// The Redis or Valkey program to start
     #[arg(
         long,
@@ -56,7 +57,7 @@ pub fn run(args: Args) -> Result<()> {
     let webhook = args.moderation.check()?;
     secret::make_data_dir(&args.data_dir)?;
     // Several clubs can share a folder's secret, but not its Redis files.
-    let _lock = args.redis_url.is_none().then(|| lock(&args.data_dir)).transpose()?;
+    let _lock = args.redis_url.is_none().then(|| data_dir::lock(&args.data_dir)).transpose()?;
     let key = args.host.secret.given_or_in(&args.data_dir)?;
 
     args.host.run("hoshi", async |host| {
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
         let Some(mut redis) = host.stopping.run_until_cancelled(starting).await.transpose()? else {
             return Ok(());
         };
-        let url = redis.url();
+        let url = redis.url()?;
         let served = tokio::select! {
             served = serve_club(host, &args, &url, key, webhook) => served,
             failure = redis.failure() => Err(failure),
@@ -86,8 +87,12 @@ async fn serve_club(
     let (address, admin_address) = (host.address, host.admin_address);
     let (stopping, has_tls) = (host.stopping.clone(), host.has_tls());
     let (itself, patience) = (host.itself().await?, Some(REDIS_PATIENCE));
-    let starter = Starter { args: &args.start, redis_url, key: &key, stopping, patience };
-    let Some(matches) = starter.matches(&args.matches, itself.clone()).await? else {
+    let own_archive = data_dir::url("sqlite", &args.data_dir.join(data_dir::ARCHIVE))?;
+    let archive_url = args.archive_url.as_ref().unwrap_or(&own_archive);
+    let starter =
+        Starter { args: &args.start, redis_url, archive_url, key: &key, stopping, patience };
+    let Some(matches) = starter.matches(&args.matches, itself.clone(), itself.clone()).await?
+    else {
         return Ok(());
     };
     let Some(moderation) = starter.moderation(&args.moderation, webhook, itself).await? else {
@@ -105,20 +110,4 @@ async fn serve_club(
     let served = serving.await;
     matches.close().await;
     served
-}
-
-/// The system lets go of the lock however the process ends.
-fn lock(data_dir: &Path) -> Result<File> {
-    let path = data_dir.join("lock");
-    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!(
-            "the data folder {} is in use by another `hoshi dev`: stop that, or choose another with --data-dir",
-            data_dir.display()
-        ),
-        Err(TryLockError::Error(error)) => {
-            Err(error).with_context(|| format!("cannot lock {}", path.display()))
-        }
-    }
 }

@@ -1,36 +1,13 @@
 //! `kill -9` between every two steps of rating a game and of counting an afterword.
 
 use hoshi_go::Color::{Black, White};
-use tokio::sync::watch;
 
 use super::challenges::{accept, offer, to};
 use super::*;
 
-/// Stands between a pod and Redis, and lets only so many steps through. A step is a request that
-/// names the game or one of its players; beats always pass.
-struct StepLimit {
-    /// Below zero once a step has been stopped.
-    steps_left: watch::Sender<i64>,
-}
-
-impl StepLimit {
-    fn before(redis: &RedisServer) -> Self {
-        const STEPS: [&str; 7] =
-            [":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "];
-        let steps_left = watch::Sender::new(i64::MAX);
-        for proxy in &redis.proxies {
-            let steps_left = steps_left.clone();
-            proxy.rewrite(move |words| {
-                let text = String::from_utf8_lossy(&words.join(&b'\n')).into_owned();
-                if STEPS.iter().any(|word| text.contains(word)) {
-                    steps_left.send_modify(|left| *left -= 1);
-                }
-                (*steps_left.borrow() >= 0).then_some(words)
-            });
-        }
-        Self { steps_left }
-    }
-}
+/// A step is a request that names the game or one of its players. Beats always pass.
+const STEPS: &[&str] =
+    &[":game:", "kuro", "shiro", ":ended", ":challenge:", ":pairing:", "\nafterword "];
 
 /// Kills the pod after 0 steps, then after 1, and so on, until the call has been answered and all
 /// that follows from it is done. Returns the number of kills.
@@ -68,7 +45,7 @@ async fn die_at_every_step(
 
 async fn club_with_a_step_limit() -> (Club, StepLimit) {
     let mut club = Club::on(RedisSetup::chosen().overheard(), 0, &[]).await;
-    let limit = StepLimit::before(&club.redis);
+    let limit = StepLimit::before(&club.redis, STEPS);
     club.add_pod(&["--presence-lease", "10m"]).await;
     (club, limit)
 }

@@ -55,16 +55,9 @@ async fn settled(club: &Club) {
         .await;
 }
 
-/// Those that hold more than compactions, which wait for minutes and change nothing.
+/// Those that hold a job.
 async fn outboxes(club: &Club) -> Vec<String> {
-    let mut busy = Vec::new();
-    for outbox in club.redis.query::<Vec<String>>(&["KEYS", "hoshi:match:*:outbox"]).await {
-        let jobs: Vec<String> = club.redis.query(&["ZRANGE", &outbox, "0", "-1"]).await;
-        if jobs.iter().any(|job| !job.starts_with("compaction ")) {
-            busy.push(outbox);
-        }
-    }
-    busy
+    club.redis.query(&["KEYS", "hoshi:match:*:outbox"]).await
 }
 
 async fn afterword(table: &Table, author: Color, text: &str) -> Result<Afterword, Status> {

@@ -5,6 +5,7 @@ use super::*;
 
 fn restriction(kind: Restriction, end_seconds: i64) -> RestrictRequest {
     RestrictRequest {
+        player_hash: String::new(),
         sanction_id: format!("{kind:?} until {end_seconds}"),
         player_id: "kuro".into(),
         restriction: kind.into(),

@@ -2,7 +2,7 @@ use super::*;
 
 #[tokio::test]
 async fn a_retention_that_is_set_later_erases_finished_games_and_nothing_else() {
-    // The games are due to be compacted only minutes after they are erased.
+    // The games are due to be archived only minutes after they are erased.
     let mut club = Club::start().await;
     let finished = lost_by(&club, rated(9), Color::Black).await;
     afterword(&finished, Color::White, "Thank you").await.unwrap();
@@ -12,14 +12,16 @@ async fn a_retention_that_is_set_later_erases_finished_games_and_nothing_else() 
     assert_eq!((before.rated_games, before.authority), (1, 1));
 
     club.add_pod(&["--keep-games", "1s"]).await;
-    let pattern = format!("hoshi:match:*}}:game:{}:*", finished.id);
-    let keys = async |pattern| club.redis.query::<Vec<String>>(&["KEYS", pattern]).await;
-    eventually("the game to go", async || keys(&pattern).await.is_empty().then_some(())).await;
-
     let request = GetGameRequest { game_id: finished.id.clone() };
-    let read = finished.clients.black.matches().get_game(request).await;
-    assert_eq!(reason(read), Reason::GameNotFound);
-    assert_eq!(keys("hoshi:match:*history:*").await, [""; 0]);
+    let read = async || finished.clients.black.matches().get_game(request.clone()).await;
+    eventually("the game to go", async || read().await.err()).await;
+    assert_eq!(reason(read().await), Reason::GameNotFound);
+    for pattern in
+        [&format!("*}}:game:{}:*", finished.id), "*history:*", "*ledger:*", "*:kept", "*:ended"]
+    {
+        assert_eq!(club.redis.query::<Vec<String>>(&["KEYS", pattern]).await, [""; 0]);
+    }
+    assert_eq!(club.redis.archive.count("games").await, 0);
     assert_eq!(profile(&club, "shiro").await, before);
     assert_eq!(running.get().await.phase(), Phase::Playing);
 }

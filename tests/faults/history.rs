@@ -119,6 +119,8 @@ pub struct Profile {
     pub rated_games: usize,
     pub authority: usize,
     pub sanctions: usize,
+    /// The ids of the games that their history lists.
+    pub history: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

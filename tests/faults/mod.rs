@@ -18,12 +18,14 @@ const EVERYSEC: &[&str] = &["--appendfsync", "everysec", "--cluster-node-timeout
 const NO_FILE: &[&str] = &["--appendonly", "no"];
 
 /// Any fault that is left out here is in the cluster's short run.
-const AT_ONE_ADDRESS: [Fault; 9] = [
+const AT_ONE_ADDRESS: [Fault; 11] = [
     RestartService,
     KillEveryMatch,
     DelayClients,
     DelayBetweenServices,
     IsolateMatch,
+    ArchiveDown,
+    ArchiveFull,
     CutRedis,
     SilenceRedis,
     RestartRedis,

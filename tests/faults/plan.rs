@@ -29,6 +29,9 @@ pub enum Fault {
     DelayBetweenServices,
     /// One match process loses Redis while the other keeps the clocks running.
     IsolateMatch,
+    ArchiveDown,
+    /// It answers reads, and takes no write.
+    ArchiveFull,
     CutRedis,
     /// Open connections carry nothing more, and never close.
     SilenceRedis,
@@ -55,7 +58,7 @@ pub struct Injection {
 }
 
 impl Fault {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 21] = [
         KillService,
         PauseService,
         RestartService,
@@ -65,6 +68,8 @@ impl Fault {
         CutBetweenServices,
         DelayBetweenServices,
         IsolateMatch,
+        ArchiveDown,
+        ArchiveFull,
         CutRedis,
         SilenceRedis,
         DelayRedis,
@@ -100,7 +105,14 @@ impl Fault {
     fn can_be_long(self) -> bool {
         matches!(
             self,
-            KillEveryMatch | CutRedis | SilenceRedis | RestartRedis | LagThenKillPrimary | MoveSlot
+            KillEveryMatch
+                | ArchiveDown
+                | ArchiveFull
+                | CutRedis
+                | SilenceRedis
+                | RestartRedis
+                | LagThenKillPrimary
+                | MoveSlot
         )
     }
 }

@@ -22,6 +22,7 @@ const MATCH_FLAGS: &[[&str; 2]] = &[
 const MODERATION_FLAGS: &[[&str; 2]] = &[
     ["--max-daily-complaints", "10000"],
     ["--claim-lease", "5s"],
+    ["--compact-after", "1s"],
     ["--delivery-timeout", "2s"],
     ["--max-delivery-backoff", "1s"],
 ];
@@ -54,7 +55,7 @@ impl Services {
 
         let mut command = serve("match");
         command.args(["--redis-url", &format!("redis://{}", to_redis.address)]);
-        command.args(redis.setup.flags());
+        command.args(["--archive-url", &redis.archive.url]).args(redis.setup.flags());
         command.args(["--rules-url", &to_rules.address, "--shards", &SHARDS.to_string()]);
         command.args(["--reconnect-wait", &format!("{LIMIT_SECONDS}s")]);
         command.args(MATCH_FLAGS.concat());
@@ -76,7 +77,11 @@ impl Services {
     }
 
     /// Returns once the fault is over.
-    pub async fn suffer(&mut self, Injection { fault, lasts, target }: Injection) {
+    pub async fn suffer(
+        &mut self,
+        Injection { fault, lasts, target }: Injection,
+        archive: &TestArchive,
+    ) {
         let copy = target % COPIES;
         let server = match target / COPIES % 4 {
             0 => &mut self.rules[copy],
@@ -118,6 +123,8 @@ impl Services {
             Fault::CutBetweenServices => cut(&self.between, lasts).await,
             Fault::DelayBetweenServices => delay(self.between.iter(), lasts).await,
             Fault::IsolateMatch => cut(&self.to_redis[copy..=copy], lasts).await,
+            Fault::ArchiveDown => archive.down(sleep(lasts)).await,
+            Fault::ArchiveFull => archive.full(sleep(lasts)).await,
             _ => unreachable!("{fault:?} strikes Redis"),
         }
     }

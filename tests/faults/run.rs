@@ -73,10 +73,11 @@ async fn strike(
     clients
         .last_fault
         .set(at_redis.iter().chain(&at_services).map(|injection| injection.fault).next());
+    let archive = redis.archive.clone();
     tokio::join!(
         async {
             for &injection in &at_services {
-                services.suffer(injection).await;
+                services.suffer(injection, &archive).await;
             }
         },
         async {

@@ -21,7 +21,7 @@ const TABLE: &[(&[Role], &str)] = &[
          WriteSgf ScorePosition ProposeDeadStones EstimateScore GetGame WatchGame
          ListChatMessages ExportGame
          ListFinishedGames ListPublicGames GetPlayer SuggestHandicap ListAfterwords ListPhrases
-         GetMood",
+         GetMood CountResults ListRatings ExportGames",
     ),
     (
         &[Player, Backend],
@@ -32,6 +32,7 @@ const TABLE: &[(&[Role], &str)] = &[
          FileComplaint AddToComplaint GetComplaint ListComplaints
          ListSanctions AcknowledgeWarning AppealSanction",
     ),
+    (&[Player, Backend, Admin], "ExportPlayer DeletePlayer GetDeletion"),
     (&[Backend, Admin], "CreateGame"),
     (&[Moderator, Admin, Service], "AnnulGame"),
     (
@@ -40,7 +41,7 @@ const TABLE: &[(&[Role], &str)] = &[
          LiftSanction ListStockAnswers WatchQueue GetSlaReport RevealGame",
     ),
     (&[Admin], "UnmaskReporter ListAuditEvents PauseClocks ResumeClocks"),
-    (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice CollectStaffActions"),
+    (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice CollectStaffActions ErasePlayer"),
 ];
 
 pub fn allowed(method: &str) -> &'static [Role] {

@@ -6,10 +6,10 @@ use rustix::process::Signal;
 use super::*;
 
 /// Returns once the process has found that Redis is down.
-async fn waiting(service: &str, peer_flag: &str, redis_url: &str) -> Server {
+async fn waiting(service: &str, peer_flag: &str, redis: &RedisServer) -> Server {
     let [address, admin_address, peer] = [(); 3].map(|()| format!("127.0.0.1:{}", free_port()));
     let mut command = serve(service);
-    command.args(["--redis-url", redis_url, peer_flag, &peer]);
+    command.args(redis.flags()).args([peer_flag, &peer]);
     command.args(["--listen", &address, "--admin-listen", &admin_address]);
     let mut process = Process::spawn(command);
     process.says("waiting for Redis").await;
@@ -20,8 +20,8 @@ async fn waiting(service: &str, peer_flag: &str, redis_url: &str) -> Server {
 async fn services_are_alive_but_unready_until_redis_comes() {
     let mut redis = RedisServer::with(RedisSetup::default()).await;
     redis.process.kill();
-    let mut matches = waiting("match", "--rules-url", &redis.url).await;
-    let mut moderation = waiting("moderation", "--match-url", &redis.url).await;
+    let mut matches = waiting("match", "--rules-url", &redis).await;
+    let mut moderation = waiting("moderation", "--match-url", &redis).await;
     let (kuro, reporter) = (matches.player("kuro"), moderation.player("kuro"));
     let games = async || kuro.lobby().list_games(ListGamesRequest::default()).await;
     let complaints =
@@ -56,12 +56,12 @@ async fn services_are_alive_but_unready_until_redis_comes() {
 async fn a_waiting_process_stops_when_told_to_or_when_the_redis_that_comes_is_unsuitable() {
     let mut redis = RedisServer::with(RedisSetup::default()).await;
     redis.process.kill();
-    let mut told = waiting("match", "--rules-url", &redis.url).await;
+    let mut told = waiting("match", "--rules-url", &redis).await;
     told.process.signal(Signal::TERM);
     assert!(told.process.exit().await.success());
 
-    let url = redis.url.replace("://", "://nobody:wrong@");
-    let mut misled = waiting("match", "--rules-url", &url).await;
+    redis.url = redis.url.replace("://", "://nobody:wrong@");
+    let mut misled = waiting("match", "--rules-url", &redis).await;
     redis.restart().await;
     misled.process.says("another password").await;
     assert_eq!(misled.process.exit().await.code(), Some(1));

@@ -61,7 +61,10 @@ async fn services_and_clients_speak_tls_and_check_whom_they_reach() {
     let ca = authority.file("ca");
     let start = async |service, flags: &[&str]| {
         let mut command = without_roots(authority.serving(serve(service)));
-        command.args(flags).env("HOSHI_REDIS_URL", &redis.url);
+        command
+            .args(flags)
+            .env("HOSHI_REDIS_URL", &redis.url)
+            .env("HOSHI_ARCHIVE_URL", &redis.archive.url);
         Server::start(command).await
     };
     let rules = start("rules", &[]).await;
@@ -133,7 +136,7 @@ async fn a_handshake_that_never_comes_is_given_up_and_plain_calls_need_no_certif
     let (authority, redis) =
         (Authority::of("localhost"), RedisServer::with(RedisSetup::default()).await);
     let mut command = without_roots(authority.serving(serve("match")));
-    command.args(["--redis-url", &redis.url, "--presence-lease", "2s"]);
+    command.args(redis.flags()).args(["--presence-lease", "2s"]);
     command.args(["--rules-url", &format!("http://127.0.0.1:{}", free_port())]);
     let server = Server::start(command).await;
     assert_eq!(soon("the server to hang up", http(&server.address, &[22])).await, "");
@@ -147,7 +150,14 @@ async fn bad_certificates_stop_the_start() {
         rules(&["--tls-cert-file", certificate, "--tls-key-file", key])
     };
     let mut calling = without_roots(serve("match"));
-    calling.args(["--redis-url", "unused", "--rules-url", "https://localhost:1"]);
+    calling.args([
+        "--redis-url",
+        "unused",
+        "--archive-url",
+        "unused",
+        "--rules-url",
+        "https://localhost:1",
+    ]);
     for (command, words) in [
         (rules(&["--tls-cert-file", &certificate]), "--tls-key-file"),
         (pair(&one.file("absent"), &key), "cannot read"),

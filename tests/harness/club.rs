@@ -1,10 +1,11 @@
+use std::process::Command;
 use std::time::Duration;
 
 use hoshi_client::retry;
 use hoshi_proto::v1::{CreateGameRequest, PauseClocksRequest, ResumeClocksRequest};
 use hoshi_server::{Claims, Key, Role};
 
-use super::{RedisServer, RedisSetup, Server, Table, Watch, serve};
+use super::{RedisServer, RedisSetup, Server, Table, Watch, free_port, serve};
 
 pub const SECRET: &str = "a secret that only these tests ever use";
 
@@ -21,6 +22,8 @@ pub struct Club {
     pub pods: Vec<Server>,
     pub rules: Server,
     pub redis: RedisServer,
+    /// Where the match processes look for moderation, and [`Self::first_moderation`] listens.
+    pub moderation_address: String,
 }
 
 impl Club {
@@ -35,7 +38,8 @@ impl Club {
 
     pub async fn on(setup: RedisSetup, pods: usize, flags: &[&str]) -> Self {
         let (redis, rules) = tokio::join!(RedisServer::with(setup), Server::start(serve("rules")));
-        let mut club = Self { pods: Vec::new(), rules, redis };
+        let moderation_address = format!("127.0.0.1:{}", free_port());
+        let mut club = Self { pods: Vec::new(), rules, redis, moderation_address };
         for _ in 0..pods {
             club.add_pod(flags).await;
         }
@@ -45,15 +49,24 @@ impl Club {
     pub async fn add_pod(&mut self, flags: &[&str]) {
         let mut command = serve("match");
         command.args(self.redis.flags()).args(["--rules-url", &self.rules.address]).args(flags);
+        command.args(["--moderation-url", &self.moderation_address]);
         self.pods.push(Server::start(command).await);
     }
 
     /// One more moderation process, which calls the first pod.
     pub async fn moderation(&self, flags: &[&str]) -> Server {
+        Server::start(self.moderation_command(flags)).await
+    }
+
+    /// The same, at the address that the pods call.
+    pub async fn first_moderation(&self, flags: &[&str]) -> Server {
+        Server::start_at(self.moderation_command(flags), self.moderation_address.clone()).await
+    }
+
+    fn moderation_command(&self, flags: &[&str]) -> Command {
         let mut command = serve("moderation");
-        command.args(self.redis.flags()).args(["--match-url", &self.pod().address]);
-        command.args(flags);
-        Server::start(command).await
+        command.args(self.redis.flags()).args(["--match-url", &self.pod().address]).args(flags);
+        command
     }
 
     pub fn pod(&self) -> &Server {

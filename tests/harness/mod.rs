@@ -1,10 +1,12 @@
 //! Starts clubs, and plays in them.
 
+mod archive;
 mod authority;
 mod club;
 mod process;
 mod proxy;
 mod redis;
+mod steps;
 mod table;
 
 use std::fmt::Debug;
@@ -17,11 +19,13 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 use tonic::{Code, Status};
 
+pub use self::archive::*;
 pub use self::authority::*;
 pub use self::club::*;
 pub use self::process::*;
 pub use self::proxy::*;
 pub use self::redis::*;
+pub use self::steps::*;
 pub use self::table::*;
 
 /// How long a test waits for anything. It is reached only by a test that fails.

@@ -73,6 +73,14 @@ impl Process {
         self.child.wait().unwrap();
     }
 
+    /// Ends a PostgreSQL with no checkpoint. Under `kill -9` its children would outlive it.
+    pub fn crash(&mut self) {
+        if self.child.try_wait().unwrap().is_none() {
+            self.signal(Signal::QUIT);
+            self.child.wait().unwrap();
+        }
+    }
+
     pub fn id(&self) -> u32 {
         self.child.id()
     }
@@ -131,9 +139,12 @@ impl Drop for Process {
 
 impl Server {
     /// Adds free ports to the command, and returns once they are open.
-    pub async fn start(mut command: Command) -> Self {
-        let (address, admin_address) =
-            (format!("127.0.0.1:{}", free_port()), format!("127.0.0.1:{}", free_port()));
+    pub async fn start(command: Command) -> Self {
+        Self::start_at(command, format!("127.0.0.1:{}", free_port())).await
+    }
+
+    pub async fn start_at(mut command: Command, address: String) -> Self {
+        let admin_address = format!("127.0.0.1:{}", free_port());
         command.args(["--listen", &address, "--admin-listen", &admin_address]);
         let mut server = Self { process: Process::spawn(command), address, admin_address };
         server.process.says("listening").await;

@@ -73,7 +73,9 @@ async fn call_all(part: Part, caller: &Client, ids: &[&str]) -> String {
     for service in
         services.filter(|it| OWN_SERVICES.contains(&it.name()) == (part == Part::Moderation))
     {
-        for (rpc, id) in service.method.iter().flat_map(|rpc| ids.iter().map(move |id| (rpc, id))) {
+        // A deletion would erase what the other calls must not show.
+        let rpcs = service.method.iter().filter(|rpc| rpc.name() != "DeletePlayer");
+        for (rpc, id) in rpcs.flat_map(|rpc| ids.iter().map(move |id| (rpc, id))) {
             let path = format!("/hoshi.v1.{}/{}", service.name(), rpc.name());
             let request = Request::new(ClaimCaseRequest { case_id: (*id).into() }.encode_to_vec());
             let mut grpc = tonic::client::Grpc::new(caller.transport());

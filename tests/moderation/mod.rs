@@ -5,7 +5,7 @@ mod audit;
 mod bounds;
 mod complaints;
 mod deadlines;
-mod fixture;
+pub mod fixture;
 mod queue;
 mod races;
 mod receivers;

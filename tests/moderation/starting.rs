@@ -17,7 +17,9 @@ async fn bad_settings_stop_the_start_and_no_message_quotes_the_webhook() {
         (hook("/private"), "--webhook-url is not"),
     ] {
         let mut command = serve("moderation");
-        command.args(["--redis-url", "unused", "--match-url", "unused"]).args(flags);
+        command
+            .args(["--redis-url", "unused", "--archive-url", "unused", "--match-url", "unused"])
+            .args(flags);
         let mut process = Process::spawn(command);
         process.says(words).await;
         assert!(!process.exit().await.success());

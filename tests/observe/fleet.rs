@@ -28,9 +28,23 @@ impl Fleet {
             Server::start(command)
         };
         let (redis, rules) = tokio::join!(RedisServer::start(), start("rules", &[]));
-        let flags = ["--redis-url", &redis.url, "--rules-url", &rules.address];
+        let flags = [
+            "--redis-url",
+            &redis.url,
+            "--archive-url",
+            &redis.archive.url,
+            "--rules-url",
+            &rules.address,
+        ];
         let matches = join_all((0..replicas).map(|_| start("match", &flags))).await;
-        let flags = ["--redis-url", &redis.url, "--match-url", &matches[0].address];
+        let flags = [
+            "--redis-url",
+            &redis.url,
+            "--archive-url",
+            &redis.archive.url,
+            "--match-url",
+            &matches[0].address,
+        ];
         let moderations = join_all((0..replicas).map(|_| start("moderation", &flags))).await;
         Self { matches, moderations, rules, redis }
     }

@@ -25,7 +25,7 @@ async fn a_missing_right_is_named_at_start() {
         ("moderation", "-xadd", "NAME +xadd ~hoshi:moderation:*"),
         ("moderation", "resetkeys", "~hoshi:moderation:* ~hoshi:replicated:*"),
     ] {
-        refuses_to_start(service(name, &user(&redis, &[rule]).await), cure).await;
+        refuses_to_start(service(name, &user(&redis, &[rule]).await, &redis.archive), cure).await;
     }
     assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 0);
 }
@@ -35,7 +35,12 @@ async fn a_missing_right_is_named_at_start() {
 async fn a_right_that_is_taken_away_tears_no_commit_and_stops_the_clocks() {
     let (redis, rules) = tokio::join!(redis_with(&[]), Server::start(serve("rules")));
     let url = user(&redis, &["-@dangerous", "+info", "+config|get"]).await;
-    let mut club = Club { pods: vec![Server::start(service("match", &url)).await], rules, redis };
+    let mut club = Club {
+        pods: vec![Server::start(service("match", &url, &redis.archive)).await],
+        rules,
+        redis,
+        moderation_address: String::new(),
+    };
     let mut table = opened(&club, "shiro", 600).await;
     let log = club.redis.key("*:log").await;
     let length: u32 = club.redis.query(&["LLEN", &log]).await;

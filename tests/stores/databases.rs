@@ -6,8 +6,13 @@ use super::*;
 async fn clubs_on_different_databases_hear_only_their_own_games_and_news() {
     let redis = redis_with(&[]).await;
     let (mut pods, mut tables, mut watches) = (Vec::new(), Vec::new(), Vec::new());
+    let archives = [TestArchive::start().await, TestArchive::start().await];
     for database in [0, 7] {
-        let mut command = service("match", &format!("{}/{database}", redis.url));
+        let mut command = service(
+            "match",
+            &format!("{}/{database}", redis.url),
+            &archives[usize::from(database > 0)],
+        );
         // With no heartbeat, an event can come only through its channel.
         command.args(["--heartbeat", "1h", "--shards", "1"]);
         let pod = Server::start(command).await;

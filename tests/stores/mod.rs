@@ -22,9 +22,14 @@ use crate::harness::*;
 
 const SERVICES: [&str; 2] = ["match", "moderation"];
 
-fn service(name: &str, redis_url: &str) -> Command {
+fn service(name: &str, redis_url: &str, archive: &TestArchive) -> Command {
     let mut command = serve(name);
-    command.env_remove("SSL_CERT_FILE").args(["--redis-url", redis_url]);
+    command.env_remove("SSL_CERT_FILE").args([
+        "--redis-url",
+        redis_url,
+        "--archive-url",
+        &archive.url,
+    ]);
     // Nothing here makes one service call another.
     let other = if name == "match" { "--rules-url" } else { "--match-url" };
     command.args([other, &format!("127.0.0.1:{}", free_port())]);

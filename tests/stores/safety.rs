@@ -26,12 +26,12 @@ async fn a_redis_that_could_lose_writes_is_refused_with_the_cure_unless_loss_is_
     for (args, cure) in cases {
         let redis = redis_with(args).await;
         for name in SERVICES {
-            let output = refuses_to_start(service(name, &redis.url), cure).await;
+            let output = refuses_to_start(service(name, &redis.url, &redis.archive), cure).await;
             assert!(output.contains("--allow-data-loss"), "{output}");
         }
         assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 0);
 
-        let mut command = service("match", &redis.url);
+        let mut command = service("match", &redis.url, &redis.archive);
         command.env("HOSHI_ALLOW_DATA_LOSS", "true");
         create_game(&Server::start(command).await).await;
     }
@@ -52,7 +52,7 @@ async fn a_managed_redis_with_no_config_and_no_file_is_used_by_waiting_for_its_r
 #[tokio::test]
 async fn a_redis_that_is_made_unsafe_while_in_use_gets_no_writes_until_it_is_mended() {
     let redis = redis_with(&[]).await;
-    let mut pod = Server::start(service("match", &redis.url)).await;
+    let mut pod = Server::start(service("match", &redis.url, &redis.archive)).await;
     for (setting, unsafe_value, safe_value, cure) in [
         ("appendfsync", "everysec", "always", "Set appendfsync always"),
         ("appendonly", "no", "yes", "Set appendonly yes"),
@@ -72,7 +72,7 @@ async fn a_redis_that_is_made_unsafe_while_in_use_gets_no_writes_until_it_is_men
 #[tokio::test]
 async fn a_replica_that_came_later_and_is_away_is_waited_for_even_by_a_new_process() {
     let (mut primary, mut replica) = tokio::join!(redis_with(&[]), redis_with(&[]));
-    let mut pod = Server::start(service("match", &primary.url)).await;
+    let mut pod = Server::start(service("match", &primary.url, &primary.archive)).await;
     create_game(&pod).await;
     replica.nodes[0].query::<()>(&["REPLICAOF", "127.0.0.1", &primary.nodes[0].port]).await;
     pod.process.says("writes wait for a replica").await;
@@ -118,7 +118,7 @@ async fn a_promoted_replica_that_syncs_every_write_has_them_all_and_serves_alone
 #[tokio::test]
 async fn wait_for_replica_requires_one_even_of_a_redis_that_syncs_every_write() {
     let (primary, replica) = tokio::join!(redis_with(&[]), redis_with(&[]));
-    let mut command = service("match", &primary.url);
+    let mut command = service("match", &primary.url, &primary.archive);
     command.args([
         "--wait-for-replica",
         "--listen",

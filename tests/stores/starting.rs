@@ -7,11 +7,17 @@ async fn a_password_and_tls_reach_every_node_of_a_cluster_and_its_subscriptions(
     let layout = Layout::Cluster { primaries: 3, replicas: 0 };
     let redis =
         RedisServer::with(RedisSetup { password: true, tls: true, ..RedisSetup::of(layout) }).await;
-    let mut command = service("match", &format!("rediss://{}", redis.proxies[0].address));
+    let mut command =
+        service("match", &format!("rediss://{}", redis.proxies[0].address), &redis.archive);
     command.env("HOSHI_REDIS_PASSWORD", REDIS_PASSWORD).arg("--redis-ca-file").arg(redis_ca_file());
     command.args(["--heartbeat", "1h", "--log", "debug"]);
     let pod = Server::start(command).await;
-    let club = Club { pods: vec![pod], rules: Server::start(serve("rules")).await, redis };
+    let club = Club {
+        pods: vec![pod],
+        rules: Server::start(serve("rules")).await,
+        redis,
+        moderation_address: String::new(),
+    };
 
     let mut owners = std::collections::BTreeSet::new();
     while owners.len() < 3 {
@@ -29,10 +35,12 @@ async fn a_wrong_or_missing_password_stops_the_start_and_is_not_shown() {
     let redis = RedisServer::with(RedisSetup { password: true, ..RedisSetup::default() }).await;
     let address = redis.nodes[0].address();
     for name in SERVICES {
-        let mut by_variable = service(name, &format!("redis://{address}"));
+        let mut by_variable = service(name, &format!("redis://{address}"), &redis.archive);
         by_variable.env("HOSHI_REDIS_PASSWORD", "a-wrong-one");
-        let in_url = service(name, &format!("redis://:a-wrong-one@{address}"));
-        for command in [by_variable, in_url, service(name, &format!("redis://{address}"))] {
+        let in_url = service(name, &format!("redis://:a-wrong-one@{address}"), &redis.archive);
+        for command in
+            [by_variable, in_url, service(name, &format!("redis://{address}"), &redis.archive)]
+        {
             assert!(!refuses_to_start(command, "password").await.contains("a-wrong-one"));
         }
     }
@@ -46,7 +54,7 @@ async fn an_untrusted_certificate_stops_the_start_and_the_password_is_not_shown(
     let certificate = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap().cert;
     std::fs::write(&stranger, certificate.pem()).unwrap();
     for name in SERVICES {
-        let mut command = service(name, &redis.url);
+        let mut command = service(name, &redis.url, &redis.archive);
         command.arg("--redis-ca-file").arg(stranger.path());
         let output = refuses_to_start(command, "certificate is not trusted").await;
         assert!(!output.contains(REDIS_PASSWORD));
@@ -60,7 +68,7 @@ async fn a_redis_that_may_evict_is_refused_even_if_it_forbids_config_and_loss_is
     for args in [&EVICTS[..2], EVICTS] {
         let redis = redis_with(args).await;
         for name in SERVICES {
-            let mut command = service(name, &redis.url);
+            let mut command = service(name, &redis.url, &redis.archive);
             command.env("HOSHI_ALLOW_DATA_LOSS", "true");
             refuses_to_start(command, "noeviction").await;
         }
@@ -73,7 +81,8 @@ async fn keys_that_a_newer_version_laid_out_are_left_alone() {
     let redis = redis_with(&[]).await;
     for name in ["match", "moderation"] {
         redis.query::<()>(&["SET", &format!("hoshi:{name}:layout"), "2"]).await;
-        refuses_to_start(service(name, &redis.url), "only a newer Hoshi knows").await;
+        refuses_to_start(service(name, &redis.url, &redis.archive), "only a newer Hoshi knows")
+            .await;
     }
     assert_eq!(redis.query::<u32>(&["DBSIZE"]).await, 2);
 }

@@ -7,6 +7,7 @@ use crate::limits::{Class, Priority};
 
 const EVERYONE: &[Role] = &[Player, Backend, Moderator, Admin, Service];
 const PLAYERS: &[Role] = &[Player, Backend];
+const PLAYERS_AND_ADMINS: &[Role] = &[Player, Backend, Admin];
 
 const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.MatchService/PlayMove", PLAYERS),
@@ -26,6 +27,9 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.MatchService/AnnulGame", &[Moderator, Admin, Service]),
     ("hoshi.v1.LobbyService/ListGames", PLAYERS),
     ("hoshi.v1.LobbyService/ListFinishedGames", EVERYONE),
+    ("hoshi.v1.LobbyService/CountResults", EVERYONE),
+    ("hoshi.v1.LobbyService/ListRatings", EVERYONE),
+    ("hoshi.v1.LobbyService/ExportGames", EVERYONE),
     ("hoshi.v1.LobbyService/ListPublicGames", EVERYONE),
     ("hoshi.v1.ChallengeService/CreateChallenge", PLAYERS),
     ("hoshi.v1.ChallengeService/OfferRematch", PLAYERS),
@@ -45,12 +49,16 @@ const TABLE: &[(&str, &[Role])] = &[
     ("hoshi.v1.PlayerService/ListAfterwords", EVERYONE),
     ("hoshi.v1.PlayerService/ListPhrases", EVERYONE),
     ("hoshi.v1.PlayerService/GetMood", EVERYONE),
+    ("hoshi.v1.PlayerService/ExportPlayer", PLAYERS_AND_ADMINS),
+    ("hoshi.v1.PlayerService/DeletePlayer", PLAYERS_AND_ADMINS),
+    ("hoshi.v1.PlayerService/GetDeletion", PLAYERS_AND_ADMINS),
     ("hoshi.v1.FeedService/WatchFeed", PLAYERS),
     ("hoshi.v1.EnforcementService/GetEvidence", &[Service]),
     ("hoshi.v1.EnforcementService/Restrict", &[Service]),
     ("hoshi.v1.EnforcementService/RemoveAfterword", &[Service]),
     ("hoshi.v1.EnforcementService/SendNotice", &[Service]),
     ("hoshi.v1.AuditService/CollectStaffActions", &[Service]),
+    ("hoshi.v1.ErasureService/ErasePlayer", &[Service]),
     ("hoshi.v1.ComplaintService/FileComplaint", PLAYERS),
     ("hoshi.v1.ComplaintService/AddToComplaint", PLAYERS),
     ("hoshi.v1.ComplaintService/GetComplaint", PLAYERS),
@@ -122,7 +130,8 @@ pub(crate) fn rpcs(services: &[&str]) -> HashMap<&'static str, Rpc> {
             name,
             roles,
             priority: priority(service, method),
-            is_stream: method.starts_with("Watch"),
+            is_stream: method.starts_with("Watch")
+                || matches!(method, "ExportGames" | "ExportPlayer"),
             most_bytes: if is_rules { RULES_MESSAGE_BYTES } else { MESSAGE_BYTES },
         };
         Some((name, rpc))

@@ -19,3 +19,10 @@ pub fn time_setting(text: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(text).ok().filter(|time| range.contains(time));
     time.ok_or("expected a time from 100ms to 365 days, such as 20m or 4h")
 }
+
+/// Parses a setting that says how long something is kept.
+pub fn retention_setting(text: &str) -> Result<Duration, &'static str> {
+    let century = Duration::from_secs(36_525 * 24 * 60 * 60);
+    let time = humantime::parse_duration(text).ok().filter(|&time| time <= century);
+    time.ok_or("expected a time of up to 100 years, such as 10m or 3years")
+}

@@ -30,7 +30,7 @@ pub use caller::Caller;
 pub use claims::{Claims, Role};
 pub use connection::LastHeard;
 pub use http_client::{HttpClient, HttpError};
-pub use intervals::{Intervals, time_setting};
+pub use intervals::{Intervals, retention_setting, time_setting};
 pub use jwks::{Jwks, JwksError};
 pub use lifetime::Lifetime;
 pub use limits::{CallerId, Limits, offload};

@@ -70,6 +70,10 @@ impl Address {
         })
     }
 
+    pub(crate) fn info(&self) -> &ConnectionInfo {
+        &self.info
+    }
+
     /// The database number that the URL names.
     pub(crate) fn database(&self) -> i64 {
         self.info.redis_settings().db()

@@ -14,6 +14,9 @@ pub enum StoreError {
     /// Redis is at `maxmemory`, and nothing was written.
     #[error("Redis is out of memory")]
     Full,
+    /// The archive did not answer, or refused. If this was a write, it may have happened.
+    #[error("the archive is unavailable: {0}")]
+    Archive(String),
     /// The text says which part of the record cannot be read.
     #[error("a stored record is damaged: {0}")]
     Damaged(&'static str),
@@ -62,6 +65,7 @@ impl From<StoreError> for Refusal {
             StoreError::Unavailable(_) | StoreError::Unsuitable(_) => {
                 Reason::StoreUnavailable.into()
             }
+            StoreError::Archive(_) => Reason::ArchiveUnavailable.into(),
             StoreError::Full => Reason::StoreFull.into(),
             StoreError::Damaged(_) => Self::new(Reason::RecordDamaged, error),
             StoreError::TooNew(_) => Self::new(Reason::RecordTooNew, error),

@@ -36,6 +36,16 @@ impl Place {
         token.get(..DIGITS)?.parse::<u64>().is_ok().then(|| Self(token.into()))
     }
 
+    /// The place that [`Self::as_bytes`] gave these bytes for.
+    pub fn from_bytes(member: Vec<u8>) -> Self {
+        Self(member)
+    }
+
+    /// The whole member. Places are in the order of these bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// The token for the page that follows this place.
     pub fn token(&self) -> String {
         String::from_utf8_lossy(&self.0).into_owned()

@@ -18,30 +18,37 @@ static TAKE: LazyLock<Script> = LazyLock::new(|| script("allow-oom", include_str
 pub struct Queue<'a> {
     redis: &'a Redis,
     key: String,
+    delay_ms: i64,
 }
 
 impl Redis {
     /// The queue that has this key.
     pub fn queue(&self, key: impl Into<String>) -> Queue<'_> {
-        Queue { redis: self, key: key.into() }
+        Queue { redis: self, key: key.into(), delay_ms: 0 }
     }
 }
 
 impl Queue<'_> {
+    /// The same queue with its clock set back, so that each job is due this much later than it says.
+    #[must_use]
+    pub fn delayed(self, delay_ms: i64) -> Self {
+        Self { delay_ms, ..self }
+    }
+
     /// Returns Redis's time and up to `most` jobs that are due. They fall due again `lease_ms` later.
     pub async fn take(
         &self,
         most: usize,
         lease_ms: i64,
     ) -> Result<(i64, Vec<Vec<u8>>), StoreError> {
-        self.redis.run(TAKE.key(&self.key).arg(most).arg(lease_ms)).await
+        self.redis.run(TAKE.key(&self.key).arg(most).arg(lease_ms).arg(self.delay_ms)).await
     }
 
     /// Removes a job whose lease ends at `until_ms`. If it has been scheduled again since it was
     /// taken, it stays, because it may have more to do.
     pub async fn complete(&self, job: &[u8], until_ms: i64) -> Result<(), StoreError> {
         let mut transaction = self.redis.begin();
-        transaction.check("ZSCORE", &self.key, job, until_ms.to_string());
+        transaction.even_if_full().check("ZSCORE", &self.key, job, until_ms.to_string());
         transaction.schedule(&self.key, job, None).commit().await.map(drop)
     }
 

@@ -14,14 +14,14 @@ const DENIED: &str = include_str!("rights.lua");
 /// A sample of each command that the services send or that their scripts run. `*` stands for the
 /// key or the channel.
 const ON_KEYS: &str = "GET *,SET * 0 GET,GETDEL *,DEL *,EXISTS *,TYPE *,PEXPIRE * 0,INCRBY * 0,\
-    HGET * 0,HMGET * 0,HGETALL *,HVALS *,HSET * 0 0,HSETNX * 0 0,HDEL * 0,HINCRBY * 0 0,\
+    HGET * 0,HMGET * 0,HGETALL *,HLEN *,HSET * 0 0,HSETNX * 0 0,HDEL * 0,HINCRBY * 0 0,\
     LINDEX * 0,LRANGE * 0 0,RPUSH * 0,LSET * 0 0,LTRIM * 0 0,\
-    ZADD * 0 0,ZREM * 0,ZSCORE * 0,ZCARD *,ZCOUNT * 0 0,ZLEXCOUNT * - +,ZRANGE * 0 0,\
+    ZADD * 0 0,ZREM * 0,ZREMRANGEBYSCORE * 0 0,ZSCORE * 0,ZCARD *,ZCOUNT * 0 0,ZLEXCOUNT * - +,ZRANGE * 0 0,\
     ZRANGEBYLEX * - +,ZREVRANGEBYLEX * + -,\
-    XADD * 0 0 0,XRANGE * - +,XREVRANGE * + -,XINFO STREAM *";
+    XADD * 0 0 0,XRANGE * - +,XREVRANGE * + -,XLEN *,XDEL * 0,XINFO STREAM *";
 const ON_CHANNELS: &str = "SPUBLISH * 0,SSUBSCRIBE *,SUNSUBSCRIBE *";
 const ON_REPLICA_KEYS: &str = "GET *,SET * 0,DEL *";
-const ON_NOTHING: &str = "EVALSHA 0 0,SCRIPT LOAD 0,TIME,PING";
+const ON_NOTHING: &str = "EVALSHA 0 0,SCRIPT LOAD 0,TIME,PING,SCAN 0";
 
 /// The rules that `ACL SETUSER` must add for the service to work. It is empty if none is missing.
 pub(crate) async fn missing(

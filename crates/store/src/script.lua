@@ -7,8 +7,8 @@ local KEY_TYPES = {
   INCRBY = 'string',
   HSET = 'hash', HSETNX = 'hash', HDEL = 'hash', HINCRBY = 'hash',
   RPUSH = 'list', LSET = 'list', LTRIM = 'list',
-  ZADD = 'zset', ZREM = 'zset',
-  XADD = 'stream',
+  ZADD = 'zset', ZREM = 'zset', ZREMRANGEBYSCORE = 'zset',
+  XADD = 'stream', XDEL = 'stream',
 }
 
 local queue = {}

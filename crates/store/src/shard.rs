@@ -33,15 +33,23 @@ impl Shards {
         service: &'static str,
         wanted: u16,
     ) -> Result<Self, StoreError> {
-        match first_stored(redis, &format!("hoshi:{service}:layout"), LAYOUT).await? {
-            Some(LAYOUT) => {}
-            Some(layout) if layout > LAYOUT => return Err(StoreError::TooNew("a layout of keys")),
-            _ => return Err(StoreError::Damaged("the version of the layout")),
-        }
+        first_stored(redis, &format!("hoshi:{service}:layout"), LAYOUT).await?;
+        Self::check_layout(redis, service).await?;
         let count = first_stored(redis, &format!("hoshi:{service}:shards"), wanted).await?;
         let count = count.filter(|count| (1..=Self::MAX).contains(count));
         let count = count.ok_or(StoreError::Damaged("the shard count"))?;
         Ok(Self { service, count, database: redis.topology.database() })
+    }
+
+    /// Refuses a service's keys if a newer version has laid them out. It writes nothing.
+    pub async fn check_layout(redis: &Redis, service: &str) -> Result<(), StoreError> {
+        let stored: Option<String> =
+            redis.query(redis::cmd("GET").arg(format!("hoshi:{service}:layout"))).await?;
+        match stored.map(|text| text.parse::<u16>()) {
+            None | Some(Ok(LAYOUT)) => Ok(()),
+            Some(Ok(layout)) if layout > LAYOUT => Err(StoreError::TooNew("a layout of keys")),
+            _ => Err(StoreError::Damaged("the version of the layout")),
+        }
     }
 
     /// How many shards there are, which is at least one.
@@ -80,7 +88,7 @@ impl Shards {
     }
 
     /// The shard and the name that a key or a channel was made of.
-    pub(crate) fn split(key: &str) -> Option<(Shard, &str)> {
+    pub fn split(key: &str) -> Option<(Shard, &str)> {
         let (shard, name) = key.split_once("{s")?.1.split_once("}:")?;
         Some((Shard(shard.parse().ok()?), name))
     }

@@ -12,6 +12,8 @@ use crate::script::script;
 
 static READ: LazyLock<Script> = LazyLock::new(|| script("no-writes", include_str!("read.lua")));
 static COMMIT: LazyLock<Script> = LazyLock::new(|| script("", include_str!("transaction.lua")));
+static FREE: LazyLock<Script> =
+    LazyLock::new(|| script("allow-oom", include_str!("transaction.lua")));
 
 /// Far longer than a script goes on being sent again.
 const MARK_LIFE_MS: u32 = 30_000;
@@ -26,6 +28,7 @@ pub struct Transaction<'a> {
     checks: Vec<Step>,
     writes: Vec<Step>,
     now_ms: i64,
+    frees: bool,
 }
 
 /// One command on one key.
@@ -39,7 +42,7 @@ struct Step {
 impl Redis {
     /// Begins a transaction. Nothing is written until it is committed.
     pub fn begin(&self) -> Transaction<'_> {
-        Transaction { redis: self, checks: Vec::new(), writes: Vec::new(), now_ms: 0 }
+        Transaction { redis: self, checks: Vec::new(), writes: Vec::new(), now_ms: 0, frees: false }
     }
 
     /// Redis's time, and the bytes at some keys of one shard. A missing key gives no bytes.
@@ -82,6 +85,17 @@ impl Transaction<'_> {
         self.write("SET", mark, ("", "PX", MARK_LIFE_MS))
     }
 
+    /// Lets a full Redis take the commit, because it frees memory or leads to that.
+    pub fn even_if_full(&mut self) -> &mut Self {
+        self.frees = true;
+        self
+    }
+
+    /// Deletes a key.
+    pub fn delete(&mut self, key: &str) -> &mut Self {
+        self.write("DEL", key, None::<u8>)
+    }
+
     /// Stores a record.
     pub fn put(&mut self, key: &str, message: &impl Message) -> &mut Self {
         self.write("SET", key, pack(message))
@@ -106,7 +120,7 @@ impl Transaction<'_> {
 
     /// Returns false if a check failed. Nothing was written then, and the caller should start again.
     pub async fn commit(&self) -> Result<bool, StoreError> {
-        let mut script = COMMIT.arg(self.checks.len());
+        let mut script = if self.frees { &FREE } else { &COMMIT }.arg(self.checks.len());
         for step in self.checks.iter().chain(&self.writes) {
             script.key(&step.key).arg(step.command).arg(&step.expected);
             script.arg(step.args.len()).arg(&step.args);

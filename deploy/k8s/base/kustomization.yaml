@@ -1,4 +1,4 @@
-# The three services. An overlay adds HOSHI_REDIS_URL, and lets them reach that Redis.
+# The three services. An overlay adds HOSHI_REDIS_URL and HOSHI_ARCHIVE_URL, and lets them reach both.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: hoshi
@@ -19,6 +19,7 @@ configMapGenerator:
       - HOSHI_ADMIN_LISTEN=0.0.0.0:9464
       - HOSHI_RULES_URL=http://hoshi-rules-pods:50051
       - HOSHI_MATCH_URL=http://hoshi-match-pods:50051
+      - HOSHI_MODERATION_URL=http://hoshi-moderation:50051
       # As many as fit the match pods' memory.
       - HOSHI_CACHED_GAMES=10000
       # With no CPU limit, a pod would size this for the whole node.

@@ -22,6 +22,9 @@ spec:
             - name: HOSHI_REDIS_PASSWORD
               valueFrom:
                 secretKeyRef: {name: hoshi, key: redis-password, optional: true}
+            - name: PGPASSWORD
+              valueFrom:
+                secretKeyRef: {name: hoshi, key: archive-password, optional: true}
           # No CPU limit: a throttled pod is late with every move and timer that it holds.
           resources:
             requests: {cpu: 200m, memory: 512Mi}

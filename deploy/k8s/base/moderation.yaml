@@ -22,6 +22,9 @@ spec:
             - name: HOSHI_REDIS_PASSWORD
               valueFrom:
                 secretKeyRef: {name: hoshi, key: redis-password, optional: true}
+            - name: PGPASSWORD
+              valueFrom:
+                secretKeyRef: {name: hoshi, key: archive-password, optional: true}
             - name: HOSHI_WEBHOOK_URL
               valueFrom:
                 secretKeyRef: {name: hoshi, key: webhook-url, optional: true}

@@ -7,10 +7,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use futures_util::{StreamExt, TryStreamExt, stream};
+use hoshi_archive::Archive;
 use hoshi_moderation::Config;
 use hoshi_moderation::bench::{Cases, Evidence, Filing, Moderator};
 use hoshi_store::{Options, Redis};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::process::{Durability, RedisServer};
 
@@ -31,6 +33,7 @@ struct Queue {
     cases: Cases,
     redis: RedisServer,
     claims_us: Vec<f64>,
+    _folder: TempDir,
 }
 
 pub async fn measure() -> Result<Value> {
@@ -72,11 +75,11 @@ pub async fn measure() -> Result<Value> {
 impl Queue {
     async fn fill(size: usize, config: &Config) -> Result<Self> {
         let redis = RedisServer::start(Durability::None).await?;
-        let cases = Cases::open(
-            Redis::connect(&redis.url, &Options::default().allowing_data_loss()).await?,
-            config,
-        )
-        .await?;
+        let store = Redis::connect(&redis.url, &Options::default().allowing_data_loss()).await?;
+        let folder = TempDir::new()?;
+        let url = format!("sqlite:{}", folder.path().join("archive.db").display());
+        let archive = Archive::open(&url, &store, "moderation").await?;
+        let cases = Cases::open(store, archive, config).await?;
         let file = async |number| {
             let filing = Filing {
                 reporter: format!("reporter{number}"),
@@ -92,7 +95,7 @@ impl Queue {
             .buffer_unordered(FILINGS_AT_ONCE)
             .try_collect::<()>()
             .await?;
-        Ok(Self { cases, redis, claims_us: Vec::new() })
+        Ok(Self { cases, redis, claims_us: Vec::new(), _folder: folder })
     }
 
     async fn redis_cpu_us(&self) -> Result<f64> {
@@ -104,7 +107,7 @@ impl Queue {
     }
 
     async fn claim(&mut self, number: usize) -> Result<()> {
-        let moderator = Moderator { id: format!("moderator{number}"), admin: false };
+        let moderator = Moderator { id: format!("moderator{number}"), ..Moderator::default() };
         let began = Instant::now();
         let claimed = self.cases.claim_next(&moderator, None).await?;
         self.claims_us.push(began.elapsed().as_secs_f64() * 1e6);

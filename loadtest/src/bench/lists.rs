@@ -29,7 +29,7 @@ enum Read {
 /// `games` is the smaller club's.
 pub async fn measure(games: usize) -> Result<Value> {
     let clubs = [Club::start(&[]).await?, Club::start(&[]).await?];
-    let backends = [backend(&clubs[0])?, backend(&clubs[1])?];
+    let backends = [clubs[0].backend()?, clubs[1].backend()?];
     fill(&backends[0], games).await?;
     fill(&backends[1], games * 10).await?;
 
@@ -57,11 +57,6 @@ pub async fn measure(games: usize) -> Result<Value> {
         worst = worst.max(ratio);
     }
     Ok(json!({ "games": [games, games * 10], "worst_ratio": worst }))
-}
-
-fn backend(club: &Club) -> Result<Client> {
-    let target = club.target();
-    Ok(Client::new(hoshi_client::channel(&target.matches)?, &target.token("app", "backend")?)?)
 }
 
 /// One game in ten goes on, by correspondence; the rest are over.

@@ -1,5 +1,6 @@
 //! Benchmarks. Each run has a fresh server and a fresh Redis, and fails on any fault.
 
+mod archive;
 mod claim;
 mod greedy;
 mod latency;
@@ -29,6 +30,8 @@ enum Name {
     Claim,
     /// The others' moves while one player calls each RPC in turn, as heavily as they can
     Greedy,
+    /// What archived games leave in Redis, their size, and a page of history in ten times as many
+    Archive,
 }
 
 #[derive(clap::Args)]
@@ -37,9 +40,9 @@ pub struct Args {
     /// For `move` and `scale`: how many interleaved runs of each kind to take the median of
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=25))]
     rounds: u32,
-    /// For `lists`: the games in the smaller club
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1000..=100_000))]
-    games: u32,
+    /// For `lists` and `archive`: the games in the smaller club [default: 10000 and 100000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1000..=100_000))]
+    games: Option<u32>,
     /// For `latency`: write the plot here
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -54,8 +57,9 @@ pub async fn run(args: &Args) -> Result<()> {
         Name::Scale => ratios::against_itself(args.rounds).await?,
         Name::Memory => memory::measure().await?,
         Name::Latency => latency::measure(args.plot.as_deref()).await?,
-        Name::Lists => lists::measure(args.games as usize).await?,
+        Name::Lists => lists::measure(args.games.unwrap_or(10_000) as usize).await?,
         Name::Claim => claim::measure().await?,
+        Name::Archive => archive::measure(args.games.unwrap_or(100_000) as usize).await?,
         Name::Greedy => return greedy::measure(args.quick).await,
     };
     println!("{figures}");

@@ -33,9 +33,6 @@ pub struct Config {
     /// How long the feed, and closed challenges, are kept
     #[arg(long, env = "HOSHI_FEED_RETENTION", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
     pub feed_retention: Millis,
-    /// How long after a game's end its log is compacted
-    #[arg(long, env = "HOSHI_COMPACT_AFTER", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(0))]
-    pub compact_after: Millis,
     /// How long after its end a game is erased, with its chat and afterwords [default: never]
     #[arg(long, env = "HOSHI_KEEP_GAMES", value_name = "TIME", value_parser = Millis::at_least(1000))]
     pub keep_games: Option<Millis>,

@@ -1,4 +1,4 @@
-//! The match service: games, their clocks and the club around them, on Redis.
+//! The match service: games, their clocks and the club around them, on Redis and the archive.
 //!
 //! Each feature is a struct that owns its keys and holds the features that it uses. This file lists
 //! the modules in layers and wires the features together. A module imports only from the layers
@@ -10,11 +10,12 @@ mod api;
 mod config;
 mod jobs;
 
-// Layer: what follows from a game's end.
-mod results;
+// Layer: erasing a player from every feature.
+mod deletion;
 
-// Layer: removing what other features keep.
-mod erasure;
+// Layer: what follows from a game's end.
+mod archiver;
+mod results;
 
 // Layer: features that use others.
 mod afterword;
@@ -32,8 +33,9 @@ mod history;
 mod lobby;
 mod player;
 
-// Layer: one game, from its first move to its summary.
+// Layer: one game, from its first move to its summary, and who is leaving the club.
 mod game;
+mod leavers;
 
 // Layer: keys, uptime and the outbox.
 mod shard;
@@ -44,12 +46,14 @@ mod presence;
 // Layer: values that every layer uses.
 mod clock;
 mod locks;
+mod moderation;
 mod request;
 mod stored;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use hoshi_archive::Archive;
 use hoshi_client::Peers;
 use hoshi_proto::v1::*;
 use hoshi_server::{Intervals, Key};
@@ -74,6 +78,20 @@ macro_rules! wire {
     ($field:ident) => { Clone::clone(&$field) };
 }
 
+/// What the service is given to work with.
+pub struct Surroundings {
+    pub redis: Redis,
+    pub archive: Archive,
+    /// How long after its end a game leaves Redis.
+    pub compact_after: Duration,
+    pub rules: Peers,
+    pub moderation: Peers,
+    /// Signs the tokens with which it calls those two.
+    pub key: Key,
+    /// Streams end once it is cancelled.
+    pub draining: CancellationToken,
+}
+
 /// The running service. Its background work stops when it is dropped.
 pub struct Match {
     routes: Routes,
@@ -96,16 +114,14 @@ impl Match {
         audit_service_server::SERVICE_NAME,
     ];
 
-    /// Builds every feature, from the lowest layer up, and starts the background work. Streams end
-    /// once `draining` is cancelled.
+    /// Builds every feature, from the lowest layer up, and starts the background work.
     pub async fn start(
         config: &Config,
         intervals: Intervals,
-        redis: Redis,
-        rules: Peers,
-        key: Key,
-        draining: CancellationToken,
+        surroundings: Surroundings,
     ) -> Result<Self, StoreError> {
+        let Surroundings { redis, archive, compact_after, rules, moderation, key, draining } =
+            surroundings;
         let shards = Shards::open(&redis, "match", config.shards).await?;
         if shards.count() != config.shards {
             let (stored, asked) = (shards.count(), config.shards);
@@ -117,17 +133,24 @@ impl Match {
         let (policy, heartbeat) = (config.policy.into(), intervals.heartbeat);
 
         let (want_proposal, wanted) = mpsc::channel(game::Proposer::QUEUE);
-        let games = Arc::new(game::Games::new(store.clone(), config.cached_games, want_proposal));
+        let moderation = wire!(moderation::Moderation { peers: moderation, key });
+        let leavers = wire!(leavers::Leavers { store, archive });
+        // A game is erased from the archive, so it must be there by then.
+        let compact_after = clock::Millis(compact_after.as_millis() as i64);
+        let compact_after = compact_after.min(config.keep_games.unwrap_or(compact_after));
+        let logs = game::store::Logs { store: store.clone(), archive, compact_after };
+        let games = Arc::new(game::Games::new(logs, config.cached_games, want_proposal));
         let rooms = Rooms::new(games.clone(), subscriber.clone(), heartbeat, draining.clone());
         let rooms = Arc::new(rooms);
 
         let audit = audit::Audit::new(redis.clone(), shards);
-        let (retention, listeners) = (config.feed_retention, feed::Listeners::new(shards));
-        let feed = Arc::new(feed::Feed { store: store.clone(), retention, listeners });
+        let feed = wire! { feed::Feed {
+            retention: config.feed_retention, listeners: feed::Listeners::new(shards), store, leavers,
+        }};
         let history = wire!(history::History { store, games });
         let lobby = wire!(lobby::Lobby { store, games });
-        let players = Arc::new(player::Players::new(store.clone(), config.players));
-        let restrictions = wire!(player::Restrictions { store });
+        let players = Arc::new(player::Players::new(games.clone(), config.players));
+        let restrictions = wire!(player::Restrictions { store, leavers });
 
         let headroom = seating::Headroom::default();
         let seating = wire! { seating::Seating {
@@ -137,7 +160,9 @@ impl Match {
             config: config.afterwords, store, games, players, restrictions, feed,
         }};
         let challenges = wire! { challenge::Challenges {
-            config: config.challenges, locks: Default::default(), store, games, feed, history, seating,
+            config: config.challenges, locks: Default::default(),
+            open: game::SharedList { store: store.clone(), name: challenge::OPEN },
+            store, games, feed, history, seating,
         }};
         let pairing = wire! { pairing::Pairing {
             config: config.pairing, live_move_time: config.default_move_time,
@@ -146,13 +171,19 @@ impl Match {
         let notifications = wire! { notifications::Notifications {
             absence_delay: config.absence_notice_after, store, games, feed,
         }};
-        let erasure = wire!(erasure::Erasure { store, games, history, challenges });
         let results = wire! { results::Results {
-            compact_after: config.compact_after,
-            store, games, players, lobby, history, afterwords, erasure, notifications,
+            store, games, players, lobby, history, afterwords, notifications,
+        }};
+        let archiver = wire! { archiver::Archiver {
+            keep_games: config.keep_games,
+            store, games, players, history, afterwords, challenges, notifications,
+        }};
+        let deleter = wire! { deletion::Deleter {
+            store, leavers, games, lobby, history, players, restrictions, feed, afterwords,
+            challenges, archiver, moderation,
         }};
 
-        let handlers = wire!(jobs::Handlers { results, afterwords, challenges, pairing });
+        let handlers = wire!(jobs::Handlers { results, afterwords, challenges, pairing, leavers });
         let worker = wire!(jobs::Worker { store, games, handlers });
         let (report_ready, ready) = watch::channel(true);
         let scheduler = Arc::new(jobs::Scheduler::new(worker, rooms.clone(), report_ready));
@@ -170,18 +201,21 @@ impl Match {
         background.spawn(game::Proposer::new(games.clone(), rules, key).run(wanted));
         background.spawn(jobs::gauges::report(store.clone(), intervals.gauge_interval));
         background.spawn(headroom.watch(redis));
-        if let Some(age) = config.keep_games {
-            background.spawn(erasure.run(age));
-        }
+        background.spawn(archiver.run());
+        background.spawn(deleter.run());
 
         let defaults = api::Defaults { move_time: config.default_move_time, policy };
         let access = api::GameAccess { games, players: players.clone() };
+        let feed_api = wire!(api::FeedApi { heartbeat, draining, access, feed, afterwords });
+        let exporter = wire! { api::Exporter {
+            feed: feed_api.clone(), access, lobby, history, challenges, moderation,
+        }};
         let routes = Routes::new(audit_service_server::AuditServiceServer::new(audit.clone()))
             .add_service(match_service_server::MatchServiceServer::from_arc(wire! {
-                api::MatchApi { defaults, access, rooms, seating, restrictions, audit }
+                api::MatchApi { defaults, access, rooms, seating, history, restrictions, audit }
             }))
             .add_service(lobby_service_server::LobbyServiceServer::from_arc(wire! {
-                api::LobbyApi { access, lobby, history }
+                api::LobbyApi { access, lobby, history, exporter }
             }))
             .add_service(challenge_service_server::ChallengeServiceServer::from_arc(wire! {
                 api::ChallengeApi { defaults, access, challenges }
@@ -190,11 +224,9 @@ impl Match {
                 pairing,
             )))
             .add_service(player_service_server::PlayerServiceServer::from_arc(wire! {
-                api::PlayerApi { access, players, afterwords }
+                api::PlayerApi { access, players, afterwords, leavers, exporter, audit }
             }))
-            .add_service(feed_service_server::FeedServiceServer::from_arc(wire! {
-                api::FeedApi { heartbeat, draining, access, feed, afterwords }
-            }))
+            .add_service(feed_service_server::FeedServiceServer::from_arc(feed_api))
             .add_service(enforcement_service_server::EnforcementServiceServer::from_arc(wire! {
                 api::EnforcementApi { access, restrictions, afterwords, feed }
             }))

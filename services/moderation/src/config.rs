@@ -1,5 +1,7 @@
 //! The service's flags, and the checks that they must pass together.
 
+use std::time::Duration;
+
 use clap::value_parser;
 
 use crate::domain::Policy;
@@ -38,6 +40,10 @@ pub struct Config {
     /// How often the evidence of an undecided case is topped up, besides when it is read
     #[arg(long = "evidence-refresh", env = "HOSHI_EVIDENCE_REFRESH", value_name = "TIME", default_value = "15m", value_parser = time::setting)]
     pub(crate) evidence_refresh_ms: i64,
+    /// How long after its verdict, and the end of its sanctions, a case is erased with its audit entries
+    /// [default: never]
+    #[arg(long, env = "HOSHI_KEEP_CASES", value_name = "TIME", value_parser = hoshi_server::retention_setting)]
+    pub(crate) keep_cases: Option<Duration>,
 }
 
 /// The flags that set a [`Policy`].

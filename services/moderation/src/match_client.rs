@@ -10,6 +10,7 @@ use hoshi_proto::v1::{self, GetEvidenceResponse, Reason};
 use hoshi_server::{Claims, Key, Role};
 use tonic::{Request, Status};
 
+use crate::domain::former;
 use crate::stored::job::Task;
 use crate::stored::{self, Case, Evidence};
 use crate::{evidence, time};
@@ -46,7 +47,10 @@ impl MatchClient {
     /// A fresh copy of a case's game, if one can be had at once.
     pub async fn later_evidence(&self, case: &Case) -> Option<Evidence> {
         let found = tokio::time::timeout(TOP_UP_LIMIT, self.game(&case.game_id)).await;
-        evidence::copy(&found.ok()?.ok()?, &case.accused).ok()
+        let found = found.ok()?.ok()?;
+        // With an empty seat it could not be told who said what.
+        found.game.as_ref().filter(|game| !game.black.is_empty() && !game.white.is_empty())?;
+        evidence::copy(&found, &case.accused).ok()
     }
 
     /// Acknowledges the staff actions that have been stored, and returns the next that are waiting.
@@ -85,7 +89,8 @@ impl MatchClient {
                 };
                 let request = v1::RestrictRequest {
                     sanction_id: order.sanction_id,
-                    player_id: order.player,
+                    player_hash: former::hash(&order.player).unwrap_or_default().to_owned(),
+                    player_id: former::shown(&order.player),
                     restriction: restriction.into(),
                     end_time: Some(time::timestamp(order.end_ms)),
                     lifted: order.lifted,
@@ -134,8 +139,8 @@ fn is_gone(status: &Status) -> bool {
     Refusal::from_status(status).is_some_and(|refusal| refusal.reason == Reason::GameNotFound)
 }
 
-/// Whether a job is for an id that nobody can play under, such as one with a space at its end,
-/// which an old game can hold. There is nobody to restrict or to tell.
+/// Whether a job is for an id that nobody can play under, such as a former player's, or one with a
+/// space at its end, which an old game can hold. There is nobody to restrict or to tell.
 fn names_no_player(status: &Status) -> bool {
     Refusal::from_status(status).is_some_and(|refusal| refusal.get("field") == Some("player_id"))
 }

@@ -1,9 +1,12 @@
 //! Puts the service together.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use hoshi_archive::Archive;
 use hoshi_client::Peers;
 use hoshi_proto::v1::complaint_service_server::{self, ComplaintServiceServer};
+use hoshi_proto::v1::erasure_service_server::{self, ErasureServiceServer};
 use hoshi_proto::v1::moderation_service_server::{self, ModerationServiceServer};
 use hoshi_proto::v1::sanction_service_server::{self, SanctionServiceServer};
 use hoshi_server::{Intervals, Key};
@@ -22,6 +25,20 @@ use crate::store::EventId;
 use crate::time;
 use crate::webhook::Webhook;
 
+/// What the service is given to work with.
+pub struct Surroundings {
+    pub redis: Redis,
+    pub archive: Archive,
+    /// How long after its verdict a case leaves Redis.
+    pub compact_after: Duration,
+    pub webhook: Option<Webhook>,
+    pub matches: Peers,
+    /// Signs the tokens with which it calls the match service.
+    pub key: Key,
+    /// Streams end once it is cancelled.
+    pub draining: CancellationToken,
+}
+
 /// The running service. Its background work stops when it is dropped.
 pub struct Moderation {
     api: Arc<Api>,
@@ -35,19 +52,18 @@ impl Moderation {
         complaint_service_server::SERVICE_NAME,
         sanction_service_server::SERVICE_NAME,
         moderation_service_server::SERVICE_NAME,
+        erasure_service_server::SERVICE_NAME,
     ];
 
-    /// Starts the timers and the outboxes. Streams end once `draining` is cancelled.
+    /// Starts the timers and the outboxes.
     pub async fn start(
         config: &Config,
         intervals: Intervals,
-        webhook: Option<Webhook>,
-        redis: Redis,
-        matches: Peers,
-        key: Key,
-        draining: CancellationToken,
+        surroundings: Surroundings,
     ) -> Result<Self, StoreError> {
-        let cases = Arc::new(Cases::open(redis, config).await?);
+        let Surroundings { redis, archive, compact_after, webhook, matches, key, draining } =
+            surroundings;
+        let cases = Arc::new(Cases::open(redis, archive, config).await?);
         let timeout = time::std(config.delivery_timeout_ms);
         let matches = Arc::new(MatchClient { peers: matches, key, timeout });
         let (report_ready, ready) = watch::channel(true);
@@ -58,6 +74,7 @@ impl Moderation {
             webhook,
             config: config.clone(),
             gauge_interval: intervals.gauge_interval,
+            compact_after_ms: compact_after.as_millis() as i64,
             ready: report_ready,
             latest_event: report_event,
         };
@@ -72,6 +89,7 @@ impl Moderation {
             .add_service(ComplaintServiceServer::from_arc(Arc::clone(&self.api)))
             .add_service(SanctionServiceServer::from_arc(Arc::clone(&self.api)))
             .add_service(ModerationServiceServer::from_arc(Arc::clone(&self.api)))
+            .add_service(ErasureServiceServer::from_arc(Arc::clone(&self.api)))
     }
 
     /// Whether Redis answers.

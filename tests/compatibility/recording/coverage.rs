@@ -19,10 +19,9 @@ const ENUMS: [&str; 9] = [
     "SanctionState",
 ];
 /// Documented names that are channels, or keys that last under a minute.
-const FLEETING: [&str; 6] =
-    ["trace:JOB", "reserved:PLAYER", "staff-actions", "news", "census", "done:ID"];
-const JOBS: [&str; 7] =
-    ["game", "result", "compaction", "afterword", "removal", "challenge", "pairing"];
+const FLEETING: [&str; 7] =
+    ["trace:JOB", "reserved:PLAYER", "staff-actions", "news", "census", "done:ID", "deletions"];
+const JOBS: [&str; 6] = ["game", "result", "afterword", "removal", "challenge", "pairing"];
 
 pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) -> Vec<String> {
     let mut missing = Vec::new();
@@ -39,8 +38,6 @@ pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) 
     let outboxes = keys::members(stored, ":outbox");
     let is_queued = |kind: &str| outboxes.iter().any(|job| job.2.starts_with(kind.as_bytes()));
     missing.extend(JOBS.iter().filter(|kind| !is_queued(kind)).map(|kind| format!("a {kind} job")));
-    let is_packed = |words: &Words| keys::key(words).ends_with(":log") && words[2][8] == 0;
-    missing.extend((!stored.iter().any(is_packed)).then(|| "a packed log".into()));
 
     let text: String = exchanges.iter().map(Exchange::to_string).collect();
     for name in ENUMS {
@@ -77,7 +74,7 @@ fn documented_keys(page: &str, heading: &str) -> Vec<String> {
 
 /// A part in capitals stands for anything, and a `SOURCE` for two parts.
 fn fits(name: &str, pattern: &str) -> bool {
-    let pattern = pattern.replace("SOURCE", "KIND:ID");
+    let pattern = pattern.replace("SOURCE", "KIND:ID").replace("PREFIX", "APP:");
     let same = |(part, wanted): (&str, &str)| part == wanted || wanted == wanted.to_uppercase();
     name.split(':').count() == pattern.split(':').count()
         && name.split(':').zip(pattern.split(':')).all(same)

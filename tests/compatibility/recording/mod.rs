@@ -1,5 +1,6 @@
 //! Plays a club through the API until it holds one of everything, and takes down what it holds.
 
+mod archive;
 mod around;
 mod cases;
 mod coverage;
@@ -8,6 +9,7 @@ mod jobs;
 mod rules;
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use hoshi_proto::DESCRIPTORS;
 use hoshi_proto::v1::CreateGameRequest;
@@ -31,20 +33,21 @@ struct Story {
     questions: RefCell<Vec<(String, &'static str, Json)>>,
 }
 
-/// The texts of `keys.txt` and `answers.txt`.
-pub async fn record() -> (String, String) {
+/// The texts of `keys.txt` and `answers.txt`, and the archive.
+pub async fn record() -> (String, String, Arc<TestArchive>) {
     let mut club = Club::on(RedisSetup::of(Layout::PROXIED), 0, &[]).await;
     let holdup = Holdup::before(&club.redis);
     club.add_pod(&words(&format!("{HASTY} --compact-after 0s"))).await;
     let api = Api::new(DESCRIPTORS, club.pod(), club.pod());
     let mut story = Story { club, api, questions: RefCell::default() };
 
-    let compacted = story.finish_games().await;
+    let archived = story.finish_games().await;
+    story.use_the_archive().await;
     story.until_settled().await;
     story.replace_pod(HASTY).await;
     story.finish_games().await;
     story.replace_pod(PATIENT).await;
-    story.api.call("root", "AnnulGame", json!({"game_id": compacted})).await;
+    story.api.call("root", "AnnulGame", json!({"game_id": archived})).await;
     let stream = story.start_games().await;
     story.make_challenges_and_seeks().await;
     story.miss_a_deadline().await;
@@ -66,7 +69,11 @@ pub async fn record() -> (String, String) {
     let stored = keys::dump(&story.club.redis.nodes[0]).await;
     let missing = coverage::missing(&story.api.pool, &stored, &exchanges);
     assert!(missing.is_empty(), "the recording must be extended to hold {missing:?}");
-    (keys::write(&stored), exchanges.iter().map(Exchange::to_string).collect())
+    (
+        keys::write(&stored),
+        exchanges.iter().map(Exchange::to_string).collect(),
+        story.club.redis.archive.clone(),
+    )
 }
 
 impl Story {

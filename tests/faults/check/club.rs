@@ -1,4 +1,6 @@
-//! Ratings, Authority and sanctions are applied once.
+//! Ratings, Authority and sanctions are applied once, and a history lists each game once.
+
+use std::collections::BTreeSet;
 
 use super::{Findings, Rule, count};
 use crate::faults::history::{Fact, History};
@@ -41,6 +43,20 @@ pub(super) fn profiles(history: &History, findings: &mut Findings) {
         let kept = earning.filter(|game| game.afterwords.contains(player)).count();
         findings.require(profile.authority == kept, Rule::OutOfStep("Authority"), || {
             detail(&format!("{kept} afterwords kept"))
+        });
+
+        let listed = count(profile.history.iter());
+        findings.require(listed.len() == profile.history.len(), Rule::Doubled("history"), || {
+            detail("a game twice")
+        });
+        let ended = end
+            .games
+            .iter()
+            .filter(|(_, game)| game.result.is_some() && game.players.contains(player));
+        let is_whole =
+            ended.map(|(id, _)| id).collect::<BTreeSet<_>>() == listed.into_keys().collect();
+        findings.require(is_whole, Rule::OutOfStep("history"), || {
+            detail("other games that have ended")
         });
 
         // A verdict and its sanction are one write, so no loss can part them.

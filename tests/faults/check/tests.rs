@@ -26,8 +26,14 @@ fn sound() -> History {
         verdicts: vec!["Yes".into()],
         upheld: true,
     };
-    let kuro = Profile { rating: 1662.0, rated_games: 1, authority: 1, sanctions: 1 };
-    let shiro = Profile { rating: 1338.0, rated_games: 1, ..Profile::default() };
+    let kuro = Profile {
+        rating: 1662.0,
+        rated_games: 1,
+        authority: 1,
+        sanctions: 1,
+        history: vec!["g".into()],
+    };
+    let shiro = Profile { rating: 1338.0, authority: 0, sanctions: 0, ..kuro.clone() };
     let end = End {
         settled: true,
         games: [("g".into(), game)].into(),

@@ -47,6 +47,7 @@ impl Clients {
     async fn read_profile(&self, name: &str) -> Result<Profile, Reason> {
         let get = async |me: Client| me.players().get_player(GetPlayerRequest::default()).await;
         let player = self.at_match(name, Role::Player).ask("GetPlayer", get).await?.player.unwrap();
+        let history = self.read_history(name).await?;
         let (mut sanctions, mut request) = (0, ListSanctionsRequest::default());
         loop {
             let list = async |me: Client| me.sanctions().list_sanctions(request.clone()).await;
@@ -56,7 +57,27 @@ impl Clients {
             if request.page_token.is_empty() {
                 let (rated_games, authority) =
                     (player.rated_games as usize, player.authority as usize);
-                return Ok(Profile { rating: player.rating, rated_games, authority, sanctions });
+                return Ok(Profile {
+                    rating: player.rating,
+                    rated_games,
+                    authority,
+                    sanctions,
+                    history,
+                });
+            }
+        }
+    }
+
+    async fn read_history(&self, name: &str) -> Result<Vec<String>, Reason> {
+        let (mut ids, mut request) =
+            (Vec::new(), ListFinishedGamesRequest { page_size: 7, ..Default::default() });
+        loop {
+            let list = async |me: Client| me.lobby().list_finished_games(request.clone()).await;
+            let page = self.at_match(name, Role::Player).ask("ListFinishedGames", list).await?;
+            ids.extend(page.games.into_iter().map(|game| game.id));
+            request.page_token = page.next_page_token;
+            if request.page_token.is_empty() {
+                return Ok(ids);
             }
         }
     }
@@ -76,11 +97,12 @@ impl Clients {
     }
 }
 
-/// Waits until the outboxes are empty. Moderation's feeds the match service's, so it comes first.
+/// Waits until the outboxes are empty and every finished game is archived. Moderation's outbox feeds
+/// the match service's, so it comes first.
 async fn settle(redis: &RedisServer) {
     let (now_seconds, _): (u64, u64) = redis.query(&["TIME"]).await;
     let soon_ms = ((now_seconds + DUE_SOON.as_secs()) * 1000).to_string();
-    for pattern in ["hoshi:moderation:*:outbox", "hoshi:match:*:outbox"] {
+    for pattern in ["hoshi:moderation:*:outbox", "hoshi:match:*:outbox", "hoshi:match:*:kept"] {
         for outbox in redis.query::<Vec<String>>(&["KEYS", pattern]).await {
             while redis.query::<u32>(&["ZCOUNT", &outbox, "-inf", &soon_ms]).await > 0 {
                 sleep(RETRY_AFTER).await;

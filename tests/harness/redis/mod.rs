@@ -6,19 +6,23 @@ mod node;
 mod setup;
 mod tls;
 
+use std::sync::Arc;
+
 use redis::{FromRedisValue, Value};
 use rustix::process::Signal;
 
 pub use self::node::Node;
 pub use self::setup::*;
 pub use self::tls::redis_ca_file;
-use super::{Process, Proxy, eventually};
+use super::{Process, Proxy, TestArchive, eventually};
 
 pub const REDIS_IS_READY: &str = "Ready to accept connections";
 
 pub struct RedisServer {
     pub process: Processes,
     pub url: String,
+    /// The archive that goes with it.
+    pub archive: Arc<TestArchive>,
     pub setup: RedisSetup,
     pub nodes: Vec<Node>,
     /// What the services connect through: a managed Redis's address, or each node of a cluster.
@@ -53,7 +57,8 @@ impl RedisServer {
         let process = Processes(nodes.iter().enumerate().map(spawn).collect());
         let url = setup.url(proxies.first().map_or(&nodes[0].address(), |proxy| &proxy.address));
 
-        let mut server = Self { process, url, setup, nodes, proxies, primary: 0 };
+        let archive = TestArchive::start().await.into();
+        let mut server = Self { process, url, archive, setup, nodes, proxies, primary: 0 };
         server.process.ready().await;
         if setup.is_cluster() {
             server.form_cluster().await;
@@ -64,9 +69,12 @@ impl RedisServer {
         server
     }
 
-    /// The flags that put a service on this Redis.
+    /// The flags that put a service on this Redis and its archive.
     pub fn flags(&self) -> Vec<&str> {
-        ["--redis-url", &self.url].into_iter().chain(self.setup.flags()).collect()
+        ["--redis-url", &self.url, "--archive-url", &self.archive.url]
+            .into_iter()
+            .chain(self.setup.flags())
+            .collect()
     }
 
     /// Every node, on the same port, with what its append-only file holds.

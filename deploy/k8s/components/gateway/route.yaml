@@ -1,5 +1,5 @@
 # An HTTPRoute and not a GRPCRoute, since gRPC-Web and the moderators' page share the host.
-# EnforcementService and AuditService are left out: only the moderation service calls them.
+# EnforcementService, AuditService and ErasureService are left out: only Hoshi's own services call them.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:

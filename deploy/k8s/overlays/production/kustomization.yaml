@@ -1,4 +1,4 @@
-# Larger pods over several zones, on a managed Redis or a Redis Cluster of your own.
+# Larger pods over several zones, on a Redis and a PostgreSQL that you provide.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: hoshi

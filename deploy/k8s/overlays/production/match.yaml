@@ -17,6 +17,9 @@ spec:
             - name: HOSHI_REDIS_URL
               valueFrom:
                 secretKeyRef: {name: hoshi, key: redis-url}
+            - name: HOSHI_ARCHIVE_URL
+              valueFrom:
+                secretKeyRef: {name: hoshi, key: archive-url}
           resources:
             requests: {cpu: "1", memory: 2Gi}
             limits: {memory: 2Gi}

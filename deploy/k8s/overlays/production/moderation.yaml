@@ -17,6 +17,9 @@ spec:
             - name: HOSHI_REDIS_URL
               valueFrom:
                 secretKeyRef: {name: hoshi, key: redis-url}
+            - name: HOSHI_ARCHIVE_URL
+              valueFrom:
+                secretKeyRef: {name: hoshi, key: archive-url}
           resources:
             requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 256Mi}

@@ -1,4 +1,5 @@
-# To any address, on Redis's own port and those that managed services use. Add a `to` for your own.
+# To any address, on PostgreSQL's port, Redis's, and those that managed Redis services use. Add a `to`
+# for your own.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -10,6 +11,7 @@ spec:
   policyTypes: [Egress]
   egress:
     - ports:
+        - {port: 5432}
         - {port: 6378}
         - {port: 6379}
         - {port: 6380}

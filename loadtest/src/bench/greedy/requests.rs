@@ -71,6 +71,8 @@ pub async fn prepare(target: &Target, games: usize, length: usize) -> Result<Vec
             }
         }
     }
+    // It takes away the games that the other calls read.
+    rpcs.sort_by_key(|rpc| rpc.name() == "DeletePlayer");
     Ok(rpcs)
 }
 

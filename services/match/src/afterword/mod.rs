@@ -32,7 +32,7 @@ pub struct Config {
     mood_window: Millis,
 }
 
-/// Owns `thanked`, and the notes `afterword B` and `afterword W` on a game.
+/// Owns `thanked` and `mood`, and the notes `afterword B` and `afterword W` on a game.
 pub struct Afterwords {
     pub config: Config,
     pub store: Arc<Store>,

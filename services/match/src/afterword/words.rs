@@ -3,15 +3,16 @@
 use hoshi_go::Color;
 use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::{self, Reason};
-use hoshi_proto::{Language, Refusal, field};
+use hoshi_proto::{Language, Refusal, field, former};
 use hoshi_store::{StoreError, pack};
 
 use super::phrases::Phrase;
 use super::{AfterwordJob, Afterwords};
 use crate::feed::{Event, Kind};
 use crate::game::domain::Outcome;
+use crate::game::store::Note;
 use crate::game::{Initial, Summary};
-use crate::shard::Field;
+use crate::shard::MAX_ATTEMPTS;
 use crate::stored::{self, Afterword};
 
 impl Afterwords {
@@ -39,6 +40,9 @@ impl Afterwords {
             if create_time_ms > game.ended_ms() + self.config.afterword_window.0 {
                 return Err(Reason::AfterwordTooLate.into());
             }
+            if game.players[author.opponent()].is_empty() {
+                return Err(Reason::PlayerLeft.into());
+            }
             if !text.is_empty() {
                 self.restrictions.check_may_write(&game.players[author]).await?;
             }
@@ -49,7 +53,10 @@ impl Afterwords {
                 eligible: !matches!(game.outcome(), Outcome::Abort(_) | Outcome::Annulment),
                 removed: false,
             };
-            self.put(game, author, &afterword).await?;
+            let mut transaction = self.store.begin();
+            self.add_to_mood(&mut transaction, game, author);
+            self.store.enqueue(&mut transaction, &AfterwordJob::Sent(game.id, Initial(author)), 0);
+            self.note(game, author).replace(&mut transaction, "", pack(&afterword)).await?;
         }
         let same = |stored: &Afterword| stored.text == text && stored.phrase_id == phrase_id;
         let afterword =
@@ -62,19 +69,46 @@ impl Afterwords {
     }
 
     /// Erases an afterword's words, and takes back its Authority and its share of the mood.
-    pub async fn remove(&self, game: &Summary, author: Color) -> Result<(), StoreError> {
-        let Some(afterword) = self.get(game, author).await? else { return Ok(()) };
-        let erased =
-            Afterword { removed: true, phrase_id: String::new(), text: String::new(), ..afterword };
-        self.put(game, author, &erased).await?;
-        self.players.revoke_authority(game, author).await
+    pub async fn remove(&self, game: &Summary, author: Color) -> Result<(), Refusal> {
+        for _ in 0..MAX_ATTEMPTS {
+            let Some(old) = self.get(game, author).await? else { return Ok(()) };
+            if old.removed {
+                return self.players.revoke_authority(game, author).await;
+            }
+            let erased =
+                Afterword { removed: true, phrase_id: String::new(), text: String::new(), ..old };
+            let mut transaction = self.store.begin();
+            self.remove_from_mood(&mut transaction, game, author).await?;
+            self.store.enqueue(
+                &mut transaction,
+                &AfterwordJob::Removed(game.id, Initial(author)),
+                0,
+            );
+            self.note(game, author).replace(&mut transaction, pack(&old), pack(&erased)).await?;
+        }
+        Err(Reason::Contended.into())
+    }
+
+    /// Erases the afterword of a player who is leaving, and their id from their opponent's. Returns
+    /// false if the game changed meanwhile.
+    pub async fn forget(&self, game: &Summary, seat: Color) -> Result<bool, StoreError> {
+        let mut is_done = true;
+        for author in Color::BOTH {
+            let Some(old) = self.get(game, author).await? else { continue };
+            let kept =
+                Afterword { text: former::redact(&old.text, &game.players[seat]), ..old.clone() };
+            let new = if author == seat { Vec::new() } else { pack(&kept) };
+            is_done &=
+                self.note(game, author).replace(&mut self.store.begin(), pack(&old), new).await?;
+        }
+        Ok(is_done)
     }
 
     /// Does an [`AfterwordJob`]: brings the author's Authority and the recipient's feed in line.
     pub async fn settle(&self, game: &Summary, author: Color) -> Result<(), Refusal> {
         let Some(afterword) = self.get(game, author).await? else { return Ok(()) };
         if afterword.removed {
-            return Ok(self.players.revoke_authority(game, author).await?);
+            return self.players.revoke_authority(game, author).await;
         }
         if afterword.eligible {
             self.players.grant_authority(game, author, afterword.create_time_ms).await?;
@@ -113,23 +147,10 @@ impl Afterwords {
     }
 
     async fn get(&self, game: &Summary, author: Color) -> Result<Option<Afterword>, StoreError> {
-        self.note(game, author).read(&self.store).await
+        self.note(game, author).read().await
     }
 
-    /// Only a removal replaces an afterword that is stored.
-    async fn put(&self, game: &Summary, author: Color, new: &Afterword) -> Result<(), StoreError> {
-        let (note, mut transaction) = (self.note(game, author), self.store.begin());
-        if !new.removed {
-            note.expect(&mut transaction, "");
-        }
-        note.set(&mut transaction, pack(new));
-        self.count_in_mood(&mut transaction, game, author, !new.removed);
-        let job = if new.removed { AfterwordJob::Removed } else { AfterwordJob::Sent };
-        self.store.enqueue(&mut transaction, &job(game.id, Initial(author)), 0);
-        transaction.commit().await.map(drop)
-    }
-
-    fn note(&self, game: &Summary, author: Color) -> Field {
-        game.id.note(&self.store, format_args!("afterword {}", Initial(author)))
+    fn note(&self, game: &Summary, author: Color) -> Note<'_> {
+        self.games.logs.note(game.id, format_args!("afterword {}", Initial(author)))
     }
 }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::v1::{self, RatingState, Reason};
-use hoshi_proto::{Refusal, field};
+use hoshi_proto::{Language, Refusal, field};
 use hoshi_server::{Caller, Role};
 
-use crate::game::domain::{Command, Terms};
+use crate::afterword::Afterwords;
+use crate::game::domain::{Command, Event, Terms};
 use crate::game::view::View;
-use crate::game::{GameId, Games, Record, Summary};
+use crate::game::{Entry, GameId, Games, Record, Summary};
 use crate::player::Players;
+use crate::stored::RatingChange;
 
 /// Reads games for callers, and shows them.
 #[derive(Clone)]
@@ -58,13 +60,37 @@ impl GameAccess {
 
     /// Fills in a finished game's rating changes, which its log does not hold.
     pub(super) async fn add_rating(&self, game: &mut v1::Game) -> Result<(), Refusal> {
-        if let Some(rating) = game.rating.as_mut().filter(|it| it.state() == RatingState::Pending)
-            && let Some(changes) = self.players.rating_changes(self.id(&game.id)?).await?
-        {
-            rating.set_state(RatingState::Rated);
-            (rating.black, rating.white) = (Some(changes.black.into()), Some(changes.white.into()));
+        if game.rating.is_some_and(|it| it.state() == RatingState::Pending) {
+            let changes = self.players.rating_changes(self.id(&game.id)?).await?;
+            set_rating(game, changes);
         }
         Ok(())
+    }
+
+    /// A game with all that was said in it.
+    pub(super) async fn with_words(
+        &self,
+        record: &Record,
+        afterwords: &Afterwords,
+        language: Language,
+    ) -> Result<v1::GetEvidenceResponse, Refusal> {
+        let afterwords = match Summary::of(record) {
+            Some(game) => afterwords.show(&game, &Color::BOTH, language).await?,
+            None => Vec::new(),
+        };
+        let chat_messages = chat_messages(&self.games, record).await?;
+        Ok(v1::GetEvidenceResponse { game: self.show(record).await?, chat_messages, afterwords })
+    }
+}
+
+/// Gives a game whose rating is pending its changes, if it has any yet.
+pub(super) fn set_rating(game: &mut v1::Game, changes: Option<ByColor<RatingChange>>) {
+    if let Some((rating, changes)) = game.rating.as_mut().zip(changes)
+        && rating.state() == RatingState::Pending
+    {
+        rating.set_state(RatingState::Rated);
+        rating.black = (!game.black.is_empty()).then(|| changes.black.into());
+        rating.white = (!game.white.is_empty()).then(|| changes.white.into());
     }
 }
 
@@ -105,4 +131,25 @@ fn check_visible(caller: &Caller, record: &Record) -> Result<(), Refusal> {
         true => Ok(()),
         false => Err(Reason::GameNotFound.into()),
     }
+}
+
+/// The whole chat up to a record's head: the texts, joined with who said each and when.
+pub(super) async fn chat_messages(
+    games: &Games,
+    latest: &Record,
+) -> Result<Vec<v1::ChatMessage>, Refusal> {
+    let (texts, length) = (games.logs.chat(latest).await?, latest.head.length as usize);
+    if texts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let messages = games.log(latest.id).await?.read(move |log| {
+        let ((mut record, rest), mut messages) = (log.start()?, Vec::new());
+        for element in rest.iter().take(length - 1) {
+            if let Entry { event: Event::Said { by }, stamp, .. } = record.extend(element)? {
+                messages.push(View { record: &record, stamp }.last_message(by, &texts));
+            }
+        }
+        Ok(messages)
+    });
+    messages.await
 }

@@ -66,7 +66,8 @@ impl ChallengeService for ChallengeApi {
         let (caller, asked) = Caller::of(request)?;
         let (game, seat) =
             self.access.read_own_finished(&caller, &asked.game_id, "a rematch").await?;
-        named(&caller, &game.players[seat.opponent()], "opponent")?;
+        let opponent = Some(&game.players[seat.opponent()]).filter(|it| !it.is_empty());
+        named(&caller, opponent.ok_or(Refusal::from(Reason::PlayerLeft))?, "opponent")?;
         let rpc = format!("OfferRematch {}", game.id);
         let bits = request::bits(&game.players[seat], &rpc, &asked.request_id)?;
         let policy = self.defaults.policy;
@@ -108,7 +109,7 @@ impl ChallengeService for ChallengeApi {
         let (caller, asked) = Caller::of(request)?;
         caller.player()?;
         let page = PageRequest::new(asked.page_size, &asked.page_token)?;
-        let page = self.challenges.open_page(&page).await?;
+        let page = self.challenges.open_page(caller.prefix(), &page).await?;
         let (challenges, next_page_token) =
             (self.pending(&caller, page.ids).await?, page.next_token);
         Ok(Response::new(ListOpenChallengesResponse { challenges, next_page_token }))

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use hoshi_go::Color;
 use hoshi_proto::v1::enforcement_service_server::EnforcementService;
 use hoshi_proto::v1::*;
 use hoshi_proto::{Language, Refusal, field, time};
@@ -11,11 +10,11 @@ use tonic::{Request, Response};
 
 use super::Reply;
 use super::access::GameAccess;
-use super::matches::chat_messages;
 use crate::afterword::Afterwords;
 use crate::feed::{Event, Feed, Kind};
 use crate::game::Summary;
 use crate::player::Restrictions;
+use crate::stored;
 
 /// Serves `EnforcementService`.
 pub struct EnforcementApi {
@@ -33,28 +32,29 @@ impl EnforcementService for EnforcementApi {
     ) -> Reply<GetEvidenceResponse> {
         let (caller, asked) = Caller::of(request)?;
         let record = self.access.read(&caller, &asked.game_id).await?;
-        let afterwords = match Summary::of(&record) {
-            Some(game) => self.afterwords.show(&game, &Color::BOTH, Language::current()).await?,
-            None => Vec::new(),
-        };
-        Ok(Response::new(GetEvidenceResponse {
-            game: self.access.show(&record).await?,
-            chat_messages: chat_messages(&self.access.games, &record).await?,
-            afterwords,
-        }))
+        Ok(Response::new(
+            self.access.with_words(&record, &self.afterwords, Language::current()).await?,
+        ))
     }
 
     async fn restrict(&self, request: Request<RestrictRequest>) -> Reply<RestrictResponse> {
         let asked = request.into_inner();
-        let player = field::player_id(&asked.player_id, "player_id")?;
         let sanction = id(&asked.sanction_id, "sanction_id")?;
         let suspension = match field::known(asked.restriction, "restriction")? {
             Restriction::Unspecified => return Err(field::missing("restriction").into()),
             restriction => restriction == Restriction::Suspension,
         };
         let end = field::required(asked.end_time, "end_time")?;
-        let end_ms = (!asked.lifted).then_some(time::timestamp_ms(end));
-        self.restrictions.set(player, sanction, suspension, end_ms).await?;
+        let end_time_ms = if asked.lifted { 0 } else { time::timestamp_ms(end).max(1) };
+        let restriction = stored::Restriction { suspension, end_time_ms };
+        if asked.player_hash.is_empty() {
+            let player = field::player_id(&asked.player_id, "player_id")?;
+            self.restrictions.set(player, sanction, restriction).await?;
+        } else {
+            self.restrictions
+                .set_former(id(&asked.player_hash, "player_hash")?, sanction, restriction)
+                .await?;
+        }
         Ok(Response::new(RestrictResponse {}))
     }
 
@@ -82,7 +82,10 @@ impl EnforcementService for EnforcementApi {
         };
         let now_ms = self.feed.store.now_ms(self.feed.store.shards.of(player));
         let event = Event::new(kind, id(&notice.subject_id, "notice.subject_id")?, now_ms);
-        if !self.feed.tell_once(player, id(&asked.request_id, "request_id")?, event).await? {
+        let request_id = id(&asked.request_id, "request_id")?;
+        if !self.feed.leavers.is_pending(player).await?
+            && !self.feed.tell_once(player, request_id, event).await?
+        {
             return Err(Refusal::from(Reason::RequestIdReused).into());
         }
         Ok(Response::new(SendNoticeResponse {}))

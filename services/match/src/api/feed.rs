@@ -68,11 +68,11 @@ impl FeedApi {
             Some(player) => vec![shards.of(player)],
             None => shards.all().filter(|shard| shard.0 % count == partition).collect(),
         };
-        Ok(Scope { player: player.map(str::to_owned), shards })
+        Ok(Scope { player: player.map(str::to_owned), prefix: caller.prefix().into(), shards })
     }
 
     /// The next message, without its cursor.
-    async fn next(
+    pub(super) async fn next(
         &self,
         caller: &Caller,
         reader: &mut Reader,
@@ -115,7 +115,11 @@ impl FeedApi {
         let (create_time, seat) = (Some(timestamp(item.time_ms)), stored::color(item.seat));
         let kind = match feed::show(&player, item)? {
             // An outsider's challenge is none of a confined backend's business.
-            Kind::Challenge(news) if caller.is_barred_from(&news.challenger) => None,
+            Kind::Challenge(news)
+                if !news.challenger.is_empty() && caller.is_barred_from(&news.challenger) =>
+            {
+                None
+            }
             Kind::Afterword(afterword) => {
                 let game = self.access.games.summary(self.access.id(&afterword.game_id)?).await?;
                 let (game, author) = (game.ok_or(Reason::GameNotFound)?, [seat?.opponent()]);

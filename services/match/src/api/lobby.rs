@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use futures_util::stream::BoxStream;
 use hoshi_proto::field;
 use hoshi_proto::v1::lobby_service_server::LobbyService;
 use hoshi_proto::v1::*;
-use hoshi_server::{Caller, Role};
+use hoshi_server::Caller;
 use parse_display::{Display, FromStr};
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
 
-use super::Reply;
-use super::access::{GameAccess, is_visible, named_or_caller};
+use super::access::{GameAccess, is_visible};
+use super::export::Exporter;
+use super::{Reply, history};
 use crate::game::GameId;
 use crate::game::listing::{self, PageRequest};
 use crate::game::view::View;
@@ -22,6 +24,7 @@ pub struct LobbyApi {
     pub access: GameAccess,
     pub lobby: Arc<Lobby>,
     pub history: Arc<History>,
+    pub exporter: Arc<Exporter>,
 }
 
 /// An unfinished game's place in its player's list. As text it is a page token.
@@ -35,6 +38,8 @@ struct Place {
 
 #[tonic::async_trait]
 impl LobbyService for LobbyApi {
+    type ExportGamesStream = BoxStream<'static, Result<ExportGamesResponse, Status>>;
+
     async fn list_games(&self, request: Request<ListGamesRequest>) -> Reply<ListGamesResponse> {
         let (caller, asked) = Caller::of(request)?;
         let (player, page_size) = (caller.player()?, field::page_size(asked.page_size)?);
@@ -56,22 +61,35 @@ impl LobbyService for LobbyApi {
         &self,
         request: Request<ListFinishedGamesRequest>,
     ) -> Reply<ListFinishedGamesResponse> {
-        let (caller, asked) = &Caller::of(request)?;
-        let player = named_or_caller(caller, &asked.player_id)?;
-        // A moderator could otherwise find the game of a case, and so its reporter.
-        let with_private = caller.may_see(player) && caller.role() != Role::Moderator;
-        let page = PageRequest::new(asked.page_size, &asked.page_token)?;
-        let page = self.history.page(player, with_private, &page).await?;
-        let read = |id: GameId| async move {
-            let summary = self.access.games.summary(id).await?;
-            let visible = summary.filter(|game| is_visible(caller, &game.players, &game.terms));
-            let now_ms = self.history.store.now_ms(id.shard());
-            let Some(mut game) = visible.map(|game| game.show(now_ms)) else { return Ok(None) };
-            self.access.add_rating(&mut game).await?;
-            Ok(Some(game))
-        };
-        let games = listing::fetch(page.ids, read).await?;
-        Ok(Response::new(ListFinishedGamesResponse { games, next_page_token: page.next_token }))
+        let (caller, asked) = Caller::of(request)?;
+        Ok(Response::new(history::games(&self.history, &caller, &asked).await?))
+    }
+
+    async fn count_results(
+        &self,
+        request: Request<CountResultsRequest>,
+    ) -> Reply<CountResultsResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        Ok(Response::new(history::results(&self.history, &caller, asked).await?))
+    }
+
+    async fn list_ratings(
+        &self,
+        request: Request<ListRatingsRequest>,
+    ) -> Reply<ListRatingsResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        Ok(Response::new(history::ratings(&self.history, &caller, &asked).await?))
+    }
+
+    async fn export_games(
+        &self,
+        request: Request<ExportGamesRequest>,
+    ) -> Reply<Self::ExportGamesStream> {
+        let (caller, asked) = Caller::of(request)?;
+        let chunks = self.exporter.collection(history::visible(&caller, &asked.player_id)?);
+        Ok(Response::new(
+            self.exporter.send(&caller, chunks, |chunk| ExportGamesResponse { chunk }),
+        ))
     }
 
     async fn list_public_games(
@@ -79,11 +97,12 @@ impl LobbyService for LobbyApi {
         request: Request<ListPublicGamesRequest>,
     ) -> Reply<ListPublicGamesResponse> {
         let ((caller, asked), games) = (&Caller::of(request)?, &self.access.games);
-        let page =
-            games.logs.public(&PageRequest::new(asked.page_size, &asked.page_token)?).await?;
+        let page = PageRequest::new(asked.page_size, &asked.page_token)?;
+        let page = games.public.page(caller.prefix(), &page, |id| games.logs.players(id)).await?;
         let read = |id| async move {
             let record = games.current(id).await?;
-            let visible = is_visible(caller, &record.players, &record.game.terms);
+            let visible =
+                record.ended().is_none() && is_visible(caller, &record.players, &record.game.terms);
             Ok(visible.then(|| View::now(&record, &games.store).without_moves()))
         };
         let games = listing::fetch(page.ids, read).await?;

@@ -6,12 +6,15 @@
 mod access;
 mod challenges;
 mod enforcement;
+mod export;
 mod feed;
+mod history;
 mod lobby;
 mod matches;
 mod operator;
 mod pairing;
 mod players;
+mod sgf;
 mod terms;
 
 use tonic::{Response, Status};
@@ -19,6 +22,7 @@ use tonic::{Response, Status};
 pub use self::access::GameAccess;
 pub use self::challenges::ChallengeApi;
 pub use self::enforcement::EnforcementApi;
+pub use self::export::Exporter;
 pub use self::feed::FeedApi;
 pub use self::lobby::LobbyApi;
 pub use self::matches::MatchApi;

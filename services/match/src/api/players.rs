@@ -2,28 +2,39 @@
 
 use std::sync::Arc;
 
+use futures_util::stream::BoxStream;
 use hoshi_go::Color;
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::player_service_server::PlayerService;
 use hoshi_proto::v1::*;
 use hoshi_proto::{Language, Refusal};
 use hoshi_server::Caller;
-use tonic::{Request, Response};
+use tonic::{Request, Response, Status};
 
 use super::Reply;
 use super::access::{GameAccess, named, named_or_caller};
+use super::export::Exporter;
 use crate::afterword::{Afterwords, PHRASES};
+use crate::audit::{Audit, Audited};
 use crate::game::Summary;
+use crate::leavers::Leavers;
 use crate::player::{Players, rank_text, suggest};
+use crate::stored;
 
 /// Serves `PlayerService`.
 pub struct PlayerApi {
     pub access: GameAccess,
     pub players: Arc<Players>,
     pub afterwords: Arc<Afterwords>,
+    pub leavers: Arc<Leavers>,
+    pub exporter: Arc<Exporter>,
+    pub audit: Audit,
 }
 
 #[tonic::async_trait]
 impl PlayerService for PlayerApi {
+    type ExportPlayerStream = BoxStream<'static, Result<ExportPlayerResponse, Status>>;
+
     async fn get_player(&self, request: Request<GetPlayerRequest>) -> Reply<GetPlayerResponse> {
         let (caller, asked) = Caller::of(request)?;
         let player = self.show(named_or_caller(&caller, &asked.player_id)?).await?;
@@ -104,6 +115,54 @@ impl PlayerService for PlayerApi {
             if seats == 0 { 0.0 } else { (100.0 * afterwords as f64 / seats as f64).min(100.0) };
         Ok(Response::new(GetMoodResponse { mood, seats, afterwords }))
     }
+
+    async fn export_player(
+        &self,
+        request: Request<ExportPlayerRequest>,
+    ) -> Reply<Self::ExportPlayerStream> {
+        let (caller, asked) = Caller::of(request)?;
+        let player = own(&caller, &asked.player_id)?;
+        let hash = self.leavers.hash(player);
+        let profile =
+            self.audit.record(&caller, Audited::ExportPlayer(&hash), self.show(player)).await?;
+        let chunks = self.exporter.player(&caller, profile.unwrap_or_default());
+        Ok(Response::new(
+            self.exporter.send(&caller, chunks, |chunk| ExportPlayerResponse { chunk }),
+        ))
+    }
+
+    async fn delete_player(
+        &self,
+        request: Request<DeletePlayerRequest>,
+    ) -> Reply<DeletePlayerResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let player = own(&caller, &asked.player_id)?;
+        let hash = self.leavers.hash(player);
+        let begun = self
+            .audit
+            .record(&caller, Audited::DeletePlayer(&hash), self.leavers.begin(player))
+            .await?;
+        Ok(Response::new(DeletePlayerResponse { deletion: Some(deletion(begun)) }))
+    }
+
+    async fn get_deletion(
+        &self,
+        request: Request<GetDeletionRequest>,
+    ) -> Reply<GetDeletionResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let found = self.leavers.get(&self.leavers.hash(own(&caller, &asked.player_id)?)).await?;
+        Ok(Response::new(GetDeletionResponse { deletion: found.map(deletion) }))
+    }
+}
+
+/// A request's `player_id`, if the caller may do anything that the player could.
+fn own<'a>(caller: &'a Caller, player_id: &'a str) -> Result<&'a str, Refusal> {
+    let player = named_or_caller(caller, player_id)?;
+    if caller.may_see(player) { Ok(player) } else { Err(Reason::PlayerForbidden.into()) }
+}
+
+fn deletion(stored: stored::Deletion) -> Deletion {
+    Deletion { create_time: Some(timestamp(stored.create_time_ms)), done: stored.done }
 }
 
 impl PlayerApi {

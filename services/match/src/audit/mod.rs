@@ -24,11 +24,14 @@ const CONFIRMATION_WAIT_MS: i64 = 30_000;
 /// The most actions that one call returns or acknowledges.
 const BATCH: usize = 100;
 
-/// What a moderator or an admin can do in this service. A text is a game's id.
+/// What a moderator or an admin can do in this service. A text is a game's id, or the keyed hash
+/// of a player's.
 #[derive(Clone, Copy)]
 pub enum Audited<'a> {
     CreateGame(&'a str),
     AnnulGame(&'a str),
+    ExportPlayer(&'a str),
+    DeletePlayer(&'a str),
     PauseClocks,
     ResumeClocks,
 }
@@ -58,17 +61,20 @@ impl Audit {
             return work.await;
         }
         // The more urgent kinds have room left when the others have used theirs up.
-        let (kind, game_id, limit) = match audited {
-            Audited::CreateGame(id) => (CaseEventKind::GameCreated, id, 10_000),
-            Audited::AnnulGame(id) => (CaseEventKind::GameAnnulled, id, 20_000),
-            Audited::PauseClocks => (CaseEventKind::ClocksPaused, "", 30_000),
-            Audited::ResumeClocks => (CaseEventKind::ClocksResumed, "", 40_000),
+        let (kind, game_id, player_hash, limit) = match audited {
+            Audited::CreateGame(id) => (CaseEventKind::GameCreated, id, "", 10_000),
+            Audited::ExportPlayer(hash) => (CaseEventKind::PlayerExported, "", hash, 10_000),
+            Audited::DeletePlayer(hash) => (CaseEventKind::PlayerDeleted, "", hash, 20_000),
+            Audited::AnnulGame(id) => (CaseEventKind::GameAnnulled, id, "", 20_000),
+            Audited::PauseClocks => (CaseEventKind::ClocksPaused, "", "", 30_000),
+            Audited::ResumeClocks => (CaseEventKind::ClocksResumed, "", "", 40_000),
         };
         let action = StaffAction {
             id: format!("{:032x}", rand::random::<u128>()),
             kind: kind.into(),
             moderator: caller.subject().to_owned(),
             game_id: game_id.to_owned(),
+            player_hash: player_hash.to_owned(),
             confirmed: false,
         };
         let begun = pack(&action);
@@ -104,6 +110,7 @@ impl Audit {
                 kind: action.kind,
                 moderator: action.moderator,
                 game_id: action.game_id,
+                player_hash: action.player_hash,
                 create_time: Some(time::timestamp(at_ms)),
                 unconfirmed: !action.confirmed,
                 ack_token: member,

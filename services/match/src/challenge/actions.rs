@@ -1,5 +1,7 @@
 //! Making and answering challenges.
 
+use std::collections::HashSet;
+
 use hoshi_go::Color;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
@@ -32,6 +34,18 @@ impl Challenges {
             if withdrawal.covers(sent.terms.is_live(), sent.create_ms) {
                 self.close(sent.id, State::Cancelled).await?;
             }
+        }
+        Ok(())
+    }
+
+    /// Ends and forgets a challenge, if one of these players made it or was sent it.
+    pub async fn forget(&self, id: GameId, players: &HashSet<String>) -> Result<(), Refusal> {
+        let Some(challenge) = self.get(id).await? else { return Ok(()) };
+        let is_theirs = players.contains(&challenge.challenger);
+        if is_theirs || challenge.opponent.is_some_and(|opponent| players.contains(&opponent)) {
+            self.close(id, if is_theirs { State::Cancelled } else { State::Declined }).await?;
+            self.settle(id).await?;
+            self.erase(id).await?;
         }
         Ok(())
     }

@@ -14,9 +14,10 @@ use hoshi_store::{Shard, Shards};
 use parse_display::{Display, FromStr};
 
 pub use self::domain::{Answer, Challenge, Offer};
+pub use self::store::OPEN;
 use crate::clock::Millis;
 use crate::feed::Feed;
-use crate::game::{GameId, Games};
+use crate::game::{GameId, Games, SharedList};
 use crate::history::History;
 use crate::locks::Locks;
 use crate::seating::Seating;
@@ -62,6 +63,8 @@ pub struct Challenges {
     pub seating: Arc<Seating>,
     /// Takes one challenger's offers in turn, so that a burst of them cannot all pass the limits.
     pub locks: Locks,
+    /// The challenges that anyone may accept, under the name [`OPEN`].
+    pub open: SharedList,
 }
 
 /// The challenge has changed, or is due to expire.

@@ -22,14 +22,14 @@ impl Challenges {
         prefix: &str,
         policy: Policy,
     ) -> Result<Challenge, Refusal> {
-        let (player, note) = (&game.players[seat], game.id.note(&self.store, "rematch"));
+        let (player, note) = (&game.players[seat], self.games.logs.note(game.id, "rematch"));
         // In the game's shard, so that one transaction stores it and the note.
         let id = GameId::in_shard(bits, game.id.shard());
         for _ in 0..MAX_ATTEMPTS {
             if self.get(id).await?.is_some() {
                 return self.settle(id).await;
             }
-            let noted: String = note.get(&self.store).await?.unwrap_or_default();
+            let noted = note.get().await?;
             // Version 0.1 kept no note, and gave a game's rematch an id that follows from the game's.
             let bits = request::digest(&["OfferRematch", game.id.as_str()]);
             let last = GameId::parse(&noted).unwrap_or(GameId::new(bits, self.store.shards));
@@ -47,8 +47,8 @@ impl Challenges {
 
             let challenge = self.draft_rematch(id, game, seat, prefix, policy).await?;
             let mut transaction = self.store.begin();
-            note.expect(&mut transaction, noted);
-            note.set(&mut transaction, challenge.id.as_str());
+            self.games.logs.reopen(game.id).await?;
+            note.change(&mut transaction, noted, challenge.id.as_str());
             if self.add(&mut transaction, &challenge).await? {
                 return self.settle(challenge.id).await;
             }

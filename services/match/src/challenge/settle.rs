@@ -26,7 +26,10 @@ impl Challenges {
 
             self.update_lists(&challenge).await?;
             self.announce(&challenge).await?;
-            if let Some(game) = challenge.game() {
+            // Once its job is done, the game has begun, though it may be in neither store by now.
+            if let Some(game) = challenge.game()
+                && self.store.is_queued(&ChallengeJob(id)).await?
+            {
                 self.seating.start(&game).await?;
             }
 

@@ -12,7 +12,8 @@ use crate::stored;
 
 const SENT: &str = "challenges-sent";
 const RECEIVED: &str = "challenges-received";
-const OPEN: &str = "open-challenges";
+/// The name of each shard's list of the challenges that anyone may accept.
+pub const OPEN: &str = "open-challenges";
 
 impl Challenges {
     /// The challenge that has this id, as it is stored.
@@ -27,11 +28,17 @@ impl Challenges {
     }
 
     /// A page of the challenges that anyone may accept. Some may have just expired.
-    pub async fn open_page(&self, request: &PageRequest) -> Result<Page, StoreError> {
-        request.read(&self.store, &self.store.keys(OPEN)).await
+    pub async fn open_page(&self, prefix: &str, request: &PageRequest) -> Result<Page, Refusal> {
+        let challenger = |id| async move {
+            match self.get(id).await {
+                Err(StoreError::Damaged(_)) => Ok(Vec::new()),
+                found => Ok(found?.map(|it| it.challenger).into_iter().collect()),
+            }
+        };
+        self.open.page(prefix, request, challenger).await
     }
 
-    /// Forgets the challenge that began a game, which would otherwise begin it again.
+    /// Forgets a challenge that is closed.
     pub async fn erase(&self, id: GameId) -> Result<(), StoreError> {
         self.store.query(redis::cmd("DEL").arg(self.key(id))).await
     }
@@ -71,6 +78,9 @@ impl Challenges {
                 .index(list, &place, challenge.state == State::Pending)
                 .commit()
                 .await?;
+        }
+        if challenge.to_anyone {
+            self.open.update(challenge.id, challenge.create_ms, &[&challenge.challenger]).await?;
         }
         Ok(())
     }

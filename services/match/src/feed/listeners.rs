@@ -6,6 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use hoshi_store::{Delivery, Shard, Shards};
 use tokio::sync::watch;
 
+use crate::game::prefixes_of;
+
 /// The feeds that this pod's streams wait on.
 pub struct Listeners {
     shards: Shards,
@@ -15,7 +17,8 @@ pub struct Listeners {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
     Player(String),
-    Shard(Shard),
+    /// The players in a shard whose ids start with a prefix, which may be empty.
+    Shard(Shard, String),
 }
 
 impl Listeners {
@@ -33,11 +36,11 @@ impl Listeners {
         let Delivery::Message(player) = delivery else {
             return topics.values().for_each(|grown| grown.send_replace(()));
         };
-        let grew = [
-            Topic::Shard(self.shards.of(player)),
-            Topic::Player(String::from_utf8_lossy(player).into()),
-        ];
-        grew.iter().filter_map(|topic| topics.get(topic)).for_each(|grown| grown.send_replace(()));
+        let (shard, player) = (self.shards.of(player), String::from_utf8_lossy(player));
+        let backends =
+            prefixes_of(&player).chain([""]).map(|prefix| Topic::Shard(shard, prefix.into()));
+        let grew = backends.chain([Topic::Player(player.to_string())]);
+        grew.filter_map(|topic| topics.get(&topic)).for_each(|grown| grown.send_replace(()));
     }
 
     pub(super) fn listen(&self, topic: Topic) -> watch::Receiver<()> {

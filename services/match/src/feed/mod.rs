@@ -1,9 +1,11 @@
 //! What players should be told of.
 //!
 //! Each event goes into two Redis streams under one id: its player's, and its player's shard's,
-//! which backends read.
+//! which backends read. A backend that is confined to a prefix has a copy of the latter with only its
+//! own players' events, from when it first reads.
 
 mod cursor;
+mod erasure;
 mod event;
 mod listeners;
 mod reader;
@@ -16,12 +18,15 @@ pub use self::listeners::Listeners;
 pub use self::reader::{Reader, Scope, Update};
 pub use self::store::Entry;
 use crate::clock::Millis;
+use crate::leavers::Leavers;
 use crate::shard::Store;
 
-/// Owns `feed`, `feed:PLAYER`, `told:SOURCE:PLAYER` and `notice:DIGEST`, and the `news` channels.
+/// Owns `feed`, `feed:PLAYER`, `feed-of:PREFIX`, `feed-prefixes`, `erased`, `told:SOURCE:PLAYER` and
+/// `notice:DIGEST`, and the `news` channels.
 pub struct Feed {
     pub store: Arc<Store>,
     /// How long events are kept.
     pub retention: Millis,
     pub listeners: Listeners,
+    pub leavers: Arc<Leavers>,
 }

@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use super::Feed;
 use super::cursor::Cursor;
 use super::listeners::Topic;
-use super::store::{BATCH, Entry, EntryId};
+use super::store::{BATCH, Entry, EntryId, Stream};
 use crate::clock::Millis;
 use crate::request;
 
@@ -23,6 +23,8 @@ const MAX_LAG_MS: i64 = 2000;
 /// What a reader reads: one player's feed or, with none named, some shards' feeds.
 pub struct Scope {
     pub player: Option<String>,
+    /// Unless it is empty, events of players without this prefix may be left out.
+    pub prefix: String,
     pub shards: Vec<Shard>,
 }
 
@@ -41,6 +43,7 @@ pub enum Update {
 pub struct Reader {
     feed: Arc<Feed>,
     player: Option<String>,
+    prefix: String,
     digest: u32,
     heartbeat: Duration,
     sources: Vec<Source>,
@@ -61,6 +64,8 @@ struct Source {
     complete_ms: i64,
     /// Changed whenever there may be more to read.
     grown: watch::Receiver<()>,
+    /// Whether the reader's prefix is known to have a complete copy of the stream.
+    has_copy: bool,
 }
 
 impl Reader {
@@ -68,7 +73,7 @@ impl Reader {
     /// `skip_history`, from now.
     pub async fn open(
         feed: Arc<Feed>,
-        Scope { player, shards }: Scope,
+        Scope { player, prefix, shards }: Scope,
         cursor: &str,
         skip_history: bool,
         heartbeat: Duration,
@@ -87,6 +92,7 @@ impl Reader {
             heartbeat: heartbeat.min(Millis(feed.retention.0 / 3).into()),
             feed,
             player,
+            prefix,
             digest,
             sources: Vec::new(),
             turn: 0,
@@ -95,17 +101,18 @@ impl Reader {
             next_heartbeat: None,
         };
         for (index, shard) in shards.into_iter().enumerate() {
-            let (feed, player) = (&reader.feed, reader.player.as_deref());
+            let (feed, stream) =
+                (&reader.feed, reader.player.as_deref().map_or(Stream::Shard, Stream::Player));
             let now_ms = feed.store.now_ms(shard);
             let (after, complete_ms) = match &cursor {
                 Some(cursor) => (cursor.after[index], cursor.complete_ms),
-                None if skip_history => (feed.last(shard, player, None).await?, now_ms),
+                None if skip_history => (feed.last(shard, stream, None).await?, now_ms),
                 // A new reader has missed nothing that it was promised.
                 None => (EntryId::default(), now_ms),
             };
             let mut grown = feed.listeners.listen(reader.topic(shard));
             grown.mark_changed();
-            reader.sources.push(Source { shard, after, complete_ms, grown });
+            reader.sources.push(Source { shard, after, complete_ms, grown, has_copy: false });
         }
         Ok(reader)
     }
@@ -156,21 +163,30 @@ impl Reader {
     /// one before, and returns false.
     async fn read(&mut self, turn: usize) -> Result<bool, StoreError> {
         self.turn = turn;
-        let (feed, player, source) = (&self.feed, self.player.as_deref(), &mut self.sources[turn]);
+        let (feed, source) = (&self.feed, &mut self.sources[turn]);
         source.grown.mark_unchanged();
+        if self.player.is_none() && !self.prefix.is_empty() && !source.has_copy {
+            source.has_copy = feed.copy(source.shard, &self.prefix).await?;
+        }
+        let stream = match &self.player {
+            Some(player) => Stream::Player(player),
+            None if source.has_copy => Stream::Prefix(&self.prefix),
+            None => Stream::Shard,
+        };
         let asked_ms = feed.store.now_ms(source.shard);
-        let mut entries = VecDeque::from(feed.read(source.shard, player, source.after).await?);
+        let mut entries = VecDeque::from(feed.read(source.shard, stream, source.after).await?);
         let has_more = entries.len() == BATCH;
         let kept_from_ms = feed.store.now_ms(source.shard) - feed.retention.0 + MAX_LAG_MS;
         let is_lost = entries.pop_front_if(|first| first.id == source.after).is_none()
-            && source.after.0 > kept_from_ms.max(0);
+            && source.after.0 > kept_from_ms.max(0)
+            && !feed.accounts_for(source.shard, stream, source.after).await?;
         if is_lost || has_more {
             source.grown.mark_changed();
         } else {
             self.read_all_ms = Some(asked_ms);
         }
         match is_lost {
-            true => source.after = feed.last(source.shard, player, Some(source.after)).await?,
+            true => source.after = feed.last(source.shard, stream, Some(source.after)).await?,
             false => self.unread = entries,
         }
         Ok(!is_lost)
@@ -196,7 +212,7 @@ impl Reader {
     }
 
     fn topic(&self, shard: Shard) -> Topic {
-        self.player.clone().map_or(Topic::Shard(shard), Topic::Player)
+        self.player.clone().map_or_else(|| Topic::Shard(shard, self.prefix.clone()), Topic::Player)
     }
 }
 

@@ -10,15 +10,29 @@ use super::Feed;
 use super::event::Event;
 use super::listeners::Listeners;
 use crate::request;
+use crate::stored::FeedItem;
 
 static TELL: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("tell.lua")));
+static COPY: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("copy.lua")));
 
+/// How many of a shard's events one script looks through for a prefix.
+const COPY_BATCH: usize = 1000;
+/// How long a source that has ended is remembered, for a slow process that is still telling of it.
+const CLOSED_LIFE_MS: i64 = 10_000;
 /// The most events that one script appends or one read returns.
 pub(super) const BATCH: usize = 64;
 
 /// The id of a stream's entry: a time, and a number among the entries of that time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct EntryId(pub i64, pub u64);
+
+/// One of a shard's streams.
+#[derive(Clone, Copy)]
+pub(super) enum Stream<'a> {
+    Shard,
+    Player(&'a str),
+    Prefix(&'a str),
+}
 
 /// An event as a stream holds it.
 pub struct Entry {
@@ -30,23 +44,35 @@ pub struct Entry {
 
 impl Feed {
     /// Tells a player those of a source's events that they have not been told, so that a repeat
-    /// adds nothing. `source` names what the events come of, as `KIND:ID`.
+    /// adds nothing. `source` names what the events come of, as `KIND:ID`. A player who has left, or
+    /// is leaving, is told nothing and is named to nobody.
     pub async fn tell(
         &self,
         player: &str,
         source: &str,
         events: &[Event],
     ) -> Result<(), StoreError> {
+        if events.is_empty() || player.is_empty() || self.leavers.is_leaving(player).await? {
+            return Ok(());
+        }
+        // One source's events all name the same other player, if any.
+        let other = events.iter().map(|event| &event.item.other).find(|other| !other.is_empty());
+        let is_nameless = match other {
+            Some(other) => self.leavers.is_leaving(other).await?,
+            None => false,
+        };
         let shard = self.store.shards.of(player);
         for batch in events.chunks(BATCH) {
             let lingers_ms = batch.iter().map(|event| event.lingers_ms).max().unwrap_or(0);
-            let mut tell = TELL.key(self.key(shard, None));
-            tell.key(self.key(shard, Some(player)));
-            tell.key(self.store.player_key(&format!("told:{source}"), player));
+            let mut tell = TELL.key(self.key(shard, Stream::Shard));
+            tell.key(self.key(shard, Stream::Player(player))).key(self.mark(player, source));
+            tell.key(self.store.key(shard, "feed-prefixes"));
             tell.arg(player).arg(self.retention.0).arg(self.retention.0 + lingers_ms);
             tell.arg(self.store.shards.channel(shard, Listeners::CHANNEL));
             for Event { order: (time, step), item, .. } in batch {
-                tell.arg(format!("{time:015}{step:010}")).arg(pack(item));
+                let other = if is_nameless { String::new() } else { item.other.clone() };
+                tell.arg(format!("{time:015}{step:010}"))
+                    .arg(pack(&FeedItem { other, ..item.clone() }));
             }
             self.store.redis.run::<()>(&tell).await?;
         }
@@ -74,25 +100,43 @@ impl Feed {
         self.tell(player, &source, &[event]).await.map(|()| true)
     }
 
-    /// The entries of a player's feed or, with none named, of the shard's, starting at an id.
+    /// Says that a source will offer a player no event again that they have been told.
+    pub async fn close_source(&self, player: &str, source: &str) -> Result<(), StoreError> {
+        self.store
+            .query(redis::cmd("PEXPIRE").arg(self.mark(player, source)).arg(CLOSED_LIFE_MS))
+            .await
+    }
+
+    /// Copies more of a shard's events for a prefix, if any are left. Returns whether its stream has all.
+    pub(super) async fn copy(&self, shard: Shard, prefix: &str) -> Result<bool, StoreError> {
+        let mut copy = COPY.key(self.key(shard, Stream::Shard));
+        copy.key(self.key(shard, Stream::Prefix(prefix)))
+            .key(self.store.key(shard, "feed-prefixes"));
+        match self.store.redis.run(copy.arg(prefix).arg(COPY_BATCH)).await {
+            Err(StoreError::Full) => Ok(false),
+            copied => copied,
+        }
+    }
+
+    /// The entries of a stream, starting at an id.
     pub(super) async fn read(
         &self,
         shard: Shard,
-        player: Option<&str>,
+        stream: Stream<'_>,
         from: EntryId,
     ) -> Result<Vec<Entry>, StoreError> {
-        self.range("XRANGE", shard, player, [&from.to_string(), "+"], BATCH).await
+        self.range("XRANGE", shard, stream, [&from.to_string(), "+"], BATCH).await
     }
 
-    /// The id of a feed's last entry or, given an id, of the last one up to that.
+    /// The id of a stream's last entry or, given an id, of the last one up to that.
     pub(super) async fn last(
         &self,
         shard: Shard,
-        player: Option<&str>,
+        stream: Stream<'_>,
         up_to: Option<EntryId>,
     ) -> Result<EntryId, StoreError> {
         let up_to = up_to.map_or("+".to_owned(), |id| id.to_string());
-        let last = self.range("XREVRANGE", shard, player, [&up_to, "-"], 1).await?;
+        let last = self.range("XREVRANGE", shard, stream, [&up_to, "-"], 1).await?;
         Ok(last.first().map(|entry| entry.id).unwrap_or_default())
     }
 
@@ -100,24 +144,33 @@ impl Feed {
         &self,
         command: &str,
         shard: Shard,
-        player: Option<&str>,
+        stream: Stream<'_>,
         bounds: [&str; 2],
         most: usize,
     ) -> Result<Vec<Entry>, StoreError> {
         let mut range = redis::cmd(command);
-        range.arg(self.key(shard, player)).arg(&bounds).arg("COUNT").arg(most);
+        range.arg(self.key(shard, stream)).arg(&bounds).arg("COUNT").arg(most);
         let entries: Vec<(String, (String, Vec<u8>))> = self.store.query(&range).await?;
         let entry = |(id, (named, item)): (String, _)| {
             let (time, number) = id.split_once('-')?;
             // A player's own feed does not repeat their id.
-            let player = player.map_or(named, str::to_owned);
+            let player =
+                if let Stream::Player(player) = stream { player.to_owned() } else { named };
             Some(Entry { id: EntryId(time.parse().ok()?, number.parse().ok()?), player, item })
         };
         entries.into_iter().map(entry).collect::<Option<_>>().ok_or(StoreError::Damaged("a feed"))
     }
 
-    fn key(&self, shard: Shard, player: Option<&str>) -> String {
-        player.map_or_else(|| self.store.key(shard, "feed"), |id| self.store.player_key("feed", id))
+    pub(super) fn key(&self, shard: Shard, stream: Stream<'_>) -> String {
+        match stream {
+            Stream::Shard => self.store.key(shard, "feed"),
+            Stream::Player(player) => self.store.player_key("feed", player),
+            Stream::Prefix(prefix) => self.store.key(shard, format_args!("feed-of:{prefix}")),
+        }
+    }
+
+    fn mark(&self, player: &str, source: &str) -> String {
+        self.store.player_key(&format!("told:{source}"), player)
     }
 }
 

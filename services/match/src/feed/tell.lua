@@ -2,7 +2,7 @@
 --
 -- After the first four, ARGV has each item's order, as text that sorts, and then the item.
 
-local shard_feed, player_feed, mark = unpack(KEYS)
+local shard_feed, player_feed, mark, prefixes = unpack(KEYS)
 local player, retention_ms, mark_ms, channel = unpack(ARGV, 1, 4)
 
 local time = redis.call('TIME')
@@ -26,6 +26,16 @@ for _, feed in ipairs({ shard_feed, player_feed }) do
   end
 end
 
+-- The copies for backends' prefixes that have caught up. Their keys are in the same shard.
+local copies = {}
+if redis.call('EXISTS', prefixes) == 1 then
+  for length = 1, #player do
+    if redis.call('HGET', prefixes, player:sub(1, length)) == 'complete' then
+      table.insert(copies, shard_feed .. '-of:' .. player:sub(1, length))
+    end
+  end
+end
+
 local last = redis.call('GET', mark) or ''
 local told = false
 for index = 5, #ARGV, 2 do
@@ -35,6 +45,9 @@ for index = 5, #ARGV, 2 do
     local id = string.format('%d-%d', id_ms, id_number)
     write('XADD', shard_feed, 'MINID', '~', oldest, id, player, ARGV[index + 1])
     write('XADD', player_feed, 'MINID', '~', oldest, id, '', ARGV[index + 1])
+    for _, copy in ipairs(copies) do
+      write('XADD', copy, 'MINID', '~', oldest, id, player, ARGV[index + 1])
+    end
   end
 end
 if told then

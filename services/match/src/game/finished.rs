@@ -1,9 +1,10 @@
-//! Reading and packing games that have ended.
+//! Reading games that have ended.
 
 use hoshi_proto::Refusal;
 
 use super::games::Games;
 use super::id::GameId;
+use super::store::Finished;
 use super::summary::Summary;
 
 impl Games {
@@ -21,15 +22,9 @@ impl Games {
         Ok(summary)
     }
 
-    /// Packs a finished game's log, and returns when the game ended. Packing changes nothing that a
-    /// reader sees, so one that is refused needs no second try.
-    pub async fn compact(&self, id: GameId) -> Result<Option<i64>, Refusal> {
-        // Packing drops the digests, so damage must be found first.
-        let (record, packed) =
-            self.log(id).await?.read(|log| Ok((log.replay()?, log.packed()))).await?;
-        if let Some(packed) = packed {
-            self.logs.put_packed(id, packed).await?;
-        }
-        Ok(record.ended_ms())
+    /// The same with the notes on the game.
+    pub async fn finished(&self, id: GameId) -> Result<Option<Finished>, Refusal> {
+        let Some(summary) = self.summary(id).await? else { return Ok(None) };
+        Ok(Some(Finished { summary, notes: self.logs.notes(id).await? }))
     }
 }

@@ -15,7 +15,8 @@ use super::id::GameId;
 use super::liveness::{self, Liveness};
 use super::metrics::Metrics;
 use super::record::{Creation, Record, Request};
-use super::store::{Change, Commit, Committed, Log, Logs, Tail};
+use super::shared_list::SharedList;
+use super::store::{Change, Commit, Committed, Log, Logs, PUBLIC, Tail};
 use crate::clock::Moment;
 use crate::presence::{Cause, Link};
 use crate::shard::Store;
@@ -32,6 +33,8 @@ pub type Wanted = (Arc<Record>, Option<String>);
 pub struct Games {
     pub store: Arc<Store>,
     pub logs: Logs,
+    /// The public games that are going on.
+    pub public: SharedList,
     pub(super) metrics: Metrics,
     /// Unfinished games as last seen. Any of them may be out of date.
     cache: Cache<GameId, Arc<Record>>,
@@ -75,9 +78,10 @@ impl From<Command> for Order<'_> {
 
 impl Games {
     /// Keeps up to `cached` unfinished games in memory.
-    pub fn new(store: Arc<Store>, cached: u32, wanting_proposal: mpsc::Sender<Wanted>) -> Self {
-        let (logs, cache) = (Logs { store: Arc::clone(&store) }, Cache::new(cached as usize));
-        Self { store, logs, metrics: Metrics::new(), cache, wanting_proposal }
+    pub fn new(logs: Logs, cached: u32, wanting_proposal: mpsc::Sender<Wanted>) -> Self {
+        let (store, cache) = (Arc::clone(&logs.store), Cache::new(cached as usize));
+        let public = SharedList { store: Arc::clone(&store), name: PUBLIC };
+        Self { store, logs, public, metrics: Metrics::new(), cache, wanting_proposal }
     }
 
     /// Reads an id, or gives `None` unless the text could name a game of this club.
@@ -98,6 +102,7 @@ impl Games {
             match self.logs.commit(self.logs.creation(&log)?).await? {
                 Committed::Done(record) => {
                     self.metrics.game_started(terms);
+                    self.list_for_backends(id, players, record.began, terms).await?;
                     return Ok(self.remember(record));
                 }
                 Committed::Behind => return self.current(id).await,
@@ -161,6 +166,9 @@ impl Games {
                     }
                     Committed::Stale => continue,
                     Committed::Behind => {
+                        if record.ended().is_some() {
+                            Box::pin(self.logs.reopen(id)).await?;
+                        }
                         (record, checked) = (self.refresh(id, Some(record)).await?, true);
                         continue;
                     }
@@ -184,9 +192,24 @@ impl Games {
         }
     }
 
-    /// Whether a game has this id.
+    /// Whether a game has this id. Games must begin while the archive is down, so an archived game
+    /// is then taken for none.
     pub async fn exists(&self, id: GameId) -> Result<bool, StoreError> {
-        self.store.query(redis::cmd("EXISTS").arg(id.key(&self.store, "log"))).await
+        Ok(self.logs.is_in_redis(id).await? || self.logs.is_archived(id).await.unwrap_or(false))
+    }
+
+    /// Brings the lists of the backends of a game's players in line with the list of public games.
+    pub async fn list_for_backends(
+        &self,
+        id: GameId,
+        players: &ByColor<String>,
+        began: Reading,
+        terms: &Terms,
+    ) -> Result<(), StoreError> {
+        if terms.private {
+            return Ok(());
+        }
+        self.public.update(id, began.wall_ms, &[&players.black, &players.white]).await
     }
 
     /// A game's whole log.
@@ -255,6 +278,10 @@ impl Games {
                 for element in &elements {
                     record.extend(element)?;
                 }
+                if record.ended().is_some() {
+                    // A finished game's players can have changed too, if one has left the club.
+                    return Box::pin(self.read_afresh(id)).await;
+                }
                 record
             }
             (Tail::Diverged(log), _) => log.read(Log::replay).await?,
@@ -264,6 +291,10 @@ impl Games {
             }
         };
         Ok(self.remember(record.into()))
+    }
+
+    async fn read_afresh(&self, id: GameId) -> Result<Arc<Record>, Refusal> {
+        Ok(self.remember(self.log(id).await?.read(Log::replay).await?.into()))
     }
 
     fn committed(&self, record: Arc<Record>, events: &[Event]) -> Arc<Record> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use hoshi_store::{Shard, Shards};
 
-use crate::shard::{Field, Store};
+use crate::shard::Store;
 
 /// Crockford's base 32, which has no letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -43,11 +43,6 @@ impl GameId {
     /// One of the game's own keys.
     pub(super) fn key(self, store: &Store, part: &str) -> String {
         store.key(self.shard(), format_args!("game:{self}:{part}"))
-    }
-
-    /// A note that a feature keeps on the game, and which is erased with it. Each name has one owner.
-    pub fn note(self, store: &Store, name: impl fmt::Display) -> Field {
-        Field { key: self.key(store, "notes"), name: name.to_string() }
     }
 
     /// The id as text.

@@ -12,8 +12,8 @@ const READS_AT_ONCE: usize = 32;
 
 /// The page of a list that a caller asks for.
 pub struct PageRequest {
-    size: usize,
-    after: Option<Place>,
+    pub size: usize,
+    pub after: Option<Place>,
 }
 
 /// One page of a list.

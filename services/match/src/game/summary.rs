@@ -1,6 +1,6 @@
 //! What is left to know of a finished game, so that nothing but a replay needs its log.
 
-use hoshi_go::{Board, ByColor, Point};
+use hoshi_go::{Board, ByColor, Color, Point};
 use hoshi_store::Reading;
 
 use super::domain::{Outcome, Terms};
@@ -83,6 +83,16 @@ impl Summary {
     /// The result that stands.
     pub fn outcome(&self) -> &Outcome {
         &self.annulment.as_ref().unwrap_or(&self.end).outcome
+    }
+
+    /// The seats of the players who have not left the club.
+    pub fn seats(&self) -> impl Iterator<Item = Color> {
+        Color::BOTH.into_iter().filter(|&seat| !self.players[seat].is_empty())
+    }
+
+    /// The colour that a player has in this game.
+    pub fn seat_of(&self, player: &str) -> Option<Color> {
+        self.seats().find(|&seat| self.players[seat] == player)
     }
 
     /// The other player.

@@ -40,7 +40,7 @@ pub enum GameJob {
     /// The game has ended or been annulled, and has a summary that says so.
     #[display("result {0}")]
     Result(GameId),
-    /// The game ended long enough ago for its log to be packed.
+    /// Version 0.1 left this job where a game is now put in `kept`.
     #[display("compaction {0}")]
     Compaction(GameId),
 }

@@ -8,6 +8,7 @@ use parse_display::{Display, FromStr};
 use crate::afterword::{AfterwordJob, Afterwords};
 use crate::challenge::{ChallengeJob, Challenges};
 use crate::game::GameJob;
+use crate::leavers::{DeletionJob, Leavers};
 use crate::pairing::{Pairing, PairingJob};
 use crate::player::Withdrawal;
 use crate::results::Results;
@@ -21,6 +22,7 @@ pub(super) enum AnyJob {
     Challenge(ChallengeJob),
     Pairing(PairingJob),
     Withdrawal(Withdrawal),
+    Deletion(DeletionJob),
 }
 
 /// The features that do jobs.
@@ -29,6 +31,7 @@ pub struct Handlers {
     pub afterwords: Arc<Afterwords>,
     pub challenges: Arc<Challenges>,
     pub pairing: Arc<Pairing>,
+    pub leavers: Arc<Leavers>,
 }
 
 impl Handlers {
@@ -42,6 +45,7 @@ impl Handlers {
             }
             AnyJob::Challenge(ChallengeJob(id)) => self.challenges.settle(id).await.map(drop),
             AnyJob::Pairing(PairingJob(id)) => self.pairing.settle(id).await,
+            AnyJob::Deletion(job) => Ok(self.leavers.enqueue(job).await?),
             AnyJob::Withdrawal(withdrawal) => {
                 self.challenges.withdraw(&withdrawal).await?;
                 self.pairing.withdraw(&withdrawal).await

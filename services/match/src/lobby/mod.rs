@@ -68,7 +68,12 @@ impl Lobby {
             Ok(it) if it.seat_of(player).is_some() && !it.ended_ms().is_some_and(is_stale) => {
                 return Ok(Some(it));
             }
-            Err(refusal) if refusal.reason != Reason::GameNotFound => return Err(refusal),
+            // Whatever the archive would say, a game that Redis lacks is not going on.
+            Err(refusal)
+                if !matches!(refusal.reason, Reason::GameNotFound | Reason::ArchiveUnavailable) =>
+            {
+                return Err(refusal);
+            }
             Err(_) if !is_stale(listed_ms) => {}
             _ => self.remove(player, id).await?,
         }

@@ -12,8 +12,8 @@ use hoshi_store::StoreError;
 use self::untold::Untold;
 use crate::clock::Millis;
 use crate::feed::{Event, Feed};
-use crate::game::{GameId, GameJob, Games, Summary};
-use crate::shard::{Field, Store};
+use crate::game::{GameId, GameJob, Games, Record, Summary};
+use crate::shard::Store;
 use crate::stored::RatingChange;
 
 /// Owns the `told` note on a game, which is the number of its last event that the feeds have had.
@@ -27,9 +27,9 @@ pub struct Notifications {
 
 impl Notifications {
     /// Tells the players what has happened during play since they were last told. Each event shows
-    /// the game as it was then, so this reads the log. Returns whether the game has ended.
-    pub async fn tell_news(&self, id: GameId) -> Result<bool, Refusal> {
-        let told = self.told(id).get(&self.store).await?;
+    /// the game as it was then, so this reads the log. Returns the game as it is now.
+    pub async fn tell_news(&self, id: GameId) -> Result<Record, Refusal> {
+        let told = self.told(id).await?;
         // The time is taken first, so that the log holds every return before it.
         let (now, delay) = (self.store.now(id.shard()), self.absence_delay);
         let untold = self.games.log(id).await?.read(move |log| untold::find(log, told, delay, now));
@@ -40,7 +40,7 @@ impl Notifications {
         // The result is told apart, once the ratings are known.
         let through = record.endings.first().map_or(record.game.sequence, |end| end.sequence - 1);
         self.tell(id, &record.players, events, told, through).await?;
-        Ok(!record.endings.is_empty())
+        Ok(record)
     }
 
     /// Tells the players of a game's end, and of its annulment, with what each did to their ratings.
@@ -49,7 +49,7 @@ impl Notifications {
         game: &Summary,
         changes: [Option<ByColor<RatingChange>>; 2],
     ) -> Result<(), StoreError> {
-        let told = self.told(game.id).get(&self.store).await?;
+        let told = self.told(game.id).await?;
         let events = ByColor::from_fn(|color| {
             let endings = game.endings().zip(changes).filter(|(end, _)| Some(end.sequence) > told);
             let event = |(end, changes): (_, Option<ByColor<_>>)| {
@@ -58,6 +58,14 @@ impl Notifications {
             endings.map(event).collect()
         });
         self.tell(game.id, &game.players, events, told, game.head.length).await
+    }
+
+    /// Lets the feeds forget which of an archived game's events they have had, which the note says too.
+    pub async fn close(&self, game: &Summary) -> Result<(), StoreError> {
+        for seat in game.seats() {
+            self.feed.close_source(&game.players[seat], &format!("game:{}", game.id)).await?;
+        }
+        Ok(())
     }
 
     async fn tell(
@@ -72,15 +80,15 @@ impl Notifications {
             self.feed.tell(&players[color], &format!("game:{id}"), &events[color]).await?;
         }
         if Some(through) > told {
-            let (note, mut transaction) = (self.told(id), self.store.begin());
-            note.expect(&mut transaction, told.map(|told| told.to_string()).unwrap_or_default());
-            note.set(&mut transaction, through.to_string());
-            transaction.commit().await?;
+            let (old, note) = (told.map(|told| told.to_string()), self.games.logs.note(id, "told"));
+            note.replace(&mut self.store.begin(), old.unwrap_or_default(), through.to_string())
+                .await?;
         }
         Ok(())
     }
 
-    fn told(&self, id: GameId) -> Field {
-        id.note(&self.store, "told")
+    async fn told(&self, id: GameId) -> Result<Option<u32>, StoreError> {
+        let note = self.games.logs.note(id, "told").get().await?;
+        Ok(str::from_utf8(&note).ok().and_then(|number| number.parse().ok()))
     }
 }

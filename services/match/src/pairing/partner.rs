@@ -68,7 +68,11 @@ impl Pairing {
         let game = self.game_for(seeks)?;
         match self.seating.admit(&game).await {
             Err(Refusal {
-                reason: Reason::AlreadyPlaying | Reason::Suspended | Reason::TooManyGames,
+                reason:
+                    Reason::AlreadyPlaying
+                    | Reason::Suspended
+                    | Reason::PlayerLeft
+                    | Reason::TooManyGames,
                 ..
             }) => return Ok(false),
             admitted => admitted?,

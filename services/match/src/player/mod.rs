@@ -19,8 +19,10 @@ pub use self::handicap::{KOMI_RANGE, MAX_STONES, head_start, suggest, usual_komi
 use self::rating::Rating;
 pub use self::rating::rank_text;
 pub use self::restriction::Restrictions;
+pub use self::settle::noted_changes;
 pub use self::withdrawal::Withdrawal;
 use crate::clock::Millis;
+use crate::game::Games;
 use crate::locks::Locks;
 use crate::shard::Store;
 use crate::stored::RatingChange;
@@ -40,10 +42,11 @@ pub struct Config {
     max_pair_rating_gain: u32,
 }
 
-/// Owns `player:PLAYER`, `ledger:PLAYER`, `rated:DIGEST:PLAYER`, `gained:DIGEST:PLAYER` and the
-/// `rating` note on a game.
+/// Owns `player:PLAYER`, `ledger:PLAYER`, `rated:DIGEST:PLAYER`, `gained:DIGEST:PLAYER`,
+/// `partner:DIGEST:PLAYER`, and the notes `rating` and `ledger ...` on a game.
 pub struct Players {
     store: Arc<Store>,
+    games: Arc<Games>,
     config: Config,
     /// Rates one player's games in turn. When many end together, each would otherwise be worked out
     /// from the same rating, and together they would move it too far.
@@ -60,8 +63,8 @@ pub struct Profile {
 
 impl Players {
     /// Reads nothing yet.
-    pub fn new(store: Arc<Store>, config: Config) -> Self {
-        Self { store, config, rating_locks: Locks::default() }
+    pub fn new(games: Arc<Games>, config: Config) -> Self {
+        Self { store: Arc::clone(&games.store), games, config, rating_locks: Locks::default() }
     }
 
     /// A player's profile as it is now.

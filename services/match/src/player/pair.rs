@@ -67,16 +67,16 @@ impl Players {
         Ok(most.saturating_sub(gained.unwrap_or(0)).max(0))
     }
 
-    /// A transaction in a player's shard that adds a gain, or a loss, to the day's.
+    /// Has a transaction in a player's shard add a gain, or a loss, to the day's.
     pub(super) fn note_gain(
         &self,
+        transaction: &mut Transaction<'_>,
         players: &ByColor<String>,
         color: Color,
         gain: i64,
-    ) -> Transaction<'_> {
-        let (key, mut transaction) = (self.gained_key(players, color), self.store.begin());
+    ) {
+        let key = self.gained_key(players, color);
         transaction.write("INCRBY", &key, gain).write("PEXPIRE", &key, (DAY.0, "NX"));
-        transaction
     }
 
     fn rated_key(&self, ByColor { black, white }: &ByColor<String>) -> String {

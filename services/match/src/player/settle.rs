@@ -1,14 +1,29 @@
 //! Rates a finished game: its two changes are worked out once, stored, and then applied.
 
 use hoshi_go::{ByColor, Color};
-use hoshi_store::StoreError;
+use hoshi_proto::Refusal;
+use hoshi_proto::v1::Reason;
+use hoshi_store::{StoreError, pack, unpack};
 
-use super::ledger::Entry;
+use super::ledger::{APPLIED, Entry, RATING};
 use super::{Players, rating};
 use crate::game::domain::Outcome;
+use crate::game::store::{Finished, Note};
 use crate::game::{GameId, Summary};
-use crate::shard::Field;
+use crate::shard::MAX_ATTEMPTS;
 use crate::stored::{RatingChange, RatingChanges};
+
+const NOTE: &str = "rating";
+
+/// The changes of a game that has been rated, from notes that have been read already.
+pub fn noted_changes(game: &Finished) -> Result<Option<ByColor<RatingChange>>, StoreError> {
+    Ok(game.notes.get(NOTE).map(|note| unpack(note)).transpose()?.and_then(by_color))
+}
+
+fn by_color(stored: RatingChanges) -> Option<ByColor<RatingChange>> {
+    let [black, white] = stored.changes[..] else { return None };
+    Some(ByColor { black, white })
+}
 
 impl Players {
     /// The changes of a game that has been rated.
@@ -16,9 +31,16 @@ impl Players {
         &self,
         id: GameId,
     ) -> Result<Option<ByColor<RatingChange>>, StoreError> {
-        let stored: RatingChanges = self.note(id).read(&self.store).await?.unwrap_or_default();
-        let [black, white] = stored.changes[..] else { return Ok(None) };
-        Ok(Some(ByColor { black, white }))
+        Ok(self.note(id).read().await?.and_then(by_color))
+    }
+
+    /// Erases what a game says of one seat's rating. Returns false if the game changed meanwhile.
+    pub async fn forget_rating(&self, id: GameId, seat: Color) -> Result<bool, StoreError> {
+        let Some(mut changes) = self.rating_changes(id).await? else { return Ok(true) };
+        let note = |it: ByColor<_>| pack(&RatingChanges { changes: vec![it.black, it.white] });
+        let old = note(changes);
+        changes[seat] = RatingChange::default();
+        self.note(id).replace(&mut self.store.begin(), old, note(changes)).await
     }
 
     /// Applies a finished game's changes, or takes an annulled game's back. Returns what its end did
@@ -26,13 +48,13 @@ impl Players {
     pub async fn settle_rating(
         &self,
         game: &Summary,
-    ) -> Result<[Option<ByColor<RatingChange>>; 2], StoreError> {
+    ) -> Result<[Option<ByColor<RatingChange>>; 2], Refusal> {
         let (players, outcome) = (&game.players, game.outcome());
         if !game.terms.rated {
             return Ok([None, None]);
         }
         if matches!(outcome, Outcome::Abort(_) | Outcome::NoResult) {
-            return self.uncount(game.id, players).await.map(|()| [None, None]);
+            return Ok(self.uncount(game.id, players).await.map(|()| [None, None])?);
         }
         let _turn = self.rating_locks.hold(&[&players.black, &players.white]).await;
         let annulled = *outcome == Outcome::Annulment;
@@ -48,11 +70,13 @@ impl Players {
                 worked_out.changes.push(RatingChange { rating, ..changes[color] });
             }
         }
-        self.note(game.id).fill(&self.store, &worked_out).await?;
+        if self.note(game.id).get().await?.is_empty() {
+            self.note(game.id).replace(&mut self.store.begin(), "", pack(&worked_out)).await?;
+        }
 
         let Some(changes) = self.rating_changes(game.id).await? else { return Ok([None, None]) };
         let mut taken_back = changes;
-        for color in Color::BOTH {
+        for color in game.seats() {
             let RatingChange { rating, certainty, volatility, .. } = changes[color];
             let amounts = &[
                 ("rating", rating),
@@ -60,20 +84,32 @@ impl Players {
                 ("volatility", volatility),
                 ("rated_games", 1),
             ];
-            let entry = Entry { player: &players[color], name: format!("r{}", game.id), amounts };
+            let entry = Entry { game, seat: color, kind: RATING, amounts };
             if annulled {
                 self.undo(&entry).await?;
                 let before =
-                    rating::billionths(self.profile(entry.player).await?.rating.0.rating) + rating;
+                    rating::billionths(self.profile(&players[color]).await?.rating.0.rating)
+                        + rating;
                 taken_back[color] = RatingChange { before, rating: -rating, ..Default::default() };
             } else {
-                self.apply(&entry, self.note_gain(players, color, rating)).await?;
+                self.apply(&entry, rating).await?;
             }
         }
         Ok([Some(changes), annulled.then_some(taken_back)])
     }
 
-    fn note(&self, id: GameId) -> Field {
-        id.note(&self.store, "rating")
+    async fn apply(&self, entry: &Entry<'_>, gain: i64) -> Result<(), Refusal> {
+        for _ in 0..MAX_ATTEMPTS {
+            let (state, mut transaction) = self.begin(entry).await?;
+            self.note_gain(&mut transaction, &entry.game.players, entry.seat, gain);
+            if !state.is_empty() || self.commit(entry, transaction, APPLIED, 1).await? {
+                return Ok(());
+            }
+        }
+        Err(Reason::Contended.into())
+    }
+
+    fn note(&self, id: GameId) -> Note<'_> {
+        self.games.logs.note(id, NOTE)
     }
 }

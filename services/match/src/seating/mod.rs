@@ -62,8 +62,8 @@ impl Seating {
     /// towards the day's limit. That limit bounds all that one player can make the club keep.
     pub async fn admit_offer(&self, player: &str) -> Result<(), Refusal> {
         self.headroom.check()?;
-        if self.restrictions.is_suspended(player).await? {
-            return Err(Reason::Suspended.into());
+        if let Some(reason) = self.restrictions.ban(player).await? {
+            return Err(reason.into());
         }
         let limit = self.config.max_player_offers_per_day;
         if !self.store.count_up(&self.store.player_key("offers", player), limit, DAY).await? {
@@ -94,8 +94,8 @@ impl Seating {
     /// Says why a player cannot begin any game now, if there is a reason. Games that begin at the
     /// same moment can all pass, so the bound on a player's games is not exact.
     pub async fn obstacle(&self, player: &str) -> Result<Option<Reason>, Refusal> {
-        if self.restrictions.is_suspended(player).await? {
-            return Ok(Some(Reason::Suspended));
+        if let Some(reason) = self.restrictions.ban(player).await? {
+            return Ok(Some(reason));
         }
         let is_full =
             self.lobby.has_at_least(player, self.config.max_player_games as usize).await?;

@@ -11,7 +11,7 @@ use std::fmt::Display;
 use std::sync::LazyLock;
 
 use hoshi_store::{
-    Reading, Redis, Shard, Shards, StoreError, Transaction, UPTIME_LUA, Uptime, pack, unpack,
+    Reading, Redis, Shard, Shards, StoreError, Transaction, UPTIME_LUA, Uptime, unpack,
 };
 use prost::Message;
 use redis::{Cmd, FromRedisValue, Script};
@@ -52,7 +52,7 @@ pub struct ShardState {
     pub outbox: String,
 }
 
-/// One field of a hash whose fields belong to different features.
+/// One field of a hash.
 pub struct Field {
     pub key: String,
     pub name: String,
@@ -80,11 +80,6 @@ impl Store {
     /// The key that has this name in one shard.
     pub fn key(&self, shard: Shard, name: impl Display) -> String {
         self.shards.key(shard, name)
-    }
-
-    /// The key that has this name in every shard.
-    pub fn keys(&self, name: &str) -> Vec<String> {
-        self.shards.all().map(|shard| self.key(shard, name)).collect()
     }
 
     /// A key in the player's shard. The id comes last, so that no id can pass for another key's name.
@@ -147,11 +142,6 @@ impl Field {
         store.query(redis::cmd("HGET").arg(&self.key).arg(&self.name)).await
     }
 
-    /// Reads the field as a record.
-    pub async fn read<M: Message + Default>(&self, store: &Store) -> Result<Option<M>, StoreError> {
-        self.get::<Vec<u8>>(store).await?.map(|bytes| unpack(&bytes)).transpose()
-    }
-
     /// Makes a transaction fail unless the field holds `value`. Empty stands for none.
     pub fn expect(&self, transaction: &mut Transaction<'_>, value: impl AsRef<[u8]>) {
         transaction.check("HGET", &self.key, &self.name, value);
@@ -160,10 +150,5 @@ impl Field {
     /// Has a transaction store text or bytes in the field.
     pub fn set(&self, transaction: &mut Transaction<'_>, value: impl AsRef<[u8]>) {
         transaction.write("HSET", &self.key, (&self.name, value.as_ref()));
-    }
-
-    /// Stores a record in the field, unless it has one.
-    pub async fn fill(&self, store: &Store, record: &impl Message) -> Result<(), StoreError> {
-        store.query(redis::cmd("HSETNX").arg(&self.key).arg(&self.name).arg(pack(record))).await
     }
 }

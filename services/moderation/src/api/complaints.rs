@@ -7,7 +7,7 @@ use tonic::{Request, Response};
 
 use super::page::{Budget, RecordPage};
 use super::{Api, Reply, request, view};
-use crate::domain::{CaseUpdate, Filing};
+use crate::domain::{CaseUpdate, Filing, former};
 use crate::store::{Index, Place};
 use crate::stored::Case;
 use crate::{evidence, time};
@@ -109,7 +109,7 @@ impl Api {
             .map_err(|_| Refusal::new(Reason::Internal, "the game cannot be replayed"))?;
         let filing = Filing {
             reporter,
-            accused: accused.clone(),
+            accused: if accused.is_empty() { former::id("nobody") } else { accused.clone() },
             game_id: game.id.clone(),
             game_end_ms: game.result.as_ref().and_then(|end| end.end_time).map(time::of_timestamp),
             category,

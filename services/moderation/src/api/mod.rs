@@ -1,6 +1,7 @@
-//! The three gRPC services: protobuf in and out, and who may see what.
+//! The gRPC services: protobuf in and out, and who may see what.
 
 mod complaints;
+mod erasure;
 mod moderation;
 mod page;
 mod request;
@@ -20,7 +21,7 @@ use crate::store::EventId;
 
 type Reply<T> = Result<Response<T>, Status>;
 
-/// The state that the three gRPC services share. It implements each of them.
+/// The state that the gRPC services share. It implements each of them.
 pub struct Api {
     pub cases: Arc<Cases>,
     pub matches: Arc<MatchClient>,

@@ -6,7 +6,8 @@ use hoshi_server::{Caller, Role};
 use prost::Message;
 use tonic::Request;
 
-use crate::domain::{Answer, Moderator, Order, Ruling};
+use super::Api;
+use crate::domain::{Answer, Moderator, Order, Ruling, former};
 use crate::store::Place;
 use crate::stored::Receipt;
 use crate::time::{DAY_MS, SECOND_MS};
@@ -16,15 +17,23 @@ const MAX_TEXT: usize = 2000;
 const MAX_NOTE: usize = 500;
 const LONGEST_SANCTION_MS: i64 = 3650 * DAY_MS;
 
-/// Splits a request into the moderator or admin who made it and its message.
-pub fn of_moderator<T>(request: Request<T>) -> Result<(Moderator, T), Refusal> {
-    let (caller, request) = Caller::of(request)?;
-    Ok((moderator(&caller), request))
-}
+impl Api {
+    /// Splits a request into the moderator or admin who made it and its message.
+    pub(super) fn of_moderator<T>(&self, request: Request<T>) -> Result<(Moderator, T), Refusal> {
+        let (caller, request) = Caller::of(request)?;
+        Ok((self.moderator(&caller), request))
+    }
 
-/// The caller as a moderator. The access table has already checked their role.
-pub fn moderator(caller: &Caller) -> Moderator {
-    Moderator { id: caller.subject().to_owned(), admin: caller.role() == Role::Admin }
+    /// The caller as a moderator. The access table has already checked their role.
+    pub(super) fn moderator(&self, caller: &Caller) -> Moderator {
+        let (id, admin) = (caller.subject().to_owned(), caller.role() == Role::Admin);
+        Moderator { former_id: self.former_id(&id), id, admin }
+    }
+
+    /// What stands for a player in the cases from before they left, if they ever did.
+    pub(super) fn former_id(&self, player: &str) -> String {
+        former::id(&self.cases.store.archive.keyed_hash(player))
+    }
 }
 
 /// Splits a request into the player whom it acts for and its message.

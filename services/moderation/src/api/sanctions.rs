@@ -29,7 +29,9 @@ impl SanctionService for Api {
     ) -> Reply<v1::AcknowledgeWarningResponse> {
         let (player, asked) = request::of_player(request)?;
         let id = &asked.sanction_id;
-        let sanction = self.change_sanction(id, |update| update.acknowledge(&player, id)).await?;
+        let acknowledge =
+            |update: &mut CaseUpdate| update.acknowledge(&self.known_as(&player, update), id);
+        let sanction = self.change_sanction(id, acknowledge).await?;
         Ok(Response::new(v1::AcknowledgeWarningResponse { sanction }))
     }
 
@@ -44,7 +46,7 @@ impl SanctionService for Api {
             if update.is_repeat(receipt.as_ref())? {
                 return Ok(());
             }
-            update.appeal(&player, &asked.sanction_id, text, id::random())
+            update.appeal(&self.known_as(&player, update), &asked.sanction_id, text, id::random())
         };
         let sanction = self.change_sanction(&asked.sanction_id, appeal).await?;
         Ok(Response::new(v1::AppealSanctionResponse { sanction }))
@@ -65,6 +67,14 @@ impl Api {
         Ok(view::sanction(complaint, id, &appeals, update.now))
     }
 
+    /// A player's id in a case, which is another if they have left since and come back.
+    fn known_as(&self, player: &str, update: &CaseUpdate) -> String {
+        Some(self.former_id(player))
+            .filter(|id| *id == update.case.accused)
+            .unwrap_or(player.to_owned())
+    }
+
+    /// Of the sanctions from before a player left, only those in force are theirs.
     async fn sanctions_on(
         &self,
         player: &str,
@@ -73,6 +83,10 @@ impl Api {
     ) -> Result<v1::ListSanctionsResponse, Refusal> {
         let store = &self.cases.store;
         let mut places = store.page(Index::SanctionsOn(player), after.as_ref(), size + 1).await?;
+        let former_id = self.former_id(player);
+        places.extend(store.page(Index::SanctionsOn(&former_id), after.as_ref(), size + 1).await?);
+        places.sort_by(|one, other| other.cmp(one));
+        places.dedup();
         let mut has_more = places.len() > size;
         places.truncate(size);
 
@@ -83,7 +97,11 @@ impl Api {
         let appeals = self.cases.appeals_in(&complaints.iter().collect::<Vec<_>>()).await?;
         let now = store.now().await?;
         let show = |place: &Place| {
-            complaints.iter().find_map(|case| view::sanction(case, place.id(), &appeals, now))
+            complaints.iter().find_map(|case| {
+                let shown = view::sanction(case, place.id(), &appeals, now)?;
+                (case.accused == player || shown.state() == v1::SanctionState::Active)
+                    .then_some(shown)
+            })
         };
         let (mut sanctions, mut last, mut budget) = (Vec::new(), None, Budget::default());
         for place in &places {

@@ -87,7 +87,7 @@ impl Watcher {
             if let Some((last, _)) = batch.last() {
                 self.read = *last;
                 self.pending.extend(batch.into_iter().filter(|(_, event)| {
-                    is_about_queue(event) && !event.parties.contains(&self.by.id)
+                    is_about_queue(event) && !event.parties.iter().any(|it| self.by.is(it))
                 }));
             } else if let Ok(Err(_)) = timeout_at(self.heartbeat_at, self.latest.changed()).await {
                 return Err(Reason::ShuttingDown.into());

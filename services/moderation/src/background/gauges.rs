@@ -6,7 +6,7 @@ use hoshi_proto::Refusal;
 use opentelemetry::KeyValue;
 
 use super::Background;
-use crate::domain::sla::Backlog;
+use crate::domain::sla::{Backlog, Tally};
 use crate::metrics::{receiver, seconds};
 use crate::store::Schedule;
 use crate::time::DAY_MS;
@@ -14,10 +14,11 @@ use crate::time::DAY_MS;
 struct Figures {
     backlog: Backlog,
     undelivered: Vec<(Schedule, u32)>,
+    /// These four are not numbers while the archive is down.
     share_in_time: f64,
-    breaches: u32,
-    median_ms: i64,
-    p95_ms: i64,
+    breaches: f64,
+    median: f64,
+    p95: f64,
 }
 
 impl Background {
@@ -42,12 +43,12 @@ impl Background {
             it.share_in_time
         });
         count("hoshi.moderation.day.breaches", "Deadlines missed, of the last day's", |it| {
-            it.breaches.into()
+            it.breaches
         });
         time("hoshi.moderation.day.median", "Median time to an answer, of the last day's", |it| {
-            seconds(it.median_ms)
+            it.median
         });
-        time("hoshi.moderation.day.p95", "95th percentile of those times", |it| seconds(it.p95_ms));
+        time("hoshi.moderation.day.p95", "95th percentile of those times", |it| it.p95);
         census.series(("hoshi.moderation.undelivered", ""), "Jobs in an outbox", |it, gauge| {
             for &(outbox, jobs) in &it.undelivered {
                 gauge.observe(jobs.into(), &[KeyValue::new("receiver", receiver(outbox))]);
@@ -64,14 +65,15 @@ impl Background {
         }
         // No player has the empty id, so nothing is left out.
         let now = cases.store.now().await?;
-        let mut day = cases.report(now - DAY_MS..now + 1, 0, "", now).await?.total;
+        let mut day = cases.report(now - DAY_MS..now + 1, 0, "", now).await.ok().map(|it| it.total);
+        let mut figure = |read: fn(&mut Tally) -> f64| day.as_mut().map_or(f64::NAN, read);
         Ok(Figures {
             backlog: cases.backlog("", now).await?,
             undelivered,
-            share_in_time: day.share_in_time().unwrap_or(1.0),
-            breaches: day.breaches,
-            median_ms: day.percentile_ms(50).unwrap_or(0),
-            p95_ms: day.percentile_ms(95).unwrap_or(0),
+            share_in_time: figure(|day| day.share_in_time().unwrap_or(1.0)),
+            breaches: figure(|day| day.breaches.into()),
+            median: figure(|day| day.percentile_ms(50).map_or(0.0, seconds)),
+            p95: figure(|day| day.percentile_ms(95).map_or(0.0, seconds)),
         })
     }
 }

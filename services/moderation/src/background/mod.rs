@@ -23,6 +23,8 @@ use crate::webhook::Webhook;
 const TICK: Duration = Duration::from_millis(200);
 /// The pause between collections of what staff did in the match service.
 const COLLECTION_PAUSE: Duration = Duration::from_secs(5);
+/// The pause between looks for what is due to be archived or erased.
+const ARCHIVE_PAUSE: Duration = Duration::from_millis(500);
 const BATCH: usize = 32;
 /// How soon a deadline is tried again if the pod that took it dies.
 const DEADLINE_LEASE_MS: i64 = 2000;
@@ -34,6 +36,8 @@ pub struct Background {
     pub webhook: Option<Webhook>,
     pub config: Config,
     pub gauge_interval: Duration,
+    /// How long a decided case and an audit entry stay in Redis.
+    pub compact_after_ms: i64,
     /// Whether Redis answers.
     pub ready: watch::Sender<bool>,
     /// The end of the audit log, which wakes the moderators' streams.
@@ -57,6 +61,7 @@ impl Background {
         }
         tasks.spawn(Arc::clone(&background).follow_audit_log());
         tasks.spawn(Arc::clone(&background).collect_staff_actions());
+        tasks.spawn(Arc::clone(&background).archive());
         tasks.spawn(background.report_gauges());
         tasks
     }
@@ -112,6 +117,34 @@ impl Background {
             }
             was_failing = failure.is_some();
         }
+    }
+
+    async fn archive(self: Arc<Self>) {
+        let mut was_failing = false;
+        loop {
+            sleep(ARCHIVE_PAUSE).await;
+            let failure = self.archive_due().await.err();
+            if let Some(refusal) = failure.as_ref().filter(|_| !was_failing) {
+                tracing::warn!(
+                    cause = refusal.reason.wire_name(),
+                    "cases cannot be archived for now"
+                );
+            }
+            was_failing = failure.is_some();
+        }
+    }
+
+    async fn archive_due(&self) -> Result<(), Refusal> {
+        let (now, keep_ms) =
+            (self.cases.store.now().await?, self.config.keep_cases.map(|it| it.as_millis() as i64));
+        // A case is erased from the archive, so it must be there by then.
+        self.cases
+            .archive_before(now - self.compact_after_ms.min(keep_ms.unwrap_or(i64::MAX)))
+            .await?;
+        if let Some(keep_ms) = keep_ms {
+            while self.cases.store.erase_old(now - keep_ms, BATCH).await? {}
+        }
+        Ok(())
     }
 
     async fn follow_audit_log(self: Arc<Self>) {

@@ -11,6 +11,8 @@ use crate::time;
 
 /// The most batches that one collection takes. The next collection takes the rest.
 const MOST_BATCHES: usize = 100;
+/// How long an action may go unacknowledged, and still not be audited twice.
+const MARK_LIFE_MS: i64 = 30 * time::DAY_MS;
 
 impl Cases {
     /// Moves the match service's waiting actions into the audit log. An action is acknowledged only
@@ -38,6 +40,7 @@ impl Cases {
             at_ms: action.create_time.map_or(0, time::of_timestamp),
             moderator: action.moderator.clone(),
             game_id: action.game_id.clone(),
+            player_hash: action.player_hash.clone(),
             unconfirmed: action.unconfirmed,
             ..Event::default()
         };
@@ -46,7 +49,7 @@ impl Cases {
             if transaction.read::<Collected>(mark).await?.is_some() {
                 return Ok(());
             }
-            transaction.put(mark, &Collected {});
+            transaction.put_for(mark, &Collected {}, MARK_LIFE_MS);
             transaction.audit(&event);
             if transaction.commit().await? {
                 self.metrics.audited(&event);

@@ -1,10 +1,13 @@
 //! Carries out the domain's decisions on the store.
 
+mod archive;
 mod audit;
+mod erasure;
 mod filing;
 mod queue;
 mod report;
 
+use hoshi_archive::Archive;
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseState, Reason};
 use hoshi_store::{Redis, StoreError};
@@ -32,9 +35,9 @@ pub struct Cases {
 
 impl Cases {
     /// Opens the service's keys, and refuses a layout that is newer than this version's.
-    pub async fn open(redis: Redis, config: &Config) -> Result<Self, StoreError> {
+    pub async fn open(redis: Redis, archive: Archive, config: &Config) -> Result<Self, StoreError> {
         Ok(Self {
-            store: Store::open(redis).await?,
+            store: Store::open(redis, archive).await?,
             metrics: Metrics::new(),
             policy: config.policy(),
             evidence_refresh_ms: config.evidence_refresh_ms,
@@ -79,7 +82,13 @@ impl Cases {
             let mut evidence = kept.clone();
             evidence.top_up(later);
             if evidence != kept {
+                let complaint: Option<Case> = transaction.read(Record::Case(complaint_id)).await?;
+                // A copy that was made before a party left would bring their words back.
+                let Some(complaint) = complaint.filter(|it| !it.has_former_party()) else {
+                    return Ok(kept);
+                };
                 transaction.put(record, &evidence);
+                transaction.archive_again(&complaint);
             }
             match transaction.commit().await {
                 Ok(false) => {}

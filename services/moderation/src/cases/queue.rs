@@ -68,12 +68,12 @@ impl Cases {
         let (mut shown, mut last_shown) = (Vec::new(), None);
         for _ in 0..MOST_PASSED / READ_BATCH {
             let mut places = self.store.page(index, after.as_ref(), READ_BATCH).await?;
-            for case in self.store.cases(&places).await?.into_iter().filter(&is_shown) {
-                let place = places.iter().find(|place| place.id() == case.id).cloned();
+            let cases = self.store.cases(index, &places).await?;
+            for (place, case) in cases.into_iter().filter(|(_, case)| is_shown(case)) {
                 let item = if shown.len() < most { show(case) } else { None };
                 let Some(item) = item else { return Ok((shown, last_shown)) };
                 shown.push(item);
-                last_shown = place;
+                last_shown = Some(place.clone());
             }
             if places.len() < READ_BATCH {
                 return Ok((shown, None));

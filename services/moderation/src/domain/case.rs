@@ -2,7 +2,7 @@
 
 use hoshi_proto::v1::{CaseEventKind, CaseState, ComplaintCategory, Urgency, Verdict};
 
-use super::Policy;
+use super::{Moderator, Policy};
 use crate::stored::{Case, Message, Round, Sanction};
 
 impl Case {
@@ -40,9 +40,16 @@ impl Case {
         }
     }
 
-    /// Whether this player is the reporter or the accused.
-    pub fn has_party(&self, player: &str) -> bool {
-        player == self.reporter || player == self.accused
+    /// Whether this moderator is the reporter or the accused.
+    pub fn has_party(&self, moderator: &Moderator) -> bool {
+        moderator.is(&self.reporter) || moderator.is(&self.accused)
+    }
+
+    /// When its last verdict was given and its last sanction ends, unless it is still undecided.
+    pub fn closed_ms(&self) -> Option<i64> {
+        let verdict = self.latest_answer().filter(|_| self.state() == CaseState::Resolved)?;
+        let in_force = self.sanctions.iter().filter(|sanction| !sanction.lifted);
+        in_force.filter_map(|sanction| sanction.end_ms).chain([verdict.at_ms]).max()
     }
 
     /// A case that no admin has taken in time is anyone's again: the club may have no admin, or

@@ -7,16 +7,25 @@ use super::CaseUpdate;
 use crate::stored::Claim;
 
 /// A moderator or an admin, by the subject of their token.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Moderator {
     pub id: String,
+    /// What stands for them in a case if they have left the club as a player.
+    pub former_id: String,
     pub admin: bool,
+}
+
+impl Moderator {
+    /// Whether they are the player with this id.
+    pub fn is(&self, player: &str) -> bool {
+        player == self.id || player == self.former_id
+    }
 }
 
 impl CaseUpdate {
     /// Refuses a party to the case exactly as if the case did not exist.
     pub fn check_visible(&self, to: &Moderator) -> Result<(), Refusal> {
-        if self.case.has_party(&to.id) { Err(Reason::CaseNotFound.into()) } else { Ok(()) }
+        if self.case.has_party(to) { Err(Reason::CaseNotFound.into()) } else { Ok(()) }
     }
 
     /// Gives the case to a moderator for one lease. Claiming one's own again changes nothing.

@@ -5,6 +5,7 @@ mod case;
 mod claim;
 mod complaint;
 mod evidence;
+pub mod former;
 mod mask;
 pub mod phrases;
 mod policy;

@@ -1,4 +1,4 @@
-//! The bound on what one moderator can add to the audit log, which is kept for ever.
+//! The bound on what one moderator can add to the audit log.
 //!
 //! Claims of free cases, questions, verdicts and liftings are bounded by the cases that there are.
 //! The other actions can be repeated without end, so they have a daily quota.

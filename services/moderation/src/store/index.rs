@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
+use hoshi_archive::Sql;
 use hoshi_proto::v1::CaseState;
 use hoshi_store::{Order, Place, StoreError, pack};
 
@@ -35,22 +36,65 @@ pub enum Index<'a> {
     Promises,
 }
 
+impl Index<'_> {
+    /// Whether a decided case can be in it.
+    pub(super) fn is_archived(self) -> bool {
+        self.order() == Order::Falling || self == Self::Promises
+    }
+
+    fn order(self) -> Order {
+        match self {
+            Self::Resolved
+            | Self::ComplaintsBy(_)
+            | Self::UpheldAgainst(_)
+            | Self::SanctionsOn(_) => Order::Falling,
+            _ => Order::Rising,
+        }
+    }
+}
+
 impl Store {
-    /// The members after a place, in the index's own order.
+    /// The members after a place, in the index's own order, from both stores.
     pub async fn page(
         &self,
         index: Index<'_>,
         after: Option<&Place>,
         most: usize,
     ) -> Result<Vec<Place>, StoreError> {
-        let order = match index {
-            Index::Resolved
-            | Index::ComplaintsBy(_)
-            | Index::UpheldAgainst(_)
-            | Index::SanctionsOn(_) => Order::Falling,
-            _ => Order::Rising,
-        };
-        self.redis.page(&[self.key(index)], order, after, most).await
+        let mut places = self.page_in_redis(index, after, most).await?;
+        if index.is_archived() {
+            let (beyond, order) = match index.order() {
+                Order::Rising => (" AND place > ?", " ORDER BY place LIMIT ?"),
+                Order::Falling => (" AND place < ?", " ORDER BY place DESC LIMIT ?"),
+            };
+            let query =
+                Sql::new("SELECT place FROM case_places WHERE list = ?").bind(index.to_string());
+            let query =
+                query.push_if(beyond, after.map(Place::as_bytes)).push(order).bind(most as i64);
+            places.extend(
+                self.archive
+                    .rows(query)
+                    .await?
+                    .into_iter()
+                    .map(|(place,)| Place::from_bytes(place)),
+            );
+            places.sort_by(|one, other| {
+                if index.order() == Order::Rising { one.cmp(other) } else { other.cmp(one) }
+            });
+            places.dedup();
+            places.truncate(most);
+        }
+        Ok(places)
+    }
+
+    /// The same, of those in Redis.
+    pub async fn page_in_redis(
+        &self,
+        index: Index<'_>,
+        after: Option<&Place>,
+        most: usize,
+    ) -> Result<Vec<Place>, StoreError> {
+        self.redis.page(&[self.key(index)], index.order(), after, most).await
     }
 
     pub async fn count(&self, index: Index<'_>, times: Range<i64>) -> Result<u32, StoreError> {
@@ -64,7 +108,6 @@ impl Transaction<'_> {
         if before == Some(case) {
             return;
         }
-        self.put(Record::Case(&case.id), case);
         self.schedule(Schedule::Deadlines, case.id.as_bytes(), case.next_deadline());
         let (old, new) = (before.map(places).unwrap_or_default(), places(case));
         for (index, place) in old.difference(&new) {
@@ -73,13 +116,24 @@ impl Transaction<'_> {
         for (index, place) in new.difference(&old) {
             self.inner.index(&self.store.key(index), place, true);
         }
+        self.archive_again(case);
         for sanction in case.sanctions.iter().skip(before.map_or(0, |old| old.sanctions.len())) {
             self.put(Record::Sanction(&sanction.id), &Pointer { case_id: case.id.clone() });
         }
     }
+
+    /// Stores a case in Redis, from where it is archived once more if it is decided. Whatever else of
+    /// the case is written goes along.
+    pub fn archive_again(&mut self, case: &Case) {
+        self.put(Record::Case(&case.id), case);
+        for (index, place) in places(case).iter().filter(|(index, _)| *index == Index::Resolved) {
+            self.inner.index(&self.store.key(index), place, true);
+        }
+    }
 }
 
-fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
+/// Where a case belongs in the indexes.
+pub(super) fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
     let round = case.round();
     let mut times = match case.state() {
         CaseState::Open => vec![

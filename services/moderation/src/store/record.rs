@@ -1,6 +1,9 @@
+//! The names of the stored messages.
+
 use std::fmt;
 
 use crate::id::digest;
+use crate::stored::Case;
 
 /// The name of one stored message.
 #[derive(Clone, Copy)]
@@ -25,6 +28,25 @@ pub enum Record<'a> {
     Actions(&'a str),
     /// Marks an action in the match service as audited, by the action's id.
     Collected(&'a str),
+}
+
+impl<'a> Record<'a> {
+    /// The records that go to the archive with a case, the case first.
+    pub(super) fn all_of(case: &'a Case) -> Vec<Self> {
+        let mut all = vec![Self::Case(&case.id)];
+        if case.appeal.is_none() {
+            all.push(Self::Evidence(&case.id));
+            all.push(Self::Filed { reporter: &case.reporter, game_id: &case.game_id });
+        }
+        all.extend(case.sanctions.iter().map(|sanction| Self::Sanction(&sanction.id)));
+        all.extend(case.receipts.iter().map(|receipt| Self::Request(&receipt.id)));
+        all
+    }
+
+    /// Whether records of this kind go to the archive. The others expire.
+    pub(super) fn is_archived(self) -> bool {
+        !matches!(self, Self::Filings(_) | Self::Claimed(_) | Self::Actions(_) | Self::Collected(_))
+    }
 }
 
 impl fmt::Display for Record<'_> {

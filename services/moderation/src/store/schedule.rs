@@ -1,6 +1,6 @@
 //! The service's job queues.
 
-use hoshi_store::{Queue, pack};
+use hoshi_store::{Queue, StoreError, pack, unpack};
 
 use super::{Store, Transaction};
 use crate::stored::Job;
@@ -33,6 +33,14 @@ impl Store {
     /// One of the queues, for taking its jobs.
     pub fn queue(&self, schedule: Schedule) -> Queue<'_> {
         self.redis.queue(self.key(schedule.name()))
+    }
+
+    /// The first of the jobs that wait for the match service.
+    pub async fn outbox_tasks(&self, most: usize) -> Result<Vec<Task>, StoreError> {
+        let mut range = redis::cmd("ZRANGE");
+        range.arg(self.key(Schedule::Outbox.name())).arg(0).arg(most - 1);
+        let members: Vec<Vec<u8>> = self.redis.query(&range).await?;
+        Ok(members.iter().filter_map(|member| unpack::<Job>(member).ok()?.task).collect())
     }
 }
 

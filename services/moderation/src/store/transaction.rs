@@ -12,6 +12,9 @@ use crate::id;
 /// How far a record's times may be behind the moment when it is stored.
 const MAX_LAG_MS: i64 = 2000;
 
+/// The key that counts the cases which have left Redis.
+pub(super) const DEPARTURES: &str = "departures";
+
 /// A [`hoshi_store::Transaction`] that names records rather than keys.
 pub struct Transaction<'a> {
     pub(super) store: &'a Store,
@@ -32,7 +35,18 @@ impl Transaction<'_> {
         &mut self,
         record: Record<'_>,
     ) -> Result<Option<T>, StoreError> {
-        self.inner.read(&self.store.key(record)).await
+        let found = self.inner.read(&self.store.key(record)).await?;
+        if found.is_some() || !record.is_archived() {
+            return Ok(found);
+        }
+        // The count shows if the record is changed and archived again before the commit.
+        let counter = self.store.key(DEPARTURES);
+        let departures: Vec<u8> = self.store.redis.query(redis::cmd("GET").arg(&counter)).await?;
+        let Some(value) = self.store.archived(&[record]).await?.into_values().next() else {
+            return Ok(None);
+        };
+        self.inner.check("GET", &counter, None::<u8>, departures);
+        hoshi_store::unpack(&value).map(Some)
     }
 
     /// Redis's time at the last read.
@@ -53,6 +67,11 @@ impl Transaction<'_> {
     /// Stores a record that means nothing after a time.
     pub fn put_for(&mut self, record: Record<'_>, message: &impl Message, life_ms: i64) {
         self.inner.put_for(&self.store.key(record), message, life_ms);
+    }
+
+    /// Deletes a record from Redis.
+    pub fn delete(&mut self, record: Record<'_>) {
+        self.inner.delete(&self.store.key(record));
     }
 
     pub(super) fn write(&mut self, name: impl Display, verb: &'static str, rest: impl ToRedisArgs) {

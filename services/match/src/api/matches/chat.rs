@@ -1,15 +1,15 @@
 //! A game's chat.
 
 use hoshi_proto::v1::{
-    ChatMessage, ListChatMessagesRequest, ListChatMessagesResponse, Reason, SendChatMessageRequest,
+    ListChatMessagesRequest, ListChatMessagesResponse, Reason, SendChatMessageRequest,
 };
 use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
 use super::{MatchApi, Write};
+use crate::api::access::chat_messages;
 use crate::game::domain::{Action, Event};
-use crate::game::view::View;
-use crate::game::{Entry, Executed, Games, Record, Request};
+use crate::game::{Executed, Request};
 
 const MAX_CHARACTERS: usize = 500;
 
@@ -56,22 +56,4 @@ impl MatchApi {
             next_page_token: next.map(|next| next.to_string()).unwrap_or_default(),
         })
     }
-}
-
-/// The whole chat up to a record's head: the texts, joined with who said each and when.
-pub async fn chat_messages(games: &Games, latest: &Record) -> Result<Vec<ChatMessage>, Refusal> {
-    let (texts, length) = (games.logs.chat(latest).await?, latest.head.length as usize);
-    if texts.is_empty() {
-        return Ok(Vec::new());
-    }
-    let messages = games.log(latest.id).await?.read(move |log| {
-        let ((mut record, rest), mut messages) = (log.start()?, Vec::new());
-        for element in rest.iter().take(length - 1) {
-            if let Entry { event: Event::Said { by }, stamp, .. } = record.extend(element)? {
-                messages.push(View { record: &record, stamp }.last_message(by, &texts));
-            }
-        }
-        Ok(messages)
-    });
-    messages.await
 }

@@ -34,13 +34,12 @@ impl MatchApi {
         let id = GameId::new(bits, self.access.games.store.shards);
         let game =
             NewGame { id, players: ByColor { black, white }, terms, origin: Origin::Backend };
-        let record = match self.access.games.current(id).await {
-            Err(refusal) if refusal.reason == Reason::GameNotFound => {
-                self.seating.admit(&game).await?;
-                let start = self.seating.start(&game);
-                self.audit.record(caller, Audited::CreateGame(id.as_str()), start).await?
-            }
-            found => found?,
+        let record = if !asked.request_id.is_empty() && self.access.games.exists(id).await? {
+            self.access.games.current(id).await?
+        } else {
+            self.seating.admit(&game).await?;
+            let start = self.seating.start(&game);
+            self.audit.record(caller, Audited::CreateGame(id.as_str()), start).await?
         };
         let rated = record.game.terms.rated || record.creation.over_rated_limit;
         let first_asked = Terms { rated, ..Terms::clone(&record.game.terms) };

@@ -2,7 +2,6 @@
 
 mod chat;
 mod create;
-mod export;
 mod play;
 mod service;
 
@@ -12,13 +11,13 @@ use hoshi_proto::{Refusal, v1};
 use hoshi_server::Caller;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) use self::chat::chat_messages;
 use super::access::{GameAccess, seat};
 use super::terms::Defaults;
 use crate::audit::Audit;
 use crate::game::domain::{Action, Command};
 use crate::game::watch::Rooms;
 use crate::game::{Executed, Order, Record, Request};
+use crate::history::History;
 use crate::player::Restrictions;
 use crate::request;
 use crate::seating::Seating;
@@ -29,6 +28,7 @@ pub struct MatchApi {
     pub access: GameAccess,
     pub rooms: Arc<Rooms>,
     pub seating: Arc<Seating>,
+    pub history: Arc<History>,
     pub restrictions: Arc<Restrictions>,
     pub audit: Audit,
 }

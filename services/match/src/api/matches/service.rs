@@ -11,14 +11,15 @@ use hoshi_proto::{Language, Refusal, field, point_set};
 use hoshi_server::{Caller, Role};
 use tonic::{Request, Response, Status};
 
-use super::{MatchApi, Write, export};
+use super::{MatchApi, Write};
 use crate::api::Reply;
 use crate::api::access::seat;
+use crate::api::sgf::sgf;
 use crate::audit::Audited;
 use crate::clock::{self, Millis};
-use crate::game::Record;
 use crate::game::domain::{Action, Command, Outcome};
 use crate::game::watch::{Visitor, watch};
+use crate::game::{Record, Summary};
 use crate::presence::{Cause, Link};
 
 /// For this long into a counting, `GetGame` waits for the proposal. It normally takes far less,
@@ -195,7 +196,7 @@ impl MatchService for MatchApi {
     async fn export_game(&self, request: Request<ExportGameRequest>) -> Reply<ExportGameResponse> {
         let (caller, request) = Caller::of(request)?;
         let record = self.access.read(&caller, &request.game_id).await?;
-        Ok(Response::new(ExportGameResponse { sgf: export::sgf(&record) }))
+        Ok(Response::new(ExportGameResponse { sgf: sgf(&record) }))
     }
 
     async fn annul_game(&self, request: Request<AnnulGameRequest>) -> Reply<AnnulGameResponse> {
@@ -211,6 +212,10 @@ impl MatchService for MatchApi {
             Some(Outcome::Annulment) => execute.await?,
             _ => self.audit.record(&caller, Audited::AnnulGame(id.as_str()), execute).await?,
         };
+        // The job would do it too, but until then a history would show the archive's copy.
+        if let Some(game) = Summary::of(&executed.record).filter(|_| !executed.events.is_empty()) {
+            self.history.add(&game).await?;
+        }
         Ok(Response::new(AnnulGameResponse { game: self.access.show(&executed.record).await? }))
     }
 }

@@ -16,6 +16,8 @@ use crate::stored;
 /// A log of up to this many elements replays in less time than it takes to hand it to another thread.
 const SHORT: usize = 64;
 
+pub(super) const DIGEST_BYTES: usize = 8;
+
 /// A digest, then an encoded entry.
 pub type Element = Vec<u8>;
 
@@ -113,16 +115,20 @@ impl Record {
 }
 
 impl Head {
-    pub(super) fn after(self, entry: &[u8]) -> Self {
+    /// Moves past an encoded entry, and returns its element.
+    pub(super) fn append(&mut self, entry: &[u8]) -> Element {
+        *self = self.after(entry);
+        [&self.digest.to_be_bytes()[..], entry].concat()
+    }
+
+    fn after(self, entry: &[u8]) -> Self {
         let length = self.length + 1;
         Self { length, digest: xxh3_64_with_seed(entry, self.digest ^ u64::from(length)) }
     }
 }
 
-fn seal(before: Head, entry: &stored::Entry) -> (Element, Head) {
-    let body = entry.encode_to_vec();
-    let head = before.after(&body);
-    ([&head.digest.to_be_bytes()[..], &body].concat(), head)
+fn seal(mut head: Head, entry: &stored::Entry) -> (Element, Head) {
+    (head.append(&entry.encode_to_vec()), head)
 }
 
 fn unseal(before: Head, element: &[u8]) -> Result<(stored::Entry, Head), StoreError> {

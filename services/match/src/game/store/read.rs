@@ -1,5 +1,6 @@
-//! Reading a game's keys, and erasing them.
+//! Reads a game from whichever store has it.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use hoshi_go::ByColor;
@@ -7,9 +8,8 @@ use hoshi_store::StoreError;
 use redis::Script;
 
 use super::log::{Element, Log};
-use super::{Logs, PUBLIC, packed, summary};
+use super::{Logs, packed, summary};
 use crate::game::id::GameId;
-use crate::game::listing::{Page, PageRequest};
 use crate::game::record::{Head, Record};
 use crate::game::summary::Summary;
 use crate::shard::script;
@@ -45,27 +45,50 @@ impl Logs {
         if continues {
             return Ok(Tail::Continues(elements));
         }
-        if elements.is_empty() {
-            return Ok(Tail::Missing);
-        }
-        let mut elements = packed::unpack(elements)?;
-        // The script cannot find a head in a packed log.
-        let through = (known.length as usize).checked_sub(1).and_then(|last| elements.get(last));
+        let mut log = if elements.is_empty() {
+            // Boxed, so that an ordinary move does not hold the space of a query.
+            let Some((_, log)) = Box::pin(self.archived(id)).await? else {
+                return Ok(Tail::Missing);
+            };
+            log
+        } else {
+            let [black, white] =
+                players.try_into().map_err(|_| StoreError::Damaged("a game's players"))?;
+            Log {
+                id,
+                players: ByColor { black, white }.into(),
+                elements: packed::unpack(elements)?,
+            }
+        };
+        // The script cannot find a head in a log that is packed or archived.
+        let through =
+            (known.length as usize).checked_sub(1).and_then(|last| log.elements.get(last));
         if through.is_some_and(|element| element.starts_with(&known.digest.to_be_bytes())) {
-            return Ok(Tail::Continues(elements.split_off(known.length as usize)));
+            return Ok(Tail::Continues(log.elements.split_off(known.length as usize)));
         }
-        let [black, white] =
-            players.try_into().map_err(|_| StoreError::Damaged("a game's players"))?;
-        Ok(Tail::Diverged(Log { id, players: ByColor { black, white }.into(), elements }))
+        Ok(Tail::Diverged(log))
     }
 
     /// The texts of the game's chat messages, up to the record's head.
     pub async fn chat(&self, record: &Record) -> Result<Vec<String>, StoreError> {
         let Some(last) = record.game.message_count().checked_sub(1) else { return Ok(Vec::new()) };
-        self.store
-            .redis
-            .query(redis::cmd("LRANGE").arg(record.id.key(&self.store, "chat")).arg(0).arg(last))
-            .await
+        let mut read = redis::cmd("LRANGE");
+        read.arg(record.id.key(&self.store, "chat")).arg(0).arg(last);
+        let texts: Vec<String> = self.store.query(&read).await?;
+        if texts.is_empty() && record.ended().is_some() {
+            return Box::pin(self.archived_chat(record.id)).await;
+        }
+        Ok(texts)
+    }
+
+    /// Every note on a finished game.
+    pub async fn notes(&self, id: GameId) -> Result<BTreeMap<String, Vec<u8>>, StoreError> {
+        let notes: BTreeMap<_, _> =
+            self.store.query(redis::cmd("HGETALL").arg(id.key(&self.store, "notes"))).await?;
+        if !notes.is_empty() {
+            return Ok(notes);
+        }
+        Ok(self.archived(id).await?.map(|(game, _)| game.notes).unwrap_or_default())
     }
 
     /// A game's stored summary, if it has one that can be read and that matches its log.
@@ -89,23 +112,12 @@ impl Logs {
         transaction.put(&key("summary"), &summary::encode(game)).commit().await.map(drop)
     }
 
-    /// A page of the public games that are going on.
-    pub async fn public(&self, request: &PageRequest) -> Result<Page, StoreError> {
-        request.read(&self.store, &self.store.keys(PUBLIC)).await
-    }
-
-    /// A game's players, or nobody if their key is damaged.
+    /// The players of a game in Redis, or nobody if their key is damaged.
     pub async fn players(&self, id: GameId) -> Result<Vec<String>, StoreError> {
         let mut read = redis::cmd("LRANGE");
         match self.store.query(read.arg(id.key(&self.store, "players")).arg(0).arg(1)).await {
             Err(StoreError::Damaged(_)) => Ok(Vec::new()),
             players => players,
         }
-    }
-
-    /// Deletes a finished game's keys, with every feature's notes on it.
-    pub async fn erase(&self, id: GameId) -> Result<(), StoreError> {
-        let keys = ["log", "players", "chat", "notes", "summary"].map(|it| id.key(&self.store, it));
-        self.store.query(redis::cmd("DEL").arg(&keys)).await
     }
 }

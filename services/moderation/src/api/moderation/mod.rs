@@ -11,7 +11,7 @@ use tonic::{Request, Response, Status};
 
 use super::page::RecordPage;
 use super::{Api, Reply, request, view};
-use crate::domain::{CaseUpdate, phrases};
+use crate::domain::{CaseUpdate, former, phrases};
 use crate::time;
 
 #[tonic::async_trait]
@@ -22,12 +22,12 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ListCasesRequest>,
     ) -> Reply<v1::ListCasesResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         Ok(Response::new(self.case_page(&by, &asked).await?))
     }
 
     async fn get_case(&self, request: Request<v1::GetCaseRequest>) -> Reply<v1::GetCaseResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let page = RecordPage::parse(&asked.page_token)?;
         let update = self.visible(&asked.case_id, &by).await?;
         let evidence = self.evidence(&update.case).await?;
@@ -39,7 +39,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ClaimNextCaseRequest>,
     ) -> Reply<v1::ClaimNextCaseResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let receipt = request::receipt(&by.id, "ClaimNextCase", &asked.request_id, &asked)?;
         let moderation_case = match self.cases.claim_next(&by, receipt.as_ref()).await? {
             Some(update) => self.show(&update, &by).await?,
@@ -52,7 +52,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ClaimCaseRequest>,
     ) -> Reply<v1::ClaimCaseResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let update = self.change(&asked.case_id, |update| update.claim(&by)).await?;
         Ok(Response::new(v1::ClaimCaseResponse { moderation_case: self.show(&update, &by).await? }))
     }
@@ -61,7 +61,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::RenewClaimRequest>,
     ) -> Reply<v1::RenewClaimResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let update = self.change(&asked.case_id, |update| update.renew(&by)).await?;
         let claim_end_time = update.case.claim.map(|claim| time::timestamp(claim.end_ms));
         Ok(Response::new(v1::RenewClaimResponse { claim_end_time }))
@@ -71,7 +71,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ReleaseCaseRequest>,
     ) -> Reply<v1::ReleaseCaseResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let note = if asked.note.trim().is_empty() { "" } else { request::note(&asked.note)? };
         let release = if asked.to_admin { CaseUpdate::hand_to_admin } else { CaseUpdate::release };
         self.change(&asked.case_id, |update| release(update, &by, note)).await?;
@@ -82,7 +82,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::AskReporterRequest>,
     ) -> Reply<v1::AskReporterResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let question = request::answer(asked.question.as_ref(), "question")?;
         let receipt = request::receipt(&by.id, "AskReporter", &asked.request_id, &asked)?;
         let ask = |update: &mut CaseUpdate| {
@@ -96,7 +96,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ResolveCaseRequest>,
     ) -> Reply<v1::ResolveCaseResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let ruling = request::ruling(&asked)?;
         let receipt = request::receipt(&by.id, "ResolveCase", &asked.request_id, &asked)?;
         let case = self.visible(&asked.case_id, &by).await?.case;
@@ -117,7 +117,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::LiftSanctionRequest>,
     ) -> Reply<v1::LiftSanctionResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let (id, note) = (&asked.sanction_id, request::note(&asked.note)?);
         let sanction = self.change_sanction(id, |update| update.lift(&by, id, note)).await?;
         Ok(Response::new(v1::LiftSanctionResponse { sanction }))
@@ -142,7 +142,7 @@ impl ModerationService for Api {
         request: Request<v1::WatchQueueRequest>,
     ) -> Reply<Self::WatchQueueStream> {
         let (caller, asked) = Caller::of(request)?;
-        let messages = self.watch(request::moderator(&caller), &asked.cursor).await?;
+        let messages = self.watch(self.moderator(&caller), &asked.cursor).await?;
         Ok(Response::new(Box::pin(caller.lifetime().limit(messages))))
     }
 
@@ -150,7 +150,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::GetSlaReportRequest>,
     ) -> Reply<v1::GetSlaReportResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let report = Some(self.sla_report(&by, &asked).await?);
         Ok(Response::new(v1::GetSlaReportResponse { report }))
     }
@@ -159,7 +159,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::RevealGameRequest>,
     ) -> Reply<v1::RevealGameResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let note = request::note(&asked.note)?;
         let case = self.change(&asked.case_id, |update| update.reveal_game(&by, note)).await?.case;
         let evidence = Some(view::game(&self.evidence(&case).await?));
@@ -170,11 +170,11 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::UnmaskReporterRequest>,
     ) -> Reply<v1::UnmaskReporterResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         let note = request::note(&asked.note)?;
         let case = self.change(&asked.case_id, |update| update.unmask(&by, note)).await?.case;
         Ok(Response::new(v1::UnmaskReporterResponse {
-            reporter: case.reporter,
+            reporter: former::shown(&case.reporter),
             game_id: case.game_id,
         }))
     }
@@ -183,7 +183,7 @@ impl ModerationService for Api {
         &self,
         request: Request<v1::ListAuditEventsRequest>,
     ) -> Reply<v1::ListAuditEventsResponse> {
-        let (by, asked) = request::of_moderator(request)?;
+        let (by, asked) = self.of_moderator(request)?;
         Ok(Response::new(self.audit_events(&by, &asked).await?))
     }
 }

@@ -52,7 +52,7 @@ impl Api {
         page: RecordPage,
     ) -> Result<v1::ModerationCase, Refusal> {
         let complaint = update.complaint();
-        let is_shown = |other: &Case| other.id != complaint.id && !other.has_party(&to.id);
+        let is_shown = |other: &Case| other.id != complaint.id && !other.has_party(to);
         let index = Index::UpheldAgainst(&complaint.accused);
         let (upheld, _) = self.cases.list(index, None, HISTORY, is_shown, Some).await?;
         let complaints: Vec<_> = upheld.iter().chain([complaint]).collect();
@@ -72,7 +72,7 @@ impl Api {
             CaseState::Resolved => Index::Resolved,
         };
         let (size, after) = request::page(asked.page_size, &asked.page_token)?;
-        let is_shown = |case: &Case| !case.has_party(&by.id);
+        let is_shown = |case: &Case| !case.has_party(by);
         let mut budget = Budget::default();
         let show = |case| {
             Some(view::case(&case, &mut RecordPage::default())).filter(|shown| budget.admits(shown))
@@ -122,7 +122,9 @@ impl Api {
         let mut page = v1::ListAuditEventsResponse::default();
         for _ in 0..MOST_AUDIT_BATCHES {
             let batch = self.cases.store.events_before(case_id, before, AUDIT_BATCH).await?;
-            for (id, event) in batch.iter().filter(|(_, event)| !event.parties.contains(&by.id)) {
+            for (id, event) in
+                batch.iter().filter(|(_, event)| !event.parties.iter().any(|it| by.is(it)))
+            {
                 if let Some(last) = page.events.get(size - 1) {
                     page.next_page_token.clone_from(&last.id);
                     return Ok(page);

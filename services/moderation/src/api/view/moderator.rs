@@ -5,7 +5,7 @@ use hoshi_proto::v1::{self, Color};
 use super::player::{message, sanction};
 use crate::api::page::{List, RecordPage};
 use crate::domain::sla::{Backlog, Report, Tally};
-use crate::domain::{CaseUpdate, Mask};
+use crate::domain::{CaseUpdate, Mask, former};
 use crate::evidence::point;
 use crate::store::EventId;
 use crate::stored::{Case, Event, Evidence, Message, Remark};
@@ -22,7 +22,7 @@ pub fn case(case: &Case, page: &mut RecordPage) -> v1::ModerationCase {
         category: case.category,
         state: case.state().into(),
         reporter_pseudonym: case.pseudonym.clone(),
-        accused: case.accused.clone(),
+        accused: former::shown(&case.accused),
         create_time: Some(timestamp(case.filed_ms())),
         open_time: Some(timestamp(round.open_ms)),
         due_time: Some(timestamp(round.due_ms)),
@@ -97,6 +97,7 @@ pub fn event(id: EventId, event: &Event) -> v1::CaseEvent {
         sanction_id: event.sanction_id.clone(),
         note: event.note.clone(),
         game_id: event.game_id.clone(),
+        player_hash: event.player_hash.clone(),
         unconfirmed: event.unconfirmed,
     }
 }

@@ -37,11 +37,11 @@ fn filed() -> CaseUpdate {
 }
 
 fn moderator(id: &str) -> Moderator {
-    Moderator { id: id.into(), admin: false }
+    Moderator { id: id.into(), ..Moderator::default() }
 }
 
 fn admin(id: &str) -> Moderator {
-    Moderator { id: id.into(), admin: true }
+    Moderator { admin: true, ..moderator(id) }
 }
 
 fn written(text: &str) -> Answer {

@@ -3,6 +3,7 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use hoshi_go::Color;
+use hoshi_proto::former;
 use hoshi_sgf::Turn;
 
 use crate::clock::{Millis, Remaining, TimeControl};
@@ -21,8 +22,9 @@ pub(super) fn sgf(record: &Record) -> String {
         .map(|(&played, note)| turn(played.into(), note.clock));
     let mut sgf = hoshi_sgf::Record::new(&game.terms.settings, turns);
     for color in Color::BOTH {
-        sgf.players[color].name = Some(record.players[color].clone());
-        sgf.players[color].rank = record.creation.ranks.map(|ranks| rank_text(ranks[color]));
+        let player = Some(&record.players[color]).filter(|player| !player.is_empty());
+        sgf.players[color].name = Some(player.map_or(former::NAME, String::as_str).to_owned());
+        sgf.players[color].rank = player.and(record.creation.ranks).map(|it| rank_text(it[color]));
     }
     let began = UNIX_EPOCH + Duration::from(Millis(record.began.wall_ms));
     sgf.date = humantime::format_rfc3339(began)

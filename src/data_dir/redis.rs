@@ -49,6 +49,8 @@ impl PrivateRedis {
             .args(["-c", TETHER, "sh"])
             .arg(program)
             .args(["--port", "0", "--unixsocketperm", "700", "--save", ""])
+            // A backup begins at once.
+            .args(["--repl-diskless-sync-delay", "0"])
             // Redis then stops rather than acknowledge a write that its disk has not taken.
             .args(["--appendonly", "yes", "--appendfsync", "always"])
             .args([Path::new("--unixsocket"), &socket, Path::new("--dir"), &data_dir])
@@ -79,23 +81,15 @@ impl PrivateRedis {
             loaded = timeout(PATIENCE, loaded) => loaded.context("Redis has not started in two minutes")?,
             failure = redis.failure() => return Err(failure),
         }
-        Redis::connect(&redis.url(), &hoshi_store::Options::default())
+        Redis::connect(&redis.url()?, &hoshi_store::Options::default())
             .await
             .with_context(|| format!("cannot use {}", program.display()))?;
         Ok(redis)
     }
 
     /// The URL of its socket.
-    pub fn url(&self) -> String {
-        let escape = |&byte: &u8| match byte {
-            b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        format!(
-            "unix://{}",
-            self.socket.as_os_str().as_encoded_bytes().iter().map(escape).collect::<String>()
-        )
+    pub fn url(&self) -> Result<String> {
+        super::url("unix", &self.socket)
     }
 
     /// Completes only if Redis ends by itself.
@@ -151,12 +145,16 @@ async fn lock_log(path: &Path) -> Result<File> {
 }
 
 fn socket_path(data_dir: &Path) -> Result<(PathBuf, Option<TempDir>)> {
-    let socket = data_dir.join("redis.sock");
+    let socket = data_dir.join(super::SOCKET);
     if socket.as_os_str().len() <= LONGEST_SOCKET_PATH {
         return Ok((socket, None));
     }
     let folder = tempfile::Builder::new().prefix("hoshi").tempdir_in("/tmp")?;
-    Ok((folder.path().join("redis.sock"), Some(folder)))
+    let short = folder.path().join(super::SOCKET);
+    // By this link, `hoshi admin` finds it.
+    let _ = fs::remove_file(&socket);
+    std::os::unix::fs::symlink(&short, socket)?;
+    Ok((short, Some(folder)))
 }
 
 /// While it loads, Redis accepts connections and refuses commands.

@@ -1,0 +1,74 @@
+-- The club's identity, and the services that have stored it in their Redis.
+CREATE TABLE club (
+  name TEXT PRIMARY KEY,
+  value TEXT NOT NULL
+);
+
+-- The match service's. A former player's seat is the empty text.
+CREATE TABLE games (
+  began_ms INTEGER NOT NULL,
+  ended_ms INTEGER NOT NULL,
+  -- Redis's time when this copy was read. An older copy never replaces a newer one.
+  revision INTEGER NOT NULL,
+  -- A hoshi.stored.v1.Seat, or 0 for a void game and 3 for a draw.
+  winner INTEGER NOT NULL,
+  -- The width times 100, plus the height.
+  board INTEGER NOT NULL,
+  live INTEGER NOT NULL,
+  rated INTEGER NOT NULL,
+  hidden INTEGER NOT NULL,
+  id TEXT PRIMARY KEY,
+  black TEXT NOT NULL,
+  white TEXT NOT NULL,
+  record BLOB NOT NULL,
+  chat BLOB NOT NULL
+);
+-- These two hold all that a history is filtered by, so that a filter reads no row that it rejects.
+CREATE INDEX games_of_black ON games (black, ended_ms, id, winner, board, live, rated, hidden);
+CREATE INDEX games_of_white ON games (white, ended_ms, id, winner, board, live, rated, hidden);
+CREATE INDEX games_of_pair ON games (black, white, ended_ms);
+CREATE INDEX games_by_end ON games (ended_ms);
+
+-- The rest are the moderation service's.
+CREATE TABLE cases (
+  id TEXT PRIMARY KEY,
+  -- The case itself, unless it is an appeal.
+  complaint_id TEXT NOT NULL,
+  revision INTEGER NOT NULL,
+  -- When its last verdict, and its last sanction, were over.
+  closed_ms INTEGER NOT NULL,
+  -- Keyed hashes of the parties' ids, or empty for one who has left.
+  reporter TEXT NOT NULL,
+  accused TEXT NOT NULL
+);
+CREATE INDEX cases_by_complaint ON cases (complaint_id);
+CREATE INDEX cases_by_close ON cases (closed_ms);
+CREATE INDEX cases_by_reporter ON cases (reporter);
+CREATE INDEX cases_by_accused ON cases (accused);
+
+-- A case's records and its places in indexes, under the names that they had in Redis.
+CREATE TABLE case_records (
+  name TEXT PRIMARY KEY,
+  case_id TEXT NOT NULL,
+  value BLOB NOT NULL
+);
+CREATE INDEX case_records_by_case ON case_records (case_id);
+
+CREATE TABLE case_places (
+  list TEXT NOT NULL,
+  place BLOB NOT NULL,
+  case_id TEXT NOT NULL,
+  PRIMARY KEY (list, place)
+);
+CREATE INDEX case_places_by_case ON case_places (case_id);
+
+CREATE TABLE audit (
+  -- A case's id for its own log, or empty for the whole club's.
+  log TEXT NOT NULL,
+  at_ms INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  case_id TEXT NOT NULL,
+  event BLOB NOT NULL,
+  PRIMARY KEY (log, at_ms, number)
+);
+CREATE INDEX audit_by_case ON audit (case_id, at_ms);

@@ -1,0 +1,157 @@
+//! The files of a player's export. Each JSON file is a message of the API, as the player could read it.
+
+use std::sync::{Arc, LazyLock};
+
+use async_stream::try_stream;
+use futures_util::{Stream, StreamExt, stream};
+use hoshi_proto::v1::{self, Reason};
+use hoshi_proto::{Language, Refusal};
+use hoshi_server::{Caller, Role, offload};
+use prost::Message;
+use prost_reflect::{DescriptorPool, DynamicMessage};
+
+use super::Exporter;
+use super::zip::{File, zip};
+use crate::api::sgf::sgf;
+use crate::feed::{Reader, Scope};
+use crate::game::Record;
+use crate::game::listing::PageRequest;
+use crate::history::Filter;
+
+static API: LazyLock<DescriptorPool> =
+    LazyLock::new(|| DescriptorPool::decode(hoshi_proto::DESCRIPTORS).unwrap_or_default());
+
+impl Exporter {
+    /// The bytes of a zip with all that the club holds of a player.
+    pub(in crate::api) fn player(
+        self: &Arc<Self>,
+        caller: &Caller,
+        profile: v1::Player,
+    ) -> impl Stream<Item = Result<Vec<u8>, Refusal>> + use<> {
+        let (player, language) = (profile.id.clone(), Language::current());
+        let hash = (
+            "hash.txt".to_owned(),
+            format!("{}\n", self.feed.feed.leavers.hash(&player)).into_bytes(),
+        );
+        let own = stream::iter([json("profile", "Player", &profile), Ok(hash)]);
+        // The moderation service comes first, so that the call fails early if that is down.
+        let cases = Arc::clone(self).cases(caller.clone(), player.clone());
+        let news = Arc::clone(self).news(caller.clone(), player.clone(), language);
+        zip(cases.chain(own).chain(news).chain(Arc::clone(self).games(player, language)))
+    }
+
+    fn cases(
+        self: Arc<Self>,
+        caller: Caller,
+        player: String,
+    ) -> impl Stream<Item = Result<File, Refusal>> {
+        try_stream! {
+            let mut token = Some(String::new());
+            while let Some(asked) = token {
+                let page = self.moderation.complaints(&player, asked).await?;
+                for complaint in page.complaints {
+                    if let Some(whole) = self.complaint(&caller, &player, complaint).await? {
+                        yield json(&format!("complaints/{}", whole.id), "Complaint", &whole)?;
+                    }
+                }
+                token = Some(page.next_page_token).filter(|token| !token.is_empty());
+            }
+            token = Some(String::new());
+            while let Some(asked) = token {
+                let page = self.moderation.sanctions(&player, asked).await?;
+                for sanction in page.sanctions {
+                    yield json(&format!("sanctions/{}", sanction.id), "Sanction", &sanction)?;
+                }
+                token = Some(page.next_page_token).filter(|token| !token.is_empty());
+            }
+        }
+    }
+
+    /// A complaint with all its messages. An admin gets none that may be about themselves.
+    async fn complaint(
+        &self,
+        caller: &Caller,
+        player: &str,
+        mut complaint: v1::Complaint,
+    ) -> Result<Option<v1::Complaint>, Refusal> {
+        if caller.role() == Role::Admin && caller.subject() != player {
+            match self.access.read(caller, &complaint.game_id).await {
+                Ok(game) if game.seat_of(caller.subject()).is_none() => {}
+                Err(refusal) if refusal.reason != Reason::GameNotFound => return Err(refusal),
+                _ => return Ok(None),
+            }
+        }
+        while !complaint.next_page_token.is_empty() {
+            let rest = self.moderation.rest_of(player, &complaint).await?;
+            complaint.messages.extend(rest.messages);
+            complaint.next_page_token = rest.next_page_token;
+        }
+        Ok(Some(complaint))
+    }
+
+    /// The player's pending challenges and their feed.
+    fn news(
+        self: Arc<Self>,
+        caller: Caller,
+        player: String,
+        language: Language,
+    ) -> impl Stream<Item = Result<File, Refusal>> {
+        try_stream! {
+            let all = PageRequest { size: 10_000, after: None };
+            for id in self.challenges.page_of(&player, &all).await?.ids {
+                if let Some(challenge) = self.challenges.get(id).await? {
+                    let shown = self.challenges.show(&challenge);
+                    yield json(&format!("challenges/{id}"), "Challenge", &shown)?;
+                }
+            }
+            let (feed, heartbeat) = (Arc::clone(&self.feed.feed), self.feed.heartbeat);
+            let shards = vec![feed.store.shards.of(&player)];
+            let scope = Scope { player: Some(player), prefix: String::new(), shards };
+            let mut reader = Reader::open(feed, scope, "", false, heartbeat).await?;
+            loop {
+                let message = self.feed.next(&caller, &mut reader, language).await?;
+                if let Some(event) = message.event {
+                    yield json(&format!("feed/{}", event.id), "FeedEvent", &event)?;
+                } else if message.caught_up {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn games(
+        self: Arc<Self>,
+        player: String,
+        language: Language,
+    ) -> impl Stream<Item = Result<File, Refusal>> {
+        try_stream! {
+            // A game that ends meanwhile would otherwise come twice.
+            let listed = self.lobby.listed(&player).await?;
+            let ids: Vec<_> = listed.iter().map(|record| record.id).collect();
+            let finished = Arc::clone(&self).finished(Filter::all(&player, true), ids);
+            for await record in stream::iter(listed.into_iter().map(Ok)).chain(finished) {
+                for file in self.game(record?, language).await? {
+                    yield file;
+                }
+            }
+        }
+    }
+
+    async fn game(&self, record: Arc<Record>, language: Language) -> Result<[File; 2], Refusal> {
+        let words = self.access.with_words(&record, &self.feed.afterwords, language).await?;
+        let path = format!("games/{}", record.id);
+        let files = move || {
+            Ok([json(&path, "GetEvidenceResponse", &words)?, (path + ".sgf", sgf(&record).into())])
+        };
+        offload(files).await?
+    }
+}
+
+/// A file with a message in protobuf's JSON. `kind` is the message's name in the API.
+fn json(path: &str, kind: &str, message: &impl Message) -> Result<File, Refusal> {
+    let kind = API.get_message_by_name(&format!("hoshi.v1.{kind}"));
+    let message =
+        kind.and_then(|kind| DynamicMessage::decode(kind, &message.encode_to_vec()[..]).ok());
+    let text = message.and_then(|message| serde_json::to_vec_pretty(&message).ok());
+    Ok((format!("{path}.json"), text.ok_or(Reason::Internal)?))
+}

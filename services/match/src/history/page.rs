@@ -1,0 +1,105 @@
+//! A page of a history, merged from both stores.
+
+use std::collections::BTreeMap;
+
+use hoshi_archive::Sql;
+use hoshi_go::Color;
+use hoshi_proto::Refusal;
+use hoshi_store::{Order, Place};
+
+use super::{Filter, History};
+use crate::game::listing::{self, PageRequest};
+use crate::game::store::Finished;
+
+/// The places that one store was asked about, each with its game if that is among those chosen.
+type Found = BTreeMap<Place, Option<Finished>>;
+
+/// The most games in Redis that one page passes over.
+const MOST_PASSED: usize = 1024;
+
+impl History {
+    /// A page of the chosen games, newest first, and the place of its end if more may follow.
+    pub async fn page(
+        &self,
+        filter: &Filter,
+        request: &PageRequest,
+    ) -> Result<(Vec<Finished>, Option<Place>), Refusal> {
+        let listed = self.listed(filter, request).await?;
+        let mut found = self.archived(filter, request).await?;
+        // A store that has more to give says nothing of what lies beyond its last place.
+        let has_more = [is_enough(&listed, request), found.len() > request.size];
+        let ends = [&listed, &found].into_iter().zip(has_more).filter(|&(_, has_more)| has_more);
+        let mut end = ends.filter_map(|(found, _)| found.keys().next().cloned()).max();
+
+        found.extend(listed);
+        let known = found
+            .into_iter()
+            .rev()
+            .take_while(|(place, _)| end.as_ref().is_none_or(|end| place >= end));
+        let mut games: Vec<_> = known.filter_map(|(place, game)| Some((place, game?))).collect();
+        if games.len() > request.size {
+            games.truncate(request.size);
+            end = games.last().map(|(place, _)| place.clone());
+        }
+        Ok((games.into_iter().map(|(_, game)| game).collect(), end))
+    }
+
+    /// What Redis has for a page.
+    pub(super) async fn listed(
+        &self,
+        filter: &Filter,
+        request: &PageRequest,
+    ) -> Result<Found, Refusal> {
+        let (keys, mut found) = ([self.key(filter)], Found::new());
+        let first = request.after.iter().cloned().chain([Place::new(filter.ended.end, "")]).min();
+        while !is_enough(&found, request) {
+            let after = found.keys().next().or(first.as_ref());
+            let mut places =
+                self.store.redis.page(&keys, Order::Falling, after, request.size + 1).await?;
+            places.retain(|place| place.at_ms() >= filter.ended.start);
+            let ids = places.iter().filter_map(listing::id_at).collect();
+            let games = listing::fetch(ids, |id| self.games.finished(id)).await?;
+            let is_last = places.len() <= request.size;
+            found.extend(places.into_iter().map(|place| (place, None)));
+            for game in games.into_iter().filter(|game| filter.result_of(&game.summary).is_some()) {
+                found.insert(listing::place(game.summary.ended_ms(), game.summary.id), Some(game));
+            }
+            if is_last {
+                break;
+            }
+        }
+        // A member that is damaged would make a token that cannot be read.
+        found.retain(|place, _| listing::id_at(place).is_some());
+        Ok(found)
+    }
+
+    /// What the archive has for a page. Each seat is a range of one index.
+    async fn archived(&self, filter: &Filter, request: &PageRequest) -> Result<Found, Refusal> {
+        let newest = |sql: Sql| {
+            sql.push(" ORDER BY ended_ms DESC, id DESC LIMIT ?").bind(request.size as i64 + 1)
+        };
+        let of_seat = |seat| {
+            let mut games = Sql::new("SELECT * FROM (SELECT ended_ms, id").append(filter.sql(seat));
+            if let Some((place, id)) =
+                request.after.as_ref().and_then(|it| Some((it, listing::id_at(it)?)))
+            {
+                games = games
+                    .push(" AND (ended_ms, id) < (?, ?)")
+                    .bind(place.at_ms())
+                    .bind(id.as_str());
+            }
+            newest(games).push(") AS seat")
+        };
+        let both = of_seat(Color::Black).push(" UNION ALL ").append(of_seat(Color::White));
+        let ids = newest(Sql::new("SELECT id FROM (").append(both).push(") AS seats"));
+        let games = self.games.logs.archived_games(ids).await?;
+        Ok(games
+            .into_iter()
+            .map(|(ended_ms, id, game)| (listing::place(ended_ms, id), game))
+            .collect())
+    }
+}
+
+fn is_enough(found: &Found, request: &PageRequest) -> bool {
+    found.len() >= MOST_PASSED || found.values().flatten().count() > request.size
+}

@@ -1,0 +1,62 @@
+//! Players who have left the club. A case goes on without their id and their words.
+//!
+//! In place of the id it has a keyed hash. So a sanction still holds if they come back, and a
+//! moderator who leaves as a player still never sees a case that they were a party to.
+
+use hoshi_proto::former::redact;
+
+use crate::stored::{Case, Event, Evidence};
+
+/// No player's id has a control character.
+const MARK: char = '\n';
+
+/// The id that stands for a former player.
+pub fn id(hash: &str) -> String {
+    format!("{MARK}{hash}")
+}
+
+/// The hash in such an id, or `None` for any other id.
+pub fn hash(id: &str) -> Option<&str> {
+    id.strip_prefix(MARK)
+}
+
+/// A party's id as the API shows it, which is empty if they have left.
+pub fn shown(id: &str) -> String {
+    if hash(id).is_some() { String::new() } else { id.to_owned() }
+}
+
+impl Case {
+    /// Whether the reporter or the accused has left.
+    pub fn has_former_party(&self) -> bool {
+        hash(&self.reporter).or(hash(&self.accused)).is_some()
+    }
+
+    /// Erases a party's id and words, and puts `former` in the id's place.
+    pub fn forget(&mut self, player: &str, former: &str) {
+        let writer = if self.appeal.is_some() { &self.accused } else { &self.reporter };
+        for said in &mut self.messages {
+            let is_theirs = !said.is_answer() && writer == player;
+            said.text = if is_theirs { String::new() } else { redact(&said.text, player) };
+        }
+        for party in [&mut self.reporter, &mut self.accused].into_iter().filter(|it| *it == player)
+        {
+            former.clone_into(party);
+        }
+    }
+}
+
+impl Evidence {
+    /// Erases what one side said, and their id from what the other said.
+    pub fn forget(&mut self, player: &str, is_accused: bool) {
+        self.remarks.retain(|remark| remark.by_accused != is_accused);
+        self.remarks.iter_mut().for_each(|remark| remark.text = redact(&remark.text, player));
+    }
+}
+
+impl Event {
+    /// As [`Case::forget`].
+    pub fn forget(&mut self, player: &str, former: &str) {
+        self.note = redact(&self.note, player);
+        self.parties.iter_mut().filter(|it| *it == player).for_each(|it| former.clone_into(it));
+    }
+}

@@ -1,0 +1,94 @@
+//! `hoshi admin backup`.
+//!
+//! A backup is an SQLite archive with one more table, which holds Redis's keys. The club's archive takes
+//! no write while the two snapshots are begun, so whatever had left Redis by then is in the archive's.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use hoshi_archive::{Database, Sql, Value};
+use hoshi_store::{Options, Redis};
+use tempfile::TempDir;
+
+use super::{Args, identity, sqlite};
+use crate::data_dir::{self, PrivateRedis};
+
+pub(super) async fn run(args: &Args) -> Result<()> {
+    ensure!(!args.file.exists(), "{} exists: choose another name", args.file.display());
+    let has_archive = args.archive_url.is_some() || args.data_dir.join(data_dir::ARCHIVE).exists();
+    ensure!(has_archive, "there is no club in {}: see --data-dir", args.data_dir.display());
+    // Beside the file, so that it can take its name in one step, and only once it is whole.
+    let folder = std::path::absolute(&args.file)?.with_file_name("");
+    let scratch = TempDir::with_prefix_in(".hoshi-backup", &folder);
+    let scratch = scratch.with_context(|| format!("cannot write in {}", folder.display()))?;
+
+    // A club that is not running has its Redis started for the purpose.
+    let lock = args.redis_url.is_none().then(|| data_dir::lock(&args.data_dir).ok()).flatten();
+    let (url, own) = match &args.redis_url {
+        Some(url) => (url.clone(), None),
+        None if lock.is_some() => {
+            let own = PrivateRedis::start(&args.redis_server, &args.data_dir).await?;
+            (own.url()?, Some(own))
+        }
+        None => {
+            (data_dir::url("unix", &fs::canonicalize(args.data_dir.join(data_dir::SOCKET))?)?, None)
+        }
+    };
+    let redis = Redis::connect(&url, &args.redis.for_service("match").allowing_data_loss()).await?;
+    let archive = args.archive()?;
+    // Redis loads a snapshot that has this name as the start of its append-only file.
+    let keys = scratch.path().join("appendonly.aof");
+    let both =
+        async { Ok::<_, anyhow::Error>((archive.snapshot().await?, redis.snapshot(&keys).await?)) };
+    let (rows, ()) = archive.locked(both).await??;
+    if let Some(own) = own {
+        own.stop().await?;
+    }
+
+    let draft = scratch.path().join("backup");
+    let backup = sqlite(&draft)?;
+    backup.migrate().await?;
+    rows.copy_to(&backup).await?;
+    let count = copy_keys(args, scratch.path(), redis.database(), &backup).await?;
+    backup.close().await;
+    // It holds private games, complaints and their reporters.
+    fs::set_permissions(&draft, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    File::open(&draft)?.sync_all()?;
+    fs::rename(&draft, &args.file)
+        .with_context(|| format!("cannot write {}", args.file.display()))?;
+    File::open(folder)?.sync_all()?;
+    println!("Wrote the archive and {count} keys of Redis to {}", args.file.display());
+    Ok(())
+}
+
+/// Has a Redis of our own load the snapshot in `folder`, and copies Hoshi's keys from it.
+async fn copy_keys(args: &Args, folder: &Path, database: i64, backup: &Database) -> Result<usize> {
+    let loaded = PrivateRedis::start(&args.redis_server, folder).await?;
+    let redis =
+        Redis::connect(&format!("{}?db={database}", loaded.url()?), &Options::default()).await?;
+    let club: Option<String> = redis.query(redis::cmd("GET").arg("hoshi:match:club")).await?;
+    ensure!(
+        club.is_some() && club == identity(backup).await?,
+        "this Redis and this archive are not one club's"
+    );
+
+    let table = "CREATE TABLE redis_keys (name TEXT PRIMARY KEY, expire_ms INTEGER NOT NULL, dump BLOB NOT NULL)";
+    backup.write(vec![Sql::new(table)]).await?;
+    let (mut scan, mut count) = (redis.scan("hoshi:*"), 0);
+    while let Some(names) = scan.next().await? {
+        let mut inserts = Vec::new();
+        // What one process has noted of its primary is untrue of another.
+        for name in names.into_iter().filter(|name| !name.starts_with("hoshi:replicated:")) {
+            let dump: Option<Vec<u8>> = redis.query(redis::cmd("DUMP").arg(&name)).await?;
+            let expire_ms: i64 = redis.query(redis::cmd("PEXPIRETIME").arg(&name)).await?;
+            if let Some(dump) = dump.filter(|_| expire_ms >= -1) {
+                let row: [Value; 3] = [name.into(), expire_ms.max(0).into(), dump.into()];
+                inserts.push(Sql::new("REPLACE INTO redis_keys VALUES ").list(row));
+            }
+        }
+        count += inserts.len();
+        backup.write(inserts).await?;
+    }
+    loaded.stop().await.map(|()| count)
+}

@@ -1,0 +1,100 @@
+//! `hoshi admin restore`.
+//!
+//! Redis is filled first, and the archive last in one transaction. Until that, the two do not match and
+//! no service starts on them. So a restore that is cut off leaves no half club, and can be run again.
+
+use anyhow::{Context, Result, bail, ensure};
+use futures_util::future::try_join_all;
+use hoshi_archive::{Database, Sql};
+use hoshi_store::Redis;
+
+use super::{Args, identity, sqlite};
+use crate::data_dir::{self, PrivateRedis};
+use crate::secret;
+
+/// The identity of the club that is being restored, until that is done.
+const MARK: &str = "hoshi:restoring";
+/// The services' marks of the club, which go first so that no service takes the stores for new ones.
+const CLUB_KEYS: [&str; 2] = ["hoshi:match:club", "hoshi:moderation:club"];
+const BATCH: i64 = 64;
+
+pub(super) async fn run(args: &Args) -> Result<()> {
+    ensure!(args.file.is_file(), "there is no file {}", args.file.display());
+    // Opening a backup can change it, as a newer version's migrations do.
+    let scratch = tempfile::TempDir::with_prefix("hoshi-restore")?;
+    let copy = scratch.path().join("backup");
+    std::io::copy(&mut std::fs::File::open(&args.file)?, &mut std::fs::File::create(&copy)?)?;
+    let backup = sqlite(&copy)?;
+    let club = check(&backup)
+        .await
+        .with_context(|| format!("{} is not a whole backup", args.file.display()))?;
+
+    if args.redis_url.is_none() || args.archive_url.is_none() {
+        secret::make_data_dir(&args.data_dir)?;
+    }
+    let _lock = args.redis_url.is_none().then(|| data_dir::lock(&args.data_dir)).transpose()?;
+    let (url, own) = match &args.redis_url {
+        Some(url) => (url.clone(), None),
+        None => {
+            let own = PrivateRedis::start(&args.redis_server, &args.data_dir).await?;
+            (own.url()?, Some(own))
+        }
+    };
+    let restored = restore(args, &backup, &club, &url).await;
+    if let Some(own) = own {
+        own.stop().await?;
+    }
+    println!("Restored the archive and {} keys of Redis", restored?);
+    Ok(())
+}
+
+/// Returns the identity of a backup's club.
+async fn check(backup: &Database) -> Result<String> {
+    backup.rows::<(String,)>(Sql::new("SELECT name FROM redis_keys LIMIT 1")).await?;
+    backup.migrate().await?;
+    identity(backup).await?.context("it names no club")
+}
+
+async fn restore(args: &Args, backup: &Database, club: &str, redis_url: &str) -> Result<usize> {
+    let (archive, redis) =
+        (args.archive()?, Redis::connect(redis_url, &args.redis.for_service("match")).await?);
+    archive.migrate().await?;
+    let mark: Option<String> = redis.query(redis::cmd("GET").arg(MARK)).await?;
+    if identity(&archive).await?.is_some()
+        || (mark.as_deref() != Some(club) && has_club(&redis).await?)
+    {
+        bail!(
+            "these stores hold a club, and a restore overwrites none: choose empty ones, or another --data-dir"
+        );
+    }
+    for key in [MARK].into_iter().chain(CLUB_KEYS) {
+        redis.query::<()>(redis::cmd("SET").arg(key).arg(club)).await?;
+    }
+    let (mut after, mut count) = (String::new(), 0);
+    loop {
+        let batch = Sql::new(
+            "SELECT name, expire_ms, dump FROM redis_keys WHERE name > ? ORDER BY name LIMIT ?",
+        );
+        let keys: Vec<(String, i64, Vec<u8>)> = backup.rows(batch.bind(&after).bind(BATCH)).await?;
+        let Some((last, ..)) = keys.last() else { break };
+        (after, count) = (last.clone(), count + keys.len());
+        let put = async |key| {
+            redis.query::<()>(redis::cmd("RESTORE").arg(key).arg("REPLACE").arg("ABSTTL")).await
+        };
+        try_join_all(keys.iter().map(put)).await?;
+    }
+    backup.snapshot().await?.copy_to(&archive).await?;
+    archive.close().await;
+    redis.query::<()>(redis::cmd("DEL").arg(MARK)).await?;
+    Ok(count)
+}
+
+async fn has_club(redis: &Redis) -> Result<bool> {
+    let mut scan = redis.scan("hoshi:m*");
+    while let Some(keys) = scan.next().await? {
+        if !keys.is_empty() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
