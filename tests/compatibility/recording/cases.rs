@@ -124,6 +124,9 @@ impl Story {
     async fn decide(&self, moderator: &str, rpc: &str, case: &Json, mut request: Json) -> Json {
         self.api.call(moderator, "ClaimCase", json!({"case_id": case})).await;
         request["case_id"] = case.clone();
+        if rpc == "ResolveCase" {
+            request["request_id"] = case.clone();
+        }
         self.api.call(moderator, rpc, request).await
     }
 }
@@ -133,7 +136,6 @@ pub fn every_sanction() -> Json {
     json!({
         "verdict": "VERDICT_UPHELD",
         "answer": {"stock_id": "upheld", "text": "We are sorry"},
-        "request_id": "1",
         "sanctions": [
             {"kind": "SANCTION_KIND_WARNING"},
             {"kind": "SANCTION_KIND_MUTE", "duration": duration},
