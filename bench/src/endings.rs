@@ -36,6 +36,16 @@ impl Ending {
         last.map_or(0, |index| index + 1)
     }
 
+    /// The stones on the board after so many `moves` that were neither captured nor dead at the end.
+    pub fn survivors(&self, moves: usize) -> anyhow::Result<PointSet> {
+        let mut position = self.position.after(moves);
+        let mut stones = position.board().occupied() - self.dead;
+        for &(color, played) in self.position.moves().iter().skip(moves) {
+            stones -= position.play_as(color, played)?;
+        }
+        Ok(stones)
+    }
+
     /// Whether a chain is dead, unless it may be called either way.
     pub fn is_dead(&self, chain: &PointSet) -> Option<bool> {
         (!chain.intersects(&self.either)).then(|| chain.intersects(&self.dead))

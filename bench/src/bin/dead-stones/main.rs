@@ -4,6 +4,7 @@
 //! `--gnugo N` times GNU Go on N of the 19x19 endings, and `--gnugo 0` leaves it out.
 
 mod early;
+mod midgame;
 
 use std::collections::BTreeSet;
 
@@ -49,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         "sources": accuracy(&trials, true),
         "beginners": accuracy(&judge(&beginners, 0)?, false),
         "passed_too_soon": early::robberies(&beginners)?,
+        "midgame": midgame::losses(&beginners)?,
         "chain_confidence": calibration(&trials),
         "unfinished": unfinished(&endings)?,
         "cpu": cpu(&trials)?,

@@ -19,3 +19,10 @@ impl Areas {
         Self { enclosed, shared: empty - enclosed.black - enclosed.white }
     }
 }
+
+/// The area of over three fifths of the board, if there is one. A finished game seldom has one, so
+/// it is a sign that too much was lifted, or that the game is far from over.
+pub(super) fn vast(cleared: &Board) -> PointSet {
+    let is_vast = |area: &PointSet| 5 * area.len() > 3 * cleared.size().area();
+    cleared.empty().components().find(is_vast).unwrap_or_default()
+}

@@ -2,7 +2,7 @@
 
 use hoshi_go::{Board, ByColor, Color, PointSet};
 
-use super::areas::Areas;
+use super::areas::{self, Areas};
 use super::survey::{Playouts, Survey};
 
 /// A chain that the survey loses, or keeps, more rarely than this is not read out.
@@ -91,13 +91,16 @@ impl Chain {
         let mut chains: Vec<Self> = Color::BOTH.into_iter().flat_map(of).collect();
 
         // In playouts, the side with more forcing moves gets to every weak spot first. So a lost
-        // chain that is not inside the opponent's territory may only have needed one move.
+        // chain that is not inside the opponent's territory may only have needed one move. Nor
+        // is a vast area to be trusted as territory.
         let is_lost = |chain: &Self| chain.loss > 0.5;
         let lost = chains.iter().filter(|chain| is_lost(chain));
         let cleared = board.without(&lost.fold(PointSet::EMPTY, |all, chain| all | chain.stones));
         let Areas { enclosed, .. } = Areas::of(&cleared, &cleared.empty());
+        let vast = areas::vast(&cleared);
         for chain in chains.iter_mut().filter(|chain| is_lost(chain)) {
-            chain.is_in_doubt |= !chain.stones.is_subset(&enclosed[chain.color.opponent()]);
+            let territory = enclosed[chain.color.opponent()] - vast;
+            chain.is_in_doubt |= !chain.stones.is_subset(&territory);
         }
         chains
     }

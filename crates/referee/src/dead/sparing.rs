@@ -4,9 +4,9 @@
 //! one without the group whose border is still open. So each group that it would lift must also be
 //! lost in play, with its owner to move.
 
-use hoshi_go::{Board, PointSet, Position};
+use hoshi_go::{Board, Color, PointSet, Position};
 
-use super::areas::Areas;
+use super::areas::{self, Areas};
 use super::groups::Group;
 use super::{is_barely_begun, study};
 
@@ -18,12 +18,15 @@ const MOSTLY_LOST: f32 = 0.5;
 const LOST_IN_THE_OPEN: f32 = 0.7;
 /// A group that is nearest to so many empty points stays, unless it was lost this often.
 const ELBOW_ROOM: (usize, f32) = (12, 0.8);
+/// In a vast area, a colour's stones stay however often they were lost if together they have elbow
+/// room, and it is at least one point in so many of the board.
+const POINTS_PER_ROOM: usize = 7;
 /// On a board that is barely begun, every group stays unless it was lost this often.
 const LOST_IN_THE_OPENING: f32 = 0.9;
 /// A group lives if less of it than this is taken when its owner starts.
 const SAVED: f32 = 0.2;
 /// Players lift so few stones from closed territory even if a move could still save them.
-const FEW_STONES: usize = 3;
+pub(super) const FEW_STONES: usize = 3;
 /// The moves of one reading, and how many groups of one position get one.
 const READING: (usize, usize) = (12_000, 4);
 
@@ -59,7 +62,8 @@ impl<'a> Sparing<'a> {
                 || (!is_stray && self.is_saved(group, cancelled)?);
             any |= group.is_spared;
         }
-        Some(any)
+        // This comes last, since an area is often vast only until its first group is spared.
+        Some(any || spare_in_vast_area(groups, board, &cleared))
     }
 
     /// Whether reading finds that the group lives when its owner starts.
@@ -85,14 +89,30 @@ fn lacks_evidence(group: &Group, is_enclosed: bool, board: &Board, cleared: &Boa
         Some(outlook) => group.loss < SELDOM_LOST && outlook.defended < 0.5,
         None => group.loss < if is_enclosed { SELDOM_LOST } else { LOST_IN_THE_OPEN },
     };
+    let room = || elbow_room(&group.stones, group.color, board, cleared);
     is_doubted
         || (group.loss < LOST_IN_THE_OPENING && is_barely_begun(board))
-        || (group.loss < ELBOW_ROOM.1 && elbow_room(group, board, cleared) >= ELBOW_ROOM.0)
+        || (group.loss < ELBOW_ROOM.1 && room() >= ELBOW_ROOM.0)
 }
 
-/// The empty points, up to four steps away, that are nearer to a group than to any living stone of
-/// its opponent's.
-fn elbow_room(group: &Group, board: &Board, cleared: &Board) -> usize {
-    let rivals = cleared.stones(group.color.opponent());
-    (group.stones.nearer_than(&rivals, &cleared.empty(), 4) & board.empty()).len()
+/// Spares the lifted groups of a vast area that may live, and says whether there were any. Playouts
+/// defend scattered stones badly, and can lose a whole colour on an open board with one voice.
+fn spare_in_vast_area(groups: &mut [Group], board: &Board, cleared: &Board) -> bool {
+    let vast = areas::vast(cleared);
+    let ample = ELBOW_ROOM.0.max(board.size().area() / POINTS_PER_ROOM);
+    let mut any = false;
+    for group in groups.iter_mut().filter(|it| it.stones.intersects(&vast) && !it.is_spared) {
+        let lifted = board.stones(group.color) & vast;
+        let is_doubted = group.stones.len() > FEW_STONES && group.loss < ELBOW_ROOM.1;
+        group.is_spared = is_doubted || elbow_room(&lifted, group.color, board, cleared) >= ample;
+        any |= group.is_spared;
+    }
+    any
+}
+
+/// The empty points, up to four steps away, that are nearer to these stones of `color` than to any
+/// living stone of the opponent's.
+fn elbow_room(stones: &PointSet, color: Color, board: &Board, cleared: &Board) -> usize {
+    let rivals = cleared.stones(color.opponent());
+    (stones.nearer_than(&rivals, &cleared.empty(), 4) & board.empty()).len()
 }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use hoshi_go::{ByColor, Color, PointSet, Position};
 
-use super::groups::arena;
+use super::groups::{CRAMPED, arena};
 use super::survey::{PLAYOUTS, Survey};
 use crate::search::{Playout, Reading};
 
@@ -95,8 +95,12 @@ impl Lead<'_> {
             }
         }
 
-        let regions = weak | (weak | weak.adjacent()).spread(&loose);
-        let mut regions: Vec<_> = regions.components().collect();
+        let around = |points: PointSet| points | (points | points.adjacent()).spread(&loose);
+        let mut regions: Vec<_> = around(weak).components().collect();
+        // A real threat may show only once too, and in a cramped place it costs little to check.
+        let is_cramped = |region: &PointSet| (*region & board.empty()).len() <= CRAMPED;
+        regions
+            .extend(around(once).components().filter(|it| is_cramped(it) && !it.intersects(&weak)));
         regions.retain(is_enough);
         let hits = |region: &PointSet| losses.iter().filter(|lost| lost.intersects(region)).count();
         regions.sort_by_cached_key(|region| Reverse(hits(region)));

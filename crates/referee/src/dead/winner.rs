@@ -4,9 +4,10 @@
 
 use hoshi_go::{ByColor, Color, Counting, Point, PointSet, Position, Score, Undecided};
 
-use super::areas::Areas;
+use super::areas::{self, Areas};
 use super::borders::Borders;
 use super::groups::Group;
+use super::sparing::FEW_STONES;
 use super::survey::{PLAYOUTS, Survey};
 use super::threats::Lead;
 use super::{SURE, is_barely_begun};
@@ -36,7 +37,7 @@ impl Doubts<'_> {
         let confidence: f32 = rivals.clone().map(|rival| self.holds_against(rival)).product();
         let board = self.position.board();
         let is_open = self.borders.unsettled.len() * POINTS_PER_UNSETTLED > board.size().area();
-        if is_open || is_barely_begun(board) {
+        if is_open || is_barely_begun(board) || !self.open_ground().is_empty() {
             return Some(confidence.min(0.5));
         }
         // Reading can only lower the confidence, so it is not spent on a result that is in doubt.
@@ -56,12 +57,23 @@ impl Doubts<'_> {
         for (group, _) in self.groups.iter().filter(|(group, _)| group.is_unsettled()) {
             points |= board.liberties(&group.stones);
         }
+        points |= self.open_ground();
         if is_barely_begun(board) {
             let areas = (enclosed.black | enclosed.white).components();
             let vast = areas.filter(|area| 2 * area.len() > board.size().area());
             points |= vast.fold(*shared, |all, area| all | area);
         }
         points
+    }
+
+    /// The empty points of a vast territory that a group was lifted from, if they are over half the
+    /// board. That is room enough to live in, whatever the playouts say.
+    fn open_ground(&self) -> PointSet {
+        let (board, dead) = (self.position.board(), self.score.dead);
+        let territory = areas::vast(&board.without(&dead)) - self.areas.shared;
+        let room = territory - dead;
+        let is_open = (territory & dead).len() > FEW_STONES && 2 * room.len() > board.size().area();
+        if is_open { room } else { PointSet::EMPTY }
     }
 
     /// The points that a rival must gain to change the result.

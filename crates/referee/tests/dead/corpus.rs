@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use hoshi_go::{Color, Move, Point, PointSet, Position, Repetition, Settings, Size};
+use hoshi_go::{Board, Color, Move, Point, PointSet, Position, Repetition, Settings, Size};
 use hoshi_referee::dead::{Proposal, propose};
 use hoshi_referee::estimate::estimate;
 use hoshi_sgf::{Record, parse_point};
@@ -42,6 +42,24 @@ fn game(path: &str) -> (Position, Settings) {
     let replay = record.replay(rules).unwrap();
     assert_eq!(replay.illegal, None, "{path}");
     (replay.position, settings)
+}
+
+/// The same game on a square board in one of its 8 orientations.
+fn turned(position: &Position, symmetry: u8) -> Position {
+    let (start, size) = (position.after(0), position.board().size());
+    let flip = |line: u8, bit: u8| if symmetry & bit == 0 { line } else { size.width() - 1 - line };
+    let turn = |Point { x, y }| match symmetry & 4 {
+        0 => Point::new(flip(x, 1), flip(y, 2)),
+        _ => Point::new(flip(y, 2), flip(x, 1)),
+    };
+    let mut board = Board::new(size);
+    size.points().iter().for_each(|point| board.set(turn(point), start.board().get(point)));
+    let mut turned = Position::new(board, start.to_move(), start.rules()).unwrap();
+    for &(color, played) in position.moves() {
+        let played = if let Move::Play(point) = played { Move::Play(turn(point)) } else { played };
+        turned.play_as(color, played).unwrap();
+    }
+    turned
 }
 
 fn judge((position, settings): &(Position, Settings)) -> Proposal {
@@ -122,7 +140,24 @@ fn nobody_is_sure_of_a_winner_whom_the_loser_beats_by_playing_first() {
     let small = ["0443", "0571", "1103", "1243", "1444", "1466", "1768"];
     let files = small.map(|number| format!("ogs-beginners/{number}"));
     for file in files.iter().map(String::as_str).chain(["ogs-sample/0016"]) {
-        assert!(!judge(&game(&format!("beginners/{file}.sgf"))).sure, "{file}");
+        let (position, settings) = game(&format!("beginners/{file}.sgf"));
+        for symmetry in 0..8 {
+            assert!(!judge(&(turned(&position, symmetry), settings)).sure, "{file}, {symmetry}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs HOSHI_CORPUS"]
+fn a_whole_colour_is_not_lifted_from_an_open_board() {
+    for (number, moves) in [("0124", 20), ("0079", 24), ("0103", 24), ("0113", 30)] {
+        let (position, settings) = game(&format!("beginners/ogs-beginners/{number}.sgf"));
+        for symmetry in 0..8 {
+            let proposal = judge(&(turned(&position.after(moves), symmetry), settings));
+            let both_live = Color::BOTH.iter().all(|&it| !proposal.score.living[it].is_empty());
+            let is_open = !proposal.sure && !proposal.unsettled.is_empty();
+            assert!(both_live && is_open, "{number}, {symmetry}: {proposal:?}");
+        }
     }
 }
 

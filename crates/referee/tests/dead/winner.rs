@@ -235,3 +235,41 @@ fn hopeless_stones_in_the_winners_territory_leave_no_doubt() {
         assert_eq!((proposal.dead, proposal.sure), (diagram.dead, true));
     }
 }
+
+#[test]
+fn scattered_stones_with_room_around_them_are_not_all_lifted() {
+    let diagram = Diagram::new(
+        ".........
+         .........
+         ..OO..X..
+         ..XO.OXO.
+         ...OXO...
+         ..XOXOOX.
+         ..OO.OXO.
+         ...OOOX..
+         .........",
+    );
+    for to_move in Color::BOTH {
+        let proposal = diagram.judge(to_move, Preset::Japanese, 6.5);
+        assert!(!proposal.score.living.black.is_empty(), "{proposal:?}");
+        assert!(!proposal.sure && !proposal.unsettled.is_empty(), "{proposal:?}");
+    }
+}
+
+#[test]
+fn a_vast_territory_that_a_group_is_lifted_from_is_still_open() {
+    let diagram = Diagram::new(
+        "xxxxx....
+         OOOOOOO..
+         .O.O.O...
+         OOOOOO...
+         .........
+         .........
+         .........
+         .........
+         .........",
+    );
+    let proposal = diagram.judge(Color::Black, Preset::Club, 7.5);
+    assert_eq!(proposal.dead, diagram.dead);
+    assert!(!proposal.sure && proposal.unsettled.contains(Point::new(4, 6)), "{proposal:?}");
+}
