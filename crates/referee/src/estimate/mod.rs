@@ -3,16 +3,19 @@
 //! Playouts say who tends to get each point (`sample`), and reading settles the `fights` that they
 //! cannot. With the `influence` of the stones, that
 //! gives each point's `ownership`, which is then counted by the rules of the game (`lead`).
+//! Any `handicap` stones that are still to come are placed first.
 
 mod fights;
+mod handicap;
 mod influence;
 mod lead;
 mod map;
 mod ownership;
 mod sample;
 
-use hoshi_go::{Position, Settings};
+use hoshi_go::{Color, Counting, Ending, Move, Position, Score, Settings};
 
+use map::{Map, sign};
 use ownership::Ownership;
 
 /// Who is ahead, and where.
@@ -44,6 +47,11 @@ pub fn estimate(
     settings: &Settings,
     cancelled: &dyn Fn() -> bool,
 ) -> Option<Estimate> {
+    if let Some(count) = final_count(position, settings) {
+        return Some(count);
+    }
+    let placed = handicap::placed(position, settings);
+    let position = placed.as_ref().unwrap_or(position);
     let mut shares = sample::take(position, cancelled)?;
     if fights::need_reading(position.board(), &shares) {
         shares = fights::settle(position, shares, cancelled)?;
@@ -51,4 +59,18 @@ pub fn estimate(
     let ownership = Ownership::of(position.board(), &shares);
     let black_lead = lead::black_lead(position, settings, &ownership);
     Some(Estimate { black_lead, ownership: ownership.map.values })
+}
+
+/// The count, if two passes have ended a game whose rules leave nothing to judge.
+fn final_count(position: &Position, settings: &Settings) -> Option<Estimate> {
+    let has_ended = matches!(position.moves(), [.., (_, Move::Pass), (_, Move::Pass)]);
+    if !has_ended || settings.rules().counting != Counting::AreaAsItStands {
+        return None;
+    }
+    let score = Score::count(&Ending::new(*position.board()), settings).ok()?;
+    let mut map = Map::from_fn(position.board().size(), |_| 0.0);
+    for color in Color::BOTH {
+        map.set(&(score.living[color] | score.territory[color]), sign(color));
+    }
+    Some(Estimate { black_lead: score.black_lead().to_f64() as f32, ownership: map.values })
 }

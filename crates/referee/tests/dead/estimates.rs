@@ -67,6 +67,48 @@ fn each_handicap_stone_is_worth_about_a_move() {
 }
 
 #[test]
+fn free_handicap_stones_count_before_they_are_placed() {
+    let lead = |position: &Position, settings: &Settings| {
+        estimate(position, settings, &|| false).unwrap().black_lead
+    };
+    for (lines, stones) in [(19, 2), (19, 4), (19, 9), (13, 4), (9, 4)] {
+        let size = Size::new(lines, lines).unwrap();
+        let asked = || Settings::builder().size(size).handicap(stones);
+        let free = asked().preset(Preset::Chinese).build().unwrap();
+        let mut position = Position::start(&free);
+        // A record gives an empty board, with no word of placements.
+        let read = Position::new(*position.board(), Color::Black, free.rules()).unwrap();
+        let mut leads = vec![lead(&read, &free)];
+        for point in asked().build().unwrap().fixed_stones().iter() {
+            leads.push(lead(&position, &free));
+            position.play(Move::Play(point)).unwrap();
+        }
+        let placed = lead(&position, &free);
+        assert!(leads.iter().all(|it| (it / placed - 1.0).abs() < 0.2), "{leads:?}, then {placed}");
+    }
+}
+
+#[test]
+fn two_passes_make_the_estimate_the_count_where_the_board_is_counted_as_it_stands() {
+    let board = Diagram::new(".X.XO.x.O.O XXXXOOOOOOO").board;
+    let settings = Settings::builder()
+        .size(board.size())
+        .preset(Preset::TrompTaylor)
+        .komi(0.5)
+        .build()
+        .unwrap();
+    let mut position = Position::new(board, Color::Black, settings.rules()).unwrap();
+    let mut after_a_pass = || {
+        position.play(Move::Pass).unwrap();
+        estimate(&position, &settings, &|| false).unwrap()
+    };
+    assert!(after_a_pass().ownership[6] < 0.0, "White can still capture the stone");
+    let ended = after_a_pass();
+    assert_eq!(ended.black_lead, -2.5);
+    assert_eq!(ended.ownership[..9], [1.0, 1.0, 1.0, 1.0, -1.0, 0.0, 1.0, 0.0, -1.0]);
+}
+
+#[test]
 fn a_chain_in_atari_goes_to_the_player_who_moves() {
     let text = ".X.XO.O.O
                 XXXXOOOOO
