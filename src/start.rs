@@ -45,7 +45,7 @@ impl Starter<'_> {
         moderation: Peers,
     ) -> Result<Option<Match>> {
         let start = async |redis, archive| {
-            let surroundings = hoshi_match::Surroundings {
+            let dependencies = hoshi_match::Dependencies {
                 redis,
                 archive,
                 compact_after: self.args.compact_after,
@@ -54,7 +54,7 @@ impl Starter<'_> {
                 key: self.key.clone(),
                 draining: self.stopping.clone(),
             };
-            Match::start(config, self.args.intervals, surroundings).await
+            Match::start(config, self.args.intervals, dependencies).await
         };
         let options = self.args.redis.with_channels().batching(config.batch_wait);
         self.on_stores("match", &options, start).await
@@ -68,7 +68,7 @@ impl Starter<'_> {
         matches: Peers,
     ) -> Result<Option<Moderation>> {
         let start = async |redis, archive| {
-            let surroundings = hoshi_moderation::Surroundings {
+            let dependencies = hoshi_moderation::Dependencies {
                 redis,
                 archive,
                 compact_after: self.args.compact_after,
@@ -77,7 +77,7 @@ impl Starter<'_> {
                 key: self.key.clone(),
                 draining: self.stopping.clone(),
             };
-            Moderation::start(config, self.args.intervals, surroundings).await
+            Moderation::start(config, self.args.intervals, dependencies).await
         };
         self.on_stores("moderation", &self.args.redis, start).await
     }

@@ -1,27 +1,39 @@
 //! How a player who has left the club appears in what others have written.
 
+use regex::RegexBuilder;
+
 /// What stands for them.
 pub const NAME: &str = "a former player";
 
-/// A text with [`NAME`] wherever a player's id stands as a whole word.
+/// A name with fewer characters is more often a word or a number than a player.
+const SHORTEST_NAME: usize = 3;
+
+/// An id, and what people would call its owner: "app:kuro" and "kuro@example.org" are both "kuro".
+pub fn forms(id: &str) -> impl Iterator<Item = &str> {
+    let unprefixed = id.rsplit([':', '/', '|']).next().unwrap_or(id);
+    [id, unprefixed, unprefixed.split('@').next().unwrap_or(id)].into_iter()
+}
+
+/// A text with [`NAME`] wherever one of an id's [`forms`] stands as a whole word, in any letter case.
 pub fn redact(text: &str, id: &str) -> String {
-    let is_word = |next: Option<char>| next.is_some_and(char::is_alphanumeric);
-    let (mut redacted, mut from) = (String::new(), 0);
-    for (start, _) in text.match_indices(id).filter(|_| !id.is_empty()) {
-        let end = start + id.len();
-        if !is_word(text[..start].chars().next_back()) && !is_word(text[end..].chars().next()) {
-            redacted.extend([&text[from..start], "[", NAME, "]"]);
-            from = end;
-        }
+    let names = forms(id).filter(|name| name.chars().count() >= SHORTEST_NAME);
+    let names = names.map(regex::escape).collect::<Vec<_>>().join("|");
+    let mut pattern = RegexBuilder::new(&format!(r"\b{{start-half}}(?:{names})\b{{end-half}}"));
+    match pattern.case_insensitive(true).build() {
+        Ok(pattern) if !names.is_empty() => pattern.replace_all(text, format!("[{NAME}]")).into(),
+        _ => text.to_owned(),
     }
-    redacted + &text[from..]
 }
 
 #[cfg(test)]
 mod tests {
+    use super::redact;
+
     #[test]
-    fn only_a_whole_id_is_redacted() {
-        let redacted = super::redact("куро, @куро и курорт", "куро");
-        assert_eq!(redacted, "[a former player], @[a former player] и курорт");
+    fn only_a_whole_name_is_redacted() {
+        let redacted = redact("Куро, APP:КУРО и курорт", "app:куро");
+        assert_eq!(redacted, "[a former player], [a former player] и курорт");
+        assert_eq!(redact("what a game", "a"), "what a game");
+        assert_eq!(redact("(k.+o) kuro", "(k.+o)"), "[a former player] kuro");
     }
 }

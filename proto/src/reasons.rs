@@ -72,6 +72,7 @@ pub(crate) fn row(reason: Reason) -> Row {
         Reason::Suspended => (Code::PermissionDenied, "A suspended player cannot start a game.", "Отстранённый игрок не может начать партию."),
         Reason::AlreadyPlaying => (Code::FailedPrecondition, "One of you is in another live game.", "Один из вас уже играет другую партию."),
         Reason::PlayerLeft => (Code::FailedPrecondition, "That player has left the club.", "Этот игрок покинул клуб."),
+        Reason::TooManyDeletions => (Code::ResourceExhausted, "This account has been deleted too often today.", "На сегодня лимит удалений исчерпан."),
         Reason::ArchiveUnavailable => (Code::Unavailable, "Past games are out of reach. Try again.", "Архив недоступен. Повторите попытку."),
         Reason::ModerationUnavailable => (Code::Unavailable, "Complaints are out of reach. Try again.", "Жалобы недоступны. Повторите попытку."),
         Reason::StoreUnavailable => (Code::Unavailable, "The club is out of reach. Try again.", "Клуб недоступен. Повторите попытку."),

@@ -67,11 +67,18 @@ async fn copy_keys(args: &Args, folder: &Path, database: i64, backup: &Database)
     let loaded = PrivateRedis::start(&args.redis_server, folder).await?;
     let redis =
         Redis::connect(&format!("{}?db={database}", loaded.url()?), &Options::default()).await?;
-    let club: Option<String> = redis.query(redis::cmd("GET").arg("hoshi:match:club")).await?;
-    ensure!(
-        club.is_some() && club == identity(backup).await?,
-        "this Redis and this archive are not one club's"
-    );
+    let paired = Sql::new("SELECT name FROM club WHERE name = 'moderation'");
+    let mut services: Vec<(String,)> = backup.rows(paired).await?;
+    services.insert(0, ("match".into(),));
+    for (service,) in services {
+        let key = format!("hoshi:{service}:club");
+        let club: Option<String> = redis.query(redis::cmd("GET").arg(key)).await?;
+        ensure!(
+            club.is_some() && club == identity(backup).await?,
+            "this Redis and this archive are not one club's: \
+             a backup needs the {service} service's keys in this Redis database"
+        );
+    }
 
     let table = "CREATE TABLE redis_keys (name TEXT PRIMARY KEY, expire_ms INTEGER NOT NULL, dump BLOB NOT NULL)";
     backup.write(vec![Sql::new(table)]).await?;

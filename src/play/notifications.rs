@@ -88,5 +88,7 @@ fn on_event(session: &mut Session, event: Kind) {
             }
             NoticeKind::Unspecified => {}
         },
+        #[allow(unreachable_patterns, reason = "a client passes over a new kind of event")]
+        _ => {}
     }
 }

@@ -200,3 +200,38 @@ async fn only_the_player_their_backend_or_an_admin_may_delete_and_it_waits_for_m
         .collect();
     assert_eq!(kinds, [(CaseEventKind::PlayerDeleted, 32); 3]);
 }
+
+#[tokio::test]
+async fn leaving_neither_escapes_a_complaint_nor_unmasks_a_reporter() {
+    let fixture = fixture().await;
+    let (club, bob) = (&fixture.club, fixture.moderator("bob"));
+    let table = lost_by(club, between("app:kuro", "mallory"), Black).await;
+    say(&table, White, "Kuro, you are awful. APP:KURO, kurosan!").await.unwrap();
+    delete(club, "mallory").await;
+    let case = file(&fixture.server.player("app:kuro"), rudeness(&table.id)).await.unwrap().id;
+    assert_eq!(reason(claim(&fixture.moderator("mallory"), &case).await), Reason::CaseNotFound);
+    fixture.uphold(&case, &[SanctionKind::Suspension]).await;
+    fixture.delivered("outbox").await;
+    let mallory = club.pod().player("mallory");
+    let offer = mallory.challenges().create_challenge(CreateChallengeRequest::default()).await;
+    assert_eq!(reason(offer), Reason::Suspended);
+
+    let table = lost_by(club, between("app:kuro", "shiro"), Black).await;
+    say(&table, White, "Kuro, you are awful. APP:KURO, kurosan!").await.unwrap();
+    let case = file(&fixture.server.player("app:kuro"), rudeness(&table.id)).await.unwrap().id;
+    delete(club, "app:kuro").await;
+    let shown = format!("{:?}", get_case(&bob, &case).await.unwrap()).to_lowercase();
+    assert!(shown.contains("you are awful") && !shown.contains("kuro"), "{shown}");
+}
+
+#[tokio::test]
+async fn deleting_again_and_again_is_no_way_round_the_daily_limits() {
+    let fixture = fixture().await;
+    let club = &fixture.club;
+    for _ in 0..3 {
+        delete(club, "kuro").await;
+    }
+    let again =
+        club.pod().player("kuro").players().delete_player(DeletePlayerRequest::default()).await;
+    assert_eq!(reason(again), Reason::TooManyDeletions);
+}

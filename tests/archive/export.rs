@@ -63,9 +63,11 @@ async fn one_call_gives_a_zip_of_all_that_both_services_hold_of_a_player() {
     assert!(files.keys().any(|path| path.starts_with("feed/")));
     assert!(files.values().all(|text| !text.contains("Only a moderator")));
 
+    fixture.uphold(&own.id, &[SanctionKind::Warning]).await;
+    fixture.delivered("outbox").await;
     let complaints = async |admin| {
         let files = export(&club.pod().client(admin, Role::Admin), "kuro").await.unwrap();
-        files.into_keys().filter(|path| path.starts_with("complaints/")).count()
+        files.values().filter(|text| text.contains(&own.id)).count()
     };
     assert_eq!(
         (complaints("root").await, complaints("shiro").await),

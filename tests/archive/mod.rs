@@ -115,15 +115,10 @@ async fn delete(club: &Club, player: &str) {
 /// Every key and value in Redis and every row of the archive, with what is deflated inflated.
 async fn everything_stored(club: &Club) -> String {
     let mut all: Vec<Vec<u8>> = Vec::new();
+    // A dump also has what a stream has only marked as deleted.
+    club.redis.query::<()>(&["CONFIG", "SET", "rdbcompression", "no"]).await;
     for key in keys(club, "*").await {
-        let read: &[&str] = match club.redis.query::<String>(&["TYPE", &key]).await.as_str() {
-            "list" => &["LRANGE", &key, "0", "-1"],
-            "hash" => &["HGETALL", &key],
-            "zset" => &["ZRANGE", &key, "0", "-1"],
-            "stream" => &["XRANGE", &key, "-", "+"],
-            _ => &["GET", &key],
-        };
-        flatten(club.redis.query(read).await, &mut all);
+        all.extend(club.redis.query::<Option<Vec<u8>>>(&["DUMP", &key]).await);
         all.push(key.into());
     }
     let database = club.redis.archive.database();
@@ -143,12 +138,4 @@ async fn everything_stored(club: &Club) -> String {
         }
     }
     String::from_utf8_lossy(&all.join(&b'\n')).into_owned()
-}
-
-fn flatten(value: redis::Value, all: &mut Vec<Vec<u8>>) {
-    match value {
-        redis::Value::BulkString(bytes) => all.push(bytes),
-        redis::Value::Array(values) => values.into_iter().for_each(|value| flatten(value, all)),
-        _ => {}
-    }
 }

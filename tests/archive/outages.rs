@@ -7,12 +7,15 @@ use super::*;
 #[tokio::test]
 async fn while_the_archive_is_down_games_go_on_and_a_history_says_that_it_is_unavailable() {
     let mut club = Club::with(1, AT_ONCE).await;
-    let old = lost_by(&club, rated("kuro", "shiro"), White).await;
+    let first = CreateGameRequest { request_id: "0".into(), ..rated("kuro", "shiro") };
+    let old = lost_by(&club, first.clone(), White).await;
     archived(&club, &old).await;
 
     let archive = club.redis.archive.clone();
     let outage = async {
         club.pods[0].restart().await;
+        let repeat = club.pod().backend().matches().create_game(first).await;
+        assert_eq!(reason(repeat), Reason::ArchiveUnavailable);
         let new = lost_by(
             &club,
             CreateGameRequest { request_id: "1".into(), ..rated("kuro", "shiro") },

@@ -19,8 +19,10 @@ const MIGRATIONS: &[[&str; 2]] =
 /// page takes effect only in a new file, where it leaves less room unused between games.
 const SQLITE_SETTINGS: &str = "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; \
     PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
-/// A server that answers before it has flushed could lose what has already left Redis.
-const POSTGRES_SETTINGS: &str = "SELECT set_config('synchronous_commit', 'on', false) \
+/// A statement that we have given up on must not go on waiting for a lock, with its connection. And a
+/// server that answers before it has flushed could lose what has already left Redis.
+const POSTGRES_SETTINGS: &str = "SET lock_timeout = '3s'; \
+    SELECT set_config('synchronous_commit', 'on', false) \
     WHERE current_setting('synchronous_commit') = 'off'";
 
 /// Connections for reading, and as many for writing.

@@ -7,12 +7,12 @@
 
 mod address;
 mod batcher;
-mod census;
 mod client;
 mod command;
 mod connection;
 mod error;
 mod format;
+mod gauges;
 mod index;
 mod info;
 mod linger;
@@ -31,10 +31,10 @@ mod topology;
 mod transaction;
 mod uptime;
 
-pub use census::Census;
 pub use client::Redis;
 pub use error::StoreError;
 pub use format::{pack, unpack};
+pub use gauges::GaugeReporter;
 pub use index::{Order, Place};
 pub use options::Options;
 pub use queue::Queue;

@@ -3,12 +3,12 @@
 
 -- The type of key that each command needs, or false if any will do.
 local KEY_TYPES = {
-  SET = false, DEL = false, PEXPIRE = false, SPUBLISH = false,
+  SET = false, DEL = false, PEXPIRE = false, RENAME = false, SPUBLISH = false,
   INCRBY = 'string',
   HSET = 'hash', HSETNX = 'hash', HDEL = 'hash', HINCRBY = 'hash',
   RPUSH = 'list', LSET = 'list', LTRIM = 'list',
   ZADD = 'zset', ZREM = 'zset', ZREMRANGEBYSCORE = 'zset',
-  XADD = 'stream', XDEL = 'stream',
+  XADD = 'stream', XDEL = 'stream', XSETID = 'stream',
 }
 
 local queue = {}

@@ -79,7 +79,7 @@ macro_rules! wire {
 }
 
 /// What the service is given to work with.
-pub struct Surroundings {
+pub struct Dependencies {
     pub redis: Redis,
     pub archive: Archive,
     /// How long after its end a game leaves Redis.
@@ -118,10 +118,10 @@ impl Match {
     pub async fn start(
         config: &Config,
         intervals: Intervals,
-        surroundings: Surroundings,
+        dependencies: Dependencies,
     ) -> Result<Self, StoreError> {
-        let Surroundings { redis, archive, compact_after, rules, moderation, key, draining } =
-            surroundings;
+        let Dependencies { redis, archive, compact_after, rules, moderation, key, draining } =
+            dependencies;
         let shards = Shards::open(&redis, "match", config.shards).await?;
         if shards.count() != config.shards {
             let (stored, asked) = (shards.count(), config.shards);

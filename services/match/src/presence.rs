@@ -13,6 +13,7 @@ const MAX_LINKINGS: u32 = 500;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, parse_display::Display, parse_display::FromStr)]
 pub struct PodId(pub u64);
 
+/// What keeps a player present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {
     Pod(PodId),
@@ -27,14 +28,16 @@ pub enum Cause {
     ServerLost,
 }
 
+/// Since when, and why, a player has had no link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Absence {
     pub since: Moment,
     pub cause: Cause,
 }
 
+/// One player's presence in one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Attendance {
+pub struct PresenceState {
     links: Vec<Link>,
     linkings: u32,
     /// No absence can begin before this.
@@ -43,31 +46,38 @@ pub struct Attendance {
     hold_budget: Millis,
 }
 
-impl Attendance {
+impl PresenceState {
+    /// A player who is not tracked yet, and whose clock can be held for this long in all.
     pub fn new(hold_budget: Millis) -> Self {
         Self { links: Vec::new(), linkings: 0, last_sign: Moment(0), absence: None, hold_budget }
     }
 
+    /// The links that hold now.
     pub fn links(&self) -> &[Link] {
         &self.links
     }
 
+    /// `None` if the player is present, or is not tracked.
     pub fn absence(&self) -> Option<Absence> {
         self.absence
     }
 
+    /// How much longer the player's clock can be held in this game.
     pub fn hold_budget(&self) -> Millis {
         self.hold_budget
     }
 
+    /// Sets what is left of that.
     pub fn set_hold_budget(&mut self, left: Millis) {
         self.hold_budget = left;
     }
 
+    /// False once the player has linked too often to be tracked.
     pub fn takes_links(&self) -> bool {
         self.linkings < MAX_LINKINGS
     }
 
+    /// Notes a sign of life.
     pub fn note_sign(&mut self, at: Moment) {
         self.last_sign = self.last_sign.max(at);
     }
@@ -87,6 +97,7 @@ impl Attendance {
         }
     }
 
+    /// Breaks a link. If it was the last, an absence begins at the last sign of life.
     pub fn unlink(&mut self, link: Link, broken: Absence) {
         self.note_sign(broken.since);
         self.links.retain(|&other| other != link);

@@ -50,6 +50,7 @@ pub fn variant<E: TryFrom<i32>>(number: u32) -> Result<E, StoreError> {
 
 /// A choice is stored as its place in a list, which therefore only ever grows at the end.
 pub fn place<T: PartialEq>(list: &[T], choice: T) -> u32 {
+    debug_assert!(list.contains(&choice), "a new choice needs a place in its list");
     list.iter().position(|other| *other == choice).map_or(u32::MAX, |place| place as u32)
 }
 

@@ -17,7 +17,7 @@ mod webhook;
 
 pub use config::{Config, ConfigError};
 pub use page::page;
-pub use service::{Moderation, Surroundings};
+pub use service::{Dependencies, Moderation};
 pub use webhook::{Webhook, WebhookError};
 
 /// What the benchmark needs to drive the queue with no gRPC in front of it.

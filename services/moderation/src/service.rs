@@ -26,7 +26,7 @@ use crate::time;
 use crate::webhook::Webhook;
 
 /// What the service is given to work with.
-pub struct Surroundings {
+pub struct Dependencies {
     pub redis: Redis,
     pub archive: Archive,
     /// How long after its verdict a case leaves Redis.
@@ -59,10 +59,10 @@ impl Moderation {
     pub async fn start(
         config: &Config,
         intervals: Intervals,
-        surroundings: Surroundings,
+        dependencies: Dependencies,
     ) -> Result<Self, StoreError> {
-        let Surroundings { redis, archive, compact_after, webhook, matches, key, draining } =
-            surroundings;
+        let Dependencies { redis, archive, compact_after, webhook, matches, key, draining } =
+            dependencies;
         let cases = Arc::new(Cases::open(redis, archive, config).await?);
         let timeout = time::std(config.delivery_timeout_ms);
         let matches = Arc::new(MatchClient { peers: matches, key, timeout });

@@ -51,6 +51,14 @@ impl Story {
         restriction["end_time"] = json!("2200-01-01T00:00:00Z");
         self.api.call("moderation", "Restrict", restriction).await;
         self.ask("gin", "CreateChallenge", json!({}));
+
+        let seats = json!({"black": "ichi", "white": "ni"});
+        let game = self.api.call("root", "CreateGame", seats).await["game"]["id"].take();
+        self.api.call("root", "AnnulGame", json!({"game_id": game})).await;
+        // The last of these collects what the admin has done in the match service.
+        for rpc in ["PauseClocks", "ResumeClocks", "ListAuditEvents"] {
+            self.api.call("root", rpc, json!({})).await;
+        }
     }
 
     async fn sanction(&self) {
@@ -65,7 +73,9 @@ impl Story {
         self.api
             .call("bob", "LiftSanction", json!({"sanction_id": sanction("MUTE"), "note": "Harsh"}))
             .await;
-        self.api.call("root", "UnmaskReporter", json!({"case_id": case, "note": "A threat"})).await;
+        for rpc in ["UnmaskReporter", "RevealGame"] {
+            self.api.call("root", rpc, json!({"case_id": case, "note": "A threat"})).await;
+        }
 
         for kind in ["ANNULMENT", "SUSPENSION"] {
             let appeal = json!({"sanction_id": sanction(kind), "text": "It was a joke"});

@@ -19,8 +19,16 @@ const ENUMS: [&str; 9] = [
     "SanctionState",
 ];
 /// Documented names that are channels, or keys that last under a minute.
-const FLEETING: [&str; 7] =
-    ["trace:JOB", "reserved:PLAYER", "staff-actions", "news", "census", "done:ID", "deletions"];
+const FLEETING: [&str; 8] = [
+    "draft:NAME",
+    "trace:JOB",
+    "reserved:PLAYER",
+    "staff-actions",
+    "news",
+    "census",
+    "done:ID",
+    "deletions",
+];
 const JOBS: [&str; 6] = ["game", "result", "afterword", "removal", "challenge", "pairing"];
 
 pub fn missing(pool: &DescriptorPool, stored: &[Words], exchanges: &[Exchange]) -> Vec<String> {

@@ -79,7 +79,12 @@ impl GameAccess {
             None => Vec::new(),
         };
         let chat_messages = chat_messages(&self.games, record).await?;
-        Ok(v1::GetEvidenceResponse { game: self.show(record).await?, chat_messages, afterwords })
+        Ok(v1::GetEvidenceResponse {
+            game: self.show(record).await?,
+            chat_messages,
+            afterwords,
+            former_hash: String::new(),
+        })
     }
 }
 

@@ -32,9 +32,9 @@ impl EnforcementService for EnforcementApi {
     ) -> Reply<GetEvidenceResponse> {
         let (caller, asked) = Caller::of(request)?;
         let record = self.access.read(&caller, &asked.game_id).await?;
-        Ok(Response::new(
-            self.access.with_words(&record, &self.afterwords, Language::current()).await?,
-        ))
+        let words = self.access.with_words(&record, &self.afterwords, Language::current()).await?;
+        let former_hash = self.feed.leavers.who_left(record.id.as_str()).await?.unwrap_or_default();
+        Ok(Response::new(GetEvidenceResponse { former_hash, ..words }))
     }
 
     async fn restrict(&self, request: Request<RestrictRequest>) -> Reply<RestrictResponse> {

@@ -75,6 +75,7 @@ impl Deleter {
         self.wait_for_result(id).await?;
         let game = self.games.summary(id).await?.ok_or(Reason::Contended)?;
         if let Some(seat) = game.seat_of(player) {
+            self.leavers.note_seat(id.as_str(), game.ended_ms(), player).await?;
             self.players.close_ledgers(&game).await?;
             let is_done = self.players.forget_rating(id, seat).await?
                 && self.afterwords.forget(&game, seat).await?

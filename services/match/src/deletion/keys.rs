@@ -11,7 +11,8 @@ use hoshi_store::{Shard, Shards};
 
 use super::Deleter;
 
-/// Each kind of key that belongs to a player, and how many parts its name has before their id.
+/// A key whose name is `player-KIND:PLAYER` belongs to that player. These are the other kinds that do,
+/// each with how many parts its name has before their id.
 const PLAYER_KEYS: &[(&str, usize)] = &[
     ("player", 1),
     ("ledger", 1),
@@ -91,8 +92,9 @@ impl Deleter {
 /// The player whose key has this name. An id can hold colons, so the end of a name alone does not tell.
 fn owner(name: &str) -> Option<&str> {
     let (kind, _) = name.split_once(':')?;
-    let (_, parts) = PLAYER_KEYS.iter().find(|(known, _)| *known == kind)?;
-    name.splitn(parts + 1, ':').nth(*parts)
+    let listed = PLAYER_KEYS.iter().find(|(known, _)| *known == kind).map(|(_, parts)| *parts);
+    let parts = listed.or(kind.starts_with("player-").then_some(1))?;
+    name.splitn(parts + 1, ':').nth(parts)
 }
 
 #[cfg(test)]
@@ -110,6 +112,7 @@ mod tests {
             let name = name.replace("SOURCE", "game:ID").replace("PLAYER", "app:kuro");
             assert_eq!(owner(&name), Some("app:kuro"), "{name}");
         }
+        assert_eq!(owner("player-goal:app:kuro"), Some("app:kuro"));
         assert_eq!(owner("game:app:kuro"), None);
     }
 }

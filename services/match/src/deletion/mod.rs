@@ -76,11 +76,14 @@ impl Deleter {
                 .unwrap_or(Deletion { done: true, ..Default::default() });
             if !deletion.player.is_empty() {
                 // One player's trouble holds up no other.
-                if let Err(refusal) = self.leave_games(&deletion.player).await {
+                let leave = async {
+                    self.leave_games(&deletion.player).await?;
+                    Ok(self.restrictions.keep(&deletion.player).await?)
+                };
+                if let Err(refusal) = leave.await {
                     put_off(refusal);
                     continue;
                 }
-                self.restrictions.keep(&deletion.player).await?;
                 players.insert(deletion.player.clone());
             }
             ready.push((hash, Deletion { player: String::new(), ..deletion }));
@@ -92,7 +95,7 @@ impl Deleter {
             self.leavers.advance(hash, deletion).await?;
         }
         for (hash, deletion) in ready {
-            self.finish(hash, deletion).await?;
+            self.finish(hash, deletion).await.unwrap_or_else(put_off);
         }
         Ok(())
     }

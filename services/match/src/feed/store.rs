@@ -1,6 +1,5 @@
 //! The feeds' Redis streams.
 
-use std::fmt;
 use std::sync::LazyLock;
 
 use hoshi_store::{Shard, StoreError, pack};
@@ -15,15 +14,16 @@ use crate::stored::FeedItem;
 static TELL: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("tell.lua")));
 static COPY: LazyLock<Script> = LazyLock::new(|| hoshi_store::script("", include_str!("copy.lua")));
 
-/// How many of a shard's events one script looks through for a prefix.
-const COPY_BATCH: usize = 1000;
+/// How many events one script copies at most.
+pub(super) const COPY_BATCH: usize = 1000;
 /// How long a source that has ended is remembered, for a slow process that is still telling of it.
 const CLOSED_LIFE_MS: i64 = 10_000;
 /// The most events that one script appends or one read returns.
 pub(super) const BATCH: usize = 64;
 
 /// The id of a stream's entry: a time, and a number among the entries of that time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, parse_display::Display)]
+#[display("{0}-{1}")]
 pub struct EntryId(pub i64, pub u64);
 
 /// One of a shard's streams.
@@ -171,11 +171,5 @@ impl Feed {
 
     fn mark(&self, player: &str, source: &str) -> String {
         self.store.player_key(&format!("told:{source}"), player)
-    }
-}
-
-impl fmt::Display for EntryId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.0, self.1)
     }
 }

@@ -4,7 +4,7 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
 use super::domain::Command;
-use super::games::{Games, Order};
+use super::games::{CommandRequest, Games};
 use super::record::Record;
 use super::timers::{Initial, Timer};
 use crate::clock::Millis;
@@ -36,7 +36,7 @@ impl Games {
                 }
                 Timer::Deadline(_) => (Command::Tick, None),
             };
-            Ok(Order { lapsed, is_timer: true, ..command.into() })
+            Ok(CommandRequest { lapsed, is_timer: true, ..command.into() })
         };
         match (timer, self.execute(id, order).await) {
             (Timer::Deadline(_), Ok(fired)) if !fired.events.is_empty() => {

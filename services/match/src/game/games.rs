@@ -42,14 +42,14 @@ pub struct Games {
 }
 
 /// A command, and what goes into the store with it.
-pub struct Order<'a> {
+pub struct CommandRequest<'a> {
     pub command: Command,
     /// The command is not carried out twice under the same one.
     pub request: Option<Request>,
     pub said: Option<&'a str>,
     /// See [`Change::lapsed`].
     pub lapsed: Option<Color>,
-    /// A timer's order puts the game's deadline back in its place even if nothing happens. It never
+    /// A timer's request puts the game's deadline back in its place even if nothing happens. It never
     /// waits for news of a pod, but is refused as contended.
     pub is_timer: bool,
 }
@@ -63,14 +63,14 @@ pub struct Executed {
     pub reading: Reading,
 }
 
-/// What an order comes to, if the record is current.
+/// What a request comes to, if the record is current.
 struct Plan {
     events: Vec<Event>,
     refused: Option<Refused>,
     commit: Option<Commit>,
 }
 
-impl From<Command> for Order<'_> {
+impl From<Command> for CommandRequest<'_> {
     fn from(command: Command) -> Self {
         Self { command, request: None, said: None, lapsed: None, is_timer: false }
     }
@@ -117,12 +117,12 @@ impl Games {
         Ok(self.execute(id, |_| Ok(Command::Tick.into())).await?.record)
     }
 
-    /// Carries out a command. `order` sees a state that may be stale, so it may refuse only by what
+    /// Carries out a command. `request` sees a state that may be stale, so it may refuse only by what
     /// never changes. A mere read goes on where what has fallen due cannot be stored yet.
     pub async fn execute<'a>(
         &self,
         id: GameId,
-        order: impl Fn(&Record) -> Result<Order<'a>, Refusal>,
+        request: impl Fn(&Record) -> Result<CommandRequest<'a>, Refusal>,
     ) -> Result<Executed, Refusal> {
         let cached = self.cache.get(&id);
         let mut checked = cached.is_none();
@@ -132,10 +132,10 @@ impl Games {
         };
         for _ in 0..MAX_ATTEMPTS {
             let reading = self.store.now(id.shard());
-            let (order, now) = (order(&record)?, record.stamp(reading).at);
-            let is_timer = order.is_timer;
-            let is_read = !is_timer && matches!(order.command, Command::Tick);
-            let Plan { events, refused, commit } = self.plan(&record, order, reading, now);
+            let (request, now) = (request(&record)?, record.stamp(reading).at);
+            let is_timer = request.is_timer;
+            let is_read = !is_timer && matches!(request.command, Command::Tick);
+            let Plan { events, refused, commit } = self.plan(&record, request, reading, now);
             if let Some(commit) = commit {
                 match liveness::check(&self.store, &record, reading).await? {
                     Liveness::Sure => {}
@@ -192,10 +192,9 @@ impl Games {
         }
     }
 
-    /// Whether a game has this id. Games must begin while the archive is down, so an archived game
-    /// is then taken for none.
+    /// Whether a game has this id.
     pub async fn exists(&self, id: GameId) -> Result<bool, StoreError> {
-        Ok(self.logs.is_in_redis(id).await? || self.logs.is_archived(id).await.unwrap_or(false))
+        Ok(self.logs.is_in_redis(id).await? || self.logs.is_archived(id).await?)
     }
 
     /// Brings the lists of the backends of a game's players in line with the list of public games.
@@ -243,25 +242,31 @@ impl Games {
         }
     }
 
-    fn plan(&self, record: &Record, mut order: Order<'_>, reading: Reading, now: Moment) -> Plan {
+    fn plan(
+        &self,
+        record: &Record,
+        mut asked: CommandRequest<'_>,
+        reading: Reading,
+        now: Moment,
+    ) -> Plan {
         let mut reused = None;
-        if let Some(request) = order.request
-            && let Some(earlier) = record.carried_out(request)
+        if let Some(request) = asked.request
+            && let Some(earlier) = record.done_request(request)
         {
             reused = request.differs_from(earlier.request).then_some(Refused::RequestIdReused);
-            order = Command::Tick.into();
+            asked = Command::Tick.into();
         }
-        let decision = decide(&record.game, &order.command, now);
+        let decision = decide(&record.game, &asked.command, now);
         let (events, refused) = (decision.events.clone(), reused.or(decision.refused.clone()));
         let holds_lease =
-            |color| decision.game.seats[color].attendance.links().contains(&Link::Lease);
+            |color| decision.game.seats[color].presence_state.links().contains(&Link::Lease);
         let writes = !events.is_empty()
             || decision.renewed.is_some_and(holds_lease)
-            || order.lapsed.is_some()
-            || order.is_timer;
+            || asked.lapsed.is_some()
+            || asked.is_timer;
 
-        let request = order.request.filter(|_| refused.is_none());
-        let change = Change { decision, reading, request, said: order.said, lapsed: order.lapsed };
+        let request = asked.request.filter(|_| refused.is_none());
+        let change = Change { decision, reading, request, said: asked.said, lapsed: asked.lapsed };
         Plan { events, refused, commit: writes.then(|| self.logs.continuation(record, change)) }
     }
 

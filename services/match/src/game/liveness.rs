@@ -31,7 +31,7 @@ pub(super) async fn check(
         return Ok(Liveness::Sure);
     };
     let (shard, mut latest) = (record.id.shard(), None);
-    for &link in record.game.seats[timing.color].attendance.links() {
+    for &link in record.game.seats[timing.color].presence_state.links() {
         let (streams, mut last) = (store.timers(shard, TimerSet::Streams), None);
         for (pod, beat_ms) in store.last_beats(shard).await? {
             let leased = Timer::LeasedStream(pod, record.id, Initial(timing.color)).to_string();

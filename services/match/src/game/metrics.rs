@@ -13,6 +13,7 @@ use crate::clock::Millis;
 const RESULTS: [&str; 7] =
     ["count", "resignation", "time", "abandonment", "abort", "no_result", "annulment"];
 
+/// Counts games, moves and how late timers fire.
 pub struct Metrics {
     started: Counter<u64>,
     finished: Counter<u64>,
@@ -21,6 +22,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
+    /// Registers the instruments with the global meter.
     pub fn new() -> Self {
         let meter = opentelemetry::global::meter("hoshi");
         let counter = |name: &'static str, what: &'static str| {
@@ -48,6 +50,7 @@ impl Metrics {
         metrics
     }
 
+    /// Counts a new game.
     pub fn game_started(&self, terms: &Terms) {
         self.started.add(
             1,
@@ -70,6 +73,7 @@ impl Metrics {
         }
     }
 
+    /// Records how long after its deadline an event was stored.
     pub fn timer_fired(&self, late: Millis) {
         self.lateness.record(Duration::from(late).as_secs_f64(), &[]);
     }

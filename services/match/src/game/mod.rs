@@ -23,7 +23,7 @@ mod timers;
 pub mod view;
 pub mod watch;
 
-pub use self::games::{Executed, Games, Order};
+pub use self::games::{CommandRequest, Executed, Games};
 pub use self::id::GameId;
 pub use self::news::{News, news};
 pub use self::policy_flags::PolicyFlags;

@@ -20,7 +20,7 @@ pub enum News {
 /// The news in one command's events, given the game after them. No events stand for its creation.
 pub fn news<'a>(game: &'a Game, events: &'a [Event]) -> impl Iterator<Item = (Color, News)> + 'a {
     let to_move = game.position.to_move();
-    let absent = move |color: Color| game.seats[color].attendance.absence().is_some();
+    let absent = move |color: Color| game.seats[color].presence_state.absence().is_some();
     let unaware = move |color| absent(color) || !game.terms.is_live();
     let begins_turn = |event: &Event| {
         matches!(event, Event::Moved { .. } | Event::Undone { .. } | Event::Resumed { .. })

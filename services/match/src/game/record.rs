@@ -53,7 +53,7 @@ pub struct Request {
 
 /// A request that a game has carried out.
 #[derive(Clone, Copy, Debug)]
-pub struct CarriedOut {
+pub struct DoneRequest {
     pub request: Request,
     /// The number of chat messages afterwards, which for a chat message is its own number.
     pub message_count: u32,
@@ -96,7 +96,7 @@ pub struct Record {
     pub game: Game,
     pub head: Head,
     /// The requests that have been carried out.
-    pub requests: Vec<CarriedOut>,
+    pub requests: Vec<DoneRequest>,
     /// The game's end, and then any annulment.
     pub endings: Vec<Ending>,
 }
@@ -120,7 +120,7 @@ impl Record {
     }
 
     /// The earlier request that had the same id as this one, if the game has carried one out.
-    pub fn carried_out(&self, request: Request) -> Option<CarriedOut> {
+    pub fn done_request(&self, request: Request) -> Option<DoneRequest> {
         self.requests.iter().copied().find(|earlier| earlier.request.id == request.id)
     }
 
@@ -153,7 +153,7 @@ impl Record {
     pub(super) fn note(&mut self, entry: &Entry, head: Head) {
         self.head = head;
         let message_count = self.game.message_count();
-        self.requests.extend(entry.request.map(|request| CarriedOut { request, message_count }));
+        self.requests.extend(entry.request.map(|request| DoneRequest { request, message_count }));
         if let Event::Finished(outcome) = &entry.event {
             let (outcome, sequence) = (outcome.clone(), head.length);
             self.endings.push(Ending { outcome, stamp: entry.stamp, sequence });

@@ -52,7 +52,7 @@ impl Summary {
         let clock = |color| StoppedClock {
             remaining: game.seats[color].clock,
             lag_quota: game.seats[color].lag_quota,
-            hold_budget: game.seats[color].attendance.hold_budget(),
+            hold_budget: game.seats[color].presence_state.hold_budget(),
         };
         Some(Self {
             id: record.id,

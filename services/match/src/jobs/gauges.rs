@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use hoshi_store::{Census, Reading, Shard};
+use hoshi_store::{GaugeReporter, Reading, Shard};
 use opentelemetry::KeyValue;
 use redis::Script;
 use tokio::sync::Mutex;
@@ -31,34 +31,35 @@ type Followed = HashMap<Shard, (Vec<u8>, Instant)>;
 
 /// Measures the club at each `interval` in which this pod is the one that reports, for ever.
 pub async fn report(store: Arc<Store>, interval: Duration) {
-    let census = Census::<Figures>::new(store.redis.clone(), store.shards, "match", interval);
-    census.gauge(("hoshi.games.running", ""), "Unfinished games", |it| it.games.into());
-    census.gauge(("hoshi.timers.overdue", ""), "Unfired after a second", |it| it.overdue.into());
-    census.gauge(("hoshi.outbox.due", ""), "Jobs due or being run", |it| it.jobs.into());
-    census.gauge(("hoshi.outbox.oldest_wait", "s"), "How long a job has been seen due", |it| {
+    let reporter =
+        GaugeReporter::<Figures>::new(store.redis.clone(), store.shards, "match", interval);
+    reporter.gauge(("hoshi.games.running", ""), "Unfinished games", |it| it.games.into());
+    reporter.gauge(("hoshi.timers.overdue", ""), "Unfired after a second", |it| it.overdue.into());
+    reporter.gauge(("hoshi.outbox.due", ""), "Jobs due or being run", |it| it.jobs.into());
+    reporter.gauge(("hoshi.outbox.oldest_wait", "s"), "How long a job has been seen due", |it| {
         it.longest_wait.as_secs_f64()
     });
-    census.gauge(("hoshi.clocks.paused", ""), "Whether an admin has paused the clocks", |it| {
+    reporter.gauge(("hoshi.clocks.paused", ""), "Whether an admin has paused the clocks", |it| {
         it.clocks.iter().any(|(_, clock)| clock.pausing).into()
     });
-    census.gauge(("hoshi.clocks.pause", "s"), "All the time that clocks were paused", |it| {
+    reporter.gauge(("hoshi.clocks.pause", "s"), "All the time that clocks were paused", |it| {
         it.clocks.iter().map(|(_, clock)| clock.paused_ms).max().map_or(0.0, seconds)
     });
-    census.gauge(("hoshi.shards.unmeasured", ""), "Shards that the gauges leave out", |it| {
+    reporter.gauge(("hoshi.shards.unmeasured", ""), "Shards that the gauges leave out", |it| {
         it.unmeasured.into()
     });
     // By shard, since an outage stops only the shards that it reaches and that have games.
-    census.series(("hoshi.clocks.outage", "s"), "All the time that outages took", |it, gauge| {
+    reporter.series(("hoshi.clocks.outage", "s"), "All the time that outages took", |it, gauge| {
         for (shard, clock) in &it.clocks {
             gauge.observe(seconds(clock.outage_ms), &[KeyValue::new("shard", i64::from(shard.0))]);
         }
     });
-    census.series(("hoshi.store.memory_share", ""), "Used of maxmemory, at most", |it, gauge| {
+    reporter.series(("hoshi.store.memory_share", ""), "Used of maxmemory, at most", |it, gauge| {
         it.memory_share.into_iter().for_each(|share| gauge.observe(share, &[]));
     });
 
     let followed = Mutex::default();
-    census.run(|| async { measure(&store, &mut *followed.lock().await).await }).await;
+    reporter.run(|| async { measure(&store, &mut *followed.lock().await).await }).await;
 }
 
 /// Leaves out the shards that do not answer. `None` if none does.

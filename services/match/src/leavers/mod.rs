@@ -12,10 +12,12 @@ use crate::clock::Millis;
 use crate::shard::{Job, MAX_ATTEMPTS, Store};
 use crate::stored::Deletion;
 
-/// How long a caller can learn that a deletion is done.
+/// How long a caller can learn that a deletion is done, and a complaint whose a game's empty seat was.
 const DONE_LIFE: Millis = Millis::hours(30 * 24);
+/// A deletion reads every key, and begins a player's daily limits anew, so it has one of its own.
+const MOST_A_DAY: u32 = 3;
 
-/// Owns `deletion:HASH` and `deletions`. Both know a player by the keyed hash of their id.
+/// Owns `deletion:HASH`, `deleted:HASH`, `left:ID` and `deletions`. All know a player by the keyed hash of their id.
 pub struct Leavers {
     pub store: Arc<Store>,
     pub archive: Archive,
@@ -41,11 +43,17 @@ impl Leavers {
     /// Asks for a player's deletion, unless their id is being erased already.
     pub async fn begin(&self, player: &str) -> Result<Deletion, Refusal> {
         let hash = self.hash(player);
-        for _ in 0..MAX_ATTEMPTS {
+        for attempt in 0..MAX_ATTEMPTS {
             let mut transaction = self.store.begin();
             let earlier = transaction.read::<Deletion>(&self.key(&hash)).await?;
             if let Some(deletion) = earlier.filter(|it| !it.player.is_empty()) {
                 return Ok(deletion);
+            }
+            let (shard, day) = (self.store.shards.of(&hash), Millis::hours(24));
+            let count = self.store.key(shard, format_args!("deleted:{hash}"));
+            if attempt == 0 && !self.store.count_up(&count, MOST_A_DAY, day).await? {
+                let message = format!("a player is deleted at most {MOST_A_DAY} times a day");
+                return Err(Refusal::new(Reason::TooManyDeletions, message));
             }
             let deletion =
                 Deletion { player: player.into(), create_time_ms: transaction.now(), done: false };
@@ -86,6 +94,26 @@ impl Leavers {
         Ok(())
     }
 
+    /// Notes who is leaving a game, if it ended lately, so that leaving is no way to escape a complaint.
+    pub async fn note_seat(
+        &self,
+        game: &str,
+        ended_ms: i64,
+        player: &str,
+    ) -> Result<(), StoreError> {
+        let life_ms = ended_ms + DONE_LIFE.0 - self.store.now_ms(Shard(0));
+        if life_ms > 0 {
+            let (mut transaction, key) = (self.store.begin(), self.seat_key(game));
+            transaction.write("SET", &key, (self.hash(player), "PX", life_ms)).commit().await?;
+        }
+        Ok(())
+    }
+
+    /// The hash that [`Self::note_seat`] has noted for a game.
+    pub async fn who_left(&self, game: &str) -> Result<Option<String>, StoreError> {
+        self.store.query(redis::cmd("GET").arg(self.seat_key(game))).await
+    }
+
     /// Does a [`DeletionJob`].
     pub async fn enqueue(&self, DeletionJob(hash): DeletionJob) -> Result<(), StoreError> {
         let mut transaction = self.store.begin();
@@ -96,6 +124,10 @@ impl Leavers {
     /// one pass over the keys.
     pub fn queue(&self) -> Queue<'_> {
         self.store.redis.queue(self.queue_key())
+    }
+
+    fn seat_key(&self, game: &str) -> String {
+        self.store.key(self.store.shards.of(game), format_args!("left:{game}"))
     }
 
     fn queue_key(&self) -> String {

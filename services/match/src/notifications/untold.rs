@@ -38,7 +38,7 @@ pub(super) fn find(
     let (mut events, mut held): (ByColor<Vec<Event>>, ByColor<Option<Held>>) = Default::default();
     let record = log.replay_commits(|record, stamp, commit| {
         let (game, is_untold) = (&record.game, Some(record.game.sequence) > told);
-        let absence = |color: Color| game.seats[color].attendance.absence();
+        let absence = |color: Color| game.seats[color].presence_state.absence();
         for color in Color::BOTH {
             let due = held[color].take_if(|held| held.due <= stamp.at);
             events[color].extend(due.filter(|_| is_untold).map(|held| held.event));

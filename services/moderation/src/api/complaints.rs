@@ -109,7 +109,12 @@ impl Api {
             .map_err(|_| Refusal::new(Reason::Internal, "the game cannot be replayed"))?;
         let filing = Filing {
             reporter,
-            accused: if accused.is_empty() { former::id("nobody") } else { accused.clone() },
+            accused: match (accused.as_str(), found.former_hash.as_str()) {
+                // Nobody knows any longer who it was, so the case is linked to no other.
+                ("", "") => former::id(&game.id),
+                ("", hash) => former::id(hash),
+                _ => accused.clone(),
+            },
             game_id: game.id.clone(),
             game_end_ms: game.result.as_ref().and_then(|end| end.end_time).map(time::of_timestamp),
             category,

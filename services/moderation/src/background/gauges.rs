@@ -24,9 +24,9 @@ struct Figures {
 impl Background {
     /// Registers the gauges and keeps them fresh. It never returns.
     pub(super) async fn report_gauges(self: Arc<Self>) {
-        let census = self.cases.store.census::<Figures>(self.gauge_interval);
-        let count = |name, what, read| census.gauge((name, ""), what, read);
-        let time = |name, what, read| census.gauge((name, "s"), what, read);
+        let reporter = self.cases.store.reporter::<Figures>(self.gauge_interval);
+        let count = |name, what, read| reporter.gauge((name, ""), what, read);
+        let time = |name, what, read| reporter.gauge((name, "s"), what, read);
         count("hoshi.moderation.open", "Cases that are owed an answer", |it| {
             it.backlog.open.into()
         });
@@ -49,12 +49,12 @@ impl Background {
             it.median
         });
         time("hoshi.moderation.day.p95", "95th percentile of those times", |it| it.p95);
-        census.series(("hoshi.moderation.undelivered", ""), "Jobs in an outbox", |it, gauge| {
+        reporter.series(("hoshi.moderation.undelivered", ""), "Jobs in an outbox", |it, gauge| {
             for &(outbox, jobs) in &it.undelivered {
                 gauge.observe(jobs.into(), &[KeyValue::new("receiver", receiver(outbox))]);
             }
         });
-        census.run(|| async { self.measure().await.ok() }).await;
+        reporter.run(|| async { self.measure().await.ok() }).await;
     }
 
     async fn measure(&self) -> Result<Figures, Refusal> {

@@ -50,23 +50,23 @@ impl Cases {
     /// If anything changes meanwhile, the case is left for the next call to find.
     async fn erase_from(&self, id: &str, hash: &str) -> Result<(), Refusal> {
         let Some(seen) = self.store.get::<Case>(Record::Case(id)).await? else { return Ok(()) };
-        let mut parties = [seen.reporter, seen.accused].into_iter();
+        let mut parties = [&seen.reporter, &seen.accused].into_iter();
         let (player, former_id) =
             (parties.find(|it| self.store.archive.keyed_hash(it) == hash), former::id(hash));
-        if let Some(player) = &player {
+        if let Some(player) = player {
             // An entry of a stream cannot be changed, so the entries go to the archive first.
             let now = self.store.now().await?;
             while self.store.archive_audit(now).await? {}
-            self.store.rewrite_audit(id, |event| event.forget(player, &former_id)).await?;
+            self.store.rewrite_audit(id, |event| event.forget(&seen, player, &former_id)).await?;
         }
 
         let mut transaction = self.store.begin();
         let Some(before) = transaction.read::<Case>(Record::Case(id)).await? else { return Ok(()) };
         let mut case = before.clone();
-        if let Some(player) = &player {
+        if let Some(player) = player {
             case.forget(player, &former_id);
             if let Some(mut evidence) = transaction.read::<Evidence>(Record::Evidence(id)).await? {
-                evidence.forget(player, before.accused == *player);
+                evidence.forget(&before, player);
                 transaction.put(Record::Evidence(id), &evidence);
             }
             transaction.delete(Record::Filed { reporter: player, game_id: &case.game_id });

@@ -5,6 +5,7 @@
 
 use hoshi_proto::former::redact;
 
+use super::Mask;
 use crate::stored::{Case, Event, Evidence};
 
 /// No player's id has a control character.
@@ -33,30 +34,40 @@ impl Case {
 
     /// Erases a party's id and words, and puts `former` in the id's place.
     pub fn forget(&mut self, player: &str, former: &str) {
+        let before = self.clone();
         let writer = if self.appeal.is_some() { &self.accused } else { &self.reporter };
         for said in &mut self.messages {
             let is_theirs = !said.is_answer() && writer == player;
-            said.text = if is_theirs { String::new() } else { redact(&said.text, player) };
+            said.text = if is_theirs { String::new() } else { before.without(player, &said.text) };
         }
         for party in [&mut self.reporter, &mut self.accused].into_iter().filter(|it| *it == player)
         {
             former.clone_into(party);
         }
     }
+
+    /// A text of this case that no longer names a party. A reporter is masked for good, since
+    /// nothing can be masked once their id is gone.
+    fn without(&self, player: &str, text: &str) -> String {
+        match self.reporter == player {
+            true => Mask::of(self).apply(text),
+            false => redact(text, player),
+        }
+    }
 }
 
 impl Evidence {
-    /// Erases what one side said, and their id from what the other said.
-    pub fn forget(&mut self, player: &str, is_accused: bool) {
-        self.remarks.retain(|remark| remark.by_accused != is_accused);
-        self.remarks.iter_mut().for_each(|remark| remark.text = redact(&remark.text, player));
+    /// Erases what one party to a case said, and their id from what the other said.
+    pub fn forget(&mut self, case: &Case, player: &str) {
+        self.remarks.retain(|remark| remark.by_accused != (case.accused == player));
+        self.remarks.iter_mut().for_each(|it| it.text = case.without(player, &it.text));
     }
 }
 
 impl Event {
     /// As [`Case::forget`].
-    pub fn forget(&mut self, player: &str, former: &str) {
-        self.note = redact(&self.note, player);
+    pub fn forget(&mut self, case: &Case, player: &str, former: &str) {
+        self.note = case.without(player, &self.note);
         self.parties.iter_mut().filter(|it| *it == player).for_each(|it| former.clone_into(it));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use hoshi_proto::former::forms;
+
 use crate::stored::Case;
 
 /// A shorter name is masked only as a whole word. Masking it inside words would ruin the text, and
@@ -73,12 +75,6 @@ pub fn quotes(text: &str, mut sources: impl Iterator<Item = String>) -> bool {
         }
         source => source.windows(QUOTATION).any(|run| runs.contains(run)),
     })
-}
-
-/// An id, and what people would call its owner: "app:kuro" and "kuro@example.org" are both "kuro".
-fn forms(id: &str) -> impl Iterator<Item = &str> {
-    let unprefixed = id.rsplit([':', '/', '|']).next().unwrap_or(id);
-    [id, unprefixed, unprefixed.split('@').next().unwrap_or(id)].into_iter()
 }
 
 fn stands_at(text: &[char], at: usize, name: &[char]) -> bool {

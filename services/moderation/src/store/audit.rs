@@ -23,6 +23,7 @@ const BATCH: usize = 256;
 /// Entries as they are stored.
 type Entries = BTreeMap<EventId, Vec<u8>>;
 
+/// The id of an entry: a time, and a number among the entries of that time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventId(i64, u32);
 
@@ -36,6 +37,7 @@ impl EventId {
         sql.bind(self.0).bind(i64::from(self.1))
     }
 
+    /// Reads an id as it is displayed.
     pub fn parse(text: &str) -> Option<Self> {
         let (time, number) = text.split_once('-')?;
         Some(Self(time.parse().ok()?, number.parse().ok()?)).filter(|id| id.0 > 0)

@@ -17,7 +17,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use hoshi_archive::Archive;
-use hoshi_store::{Census, Redis, Shard, Shards, StoreError};
+use hoshi_store::{GaugeReporter, Redis, Shard, Shards, StoreError};
 
 pub use audit::EventId;
 pub use hoshi_store::{Place, unpack as decode};
@@ -28,6 +28,7 @@ pub use transaction::Transaction;
 
 use crate::stored::Case;
 
+/// The service's keys in Redis and its rows in the archive. A read looks in both.
 #[derive(Clone)]
 pub struct Store {
     redis: Redis,
@@ -36,14 +37,17 @@ pub struct Store {
 }
 
 impl Store {
+    /// Opens the one shard that holds all cases.
     pub async fn open(redis: Redis, archive: Archive) -> Result<Self, StoreError> {
         Ok(Self { shards: Shards::open(&redis, "moderation", 1).await?, redis, archive })
     }
 
-    pub fn census<T: Send + 'static>(&self, interval: Duration) -> Census<T> {
-        Census::new(self.redis.clone(), self.shards, "moderation", interval)
+    /// The reporter of this service's gauges.
+    pub fn reporter<T: Send + 'static>(&self, interval: Duration) -> GaugeReporter<T> {
+        GaugeReporter::new(self.redis.clone(), self.shards, "moderation", interval)
     }
 
+    /// Redis's time, in milliseconds since the Unix epoch.
     pub async fn now(&self) -> Result<i64, StoreError> {
         // The key only takes the script to the node whose clock counts.
         Ok(self.redis.read(&[self.key("clock")]).await?.0)
@@ -79,6 +83,7 @@ impl Store {
         Ok(cases)
     }
 
+    /// One record, if either store has it.
     pub async fn get<T: prost::Message + Default>(
         &self,
         record: Record<'_>,

@@ -6,6 +6,7 @@ use super::{Store, Transaction};
 use crate::stored::Job;
 use crate::stored::job::Task;
 
+/// The service's queues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {
     /// Cases' ids, by when they next change by themselves.
@@ -19,6 +20,7 @@ pub enum Schedule {
 }
 
 impl Schedule {
+    /// The name of the queue's key.
     pub fn name(self) -> &'static str {
         match self {
             Self::Deadlines => "deadlines",

@@ -74,7 +74,7 @@ impl Exporter {
         player: &str,
         mut complaint: v1::Complaint,
     ) -> Result<Option<v1::Complaint>, Refusal> {
-        if caller.role() == Role::Admin && caller.subject() != player {
+        if is_for_admin(caller, player) {
             match self.access.read(caller, &complaint.game_id).await {
                 Ok(game) if game.seat_of(caller.subject()).is_none() => {}
                 Err(refusal) if refusal.reason != Reason::GameNotFound => return Err(refusal),
@@ -105,12 +105,18 @@ impl Exporter {
                 }
             }
             let (feed, heartbeat) = (Arc::clone(&self.feed.feed), self.feed.heartbeat);
+            // The notice of a complaint that is left out would show an admin who reported them.
+            let is_hidden = |event: &v1::FeedEvent| {
+                matches!(&event.kind, Some(v1::feed_event::Kind::Notice(notice))
+                    if notice.kind() == v1::NoticeKind::ComplaintAnswered)
+                    && is_for_admin(&caller, &player)
+            };
             let shards = vec![feed.store.shards.of(&player)];
-            let scope = Scope { player: Some(player), prefix: String::new(), shards };
+            let scope = Scope { player: Some(player.clone()), prefix: String::new(), shards };
             let mut reader = Reader::open(feed, scope, "", false, heartbeat).await?;
             loop {
                 let message = self.feed.next(&caller, &mut reader, language).await?;
-                if let Some(event) = message.event {
+                if let Some(event) = message.event.filter(|event| !is_hidden(event)) {
                     yield json(&format!("feed/{}", event.id), "FeedEvent", &event)?;
                 } else if message.caught_up {
                     break;
@@ -145,6 +151,10 @@ impl Exporter {
         };
         offload(files).await?
     }
+}
+
+fn is_for_admin(caller: &Caller, player: &str) -> bool {
+    caller.role() == Role::Admin && caller.subject() != player
 }
 
 /// A file with a message in protobuf's JSON. `kind` is the message's name in the API.

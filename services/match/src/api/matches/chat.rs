@@ -29,7 +29,7 @@ impl MatchApi {
         let write = Write { request: sent, said: Some(text), ..write };
         let Executed { record, events, .. } = self.execute(write, |_| Ok(Action::Say)).await?;
         if let Some(first) =
-            record.carried_out(sent).filter(|_| !matches!(events.last(), Some(Event::Said { .. })))
+            record.done_request(sent).filter(|_| !matches!(events.last(), Some(Event::Said { .. })))
         {
             let texts = self.access.games.logs.chat(&record).await?;
             let kept = texts.get((first.message_count as usize).wrapping_sub(1));

@@ -16,7 +16,7 @@ use super::terms::Defaults;
 use crate::audit::Audit;
 use crate::game::domain::{Action, Command};
 use crate::game::watch::Rooms;
-use crate::game::{Executed, Order, Record, Request};
+use crate::game::{CommandRequest, Executed, Record, Request};
 use crate::history::History;
 use crate::player::Restrictions;
 use crate::request;
@@ -50,7 +50,7 @@ impl MatchApi {
     ) -> Result<Executed, Refusal> {
         let order = |record: &Record| {
             let command = Command::Player(seat(write.caller, record)?, action(record)?);
-            Ok(Order { request: Some(write.request), said: write.said, ..command.into() })
+            Ok(CommandRequest { request: Some(write.request), said: write.said, ..command.into() })
         };
         self.access.games.execute(self.access.id(write.game_id)?, order).await
     }

@@ -18,7 +18,7 @@ use crate::api::sgf::sgf;
 use crate::audit::Audited;
 use crate::clock::{self, Millis};
 use crate::game::domain::{Action, Command, Outcome};
-use crate::game::watch::{Visitor, watch};
+use crate::game::watch::{Viewer, watch};
 use crate::game::{Record, Summary};
 use crate::presence::{Cause, Link};
 
@@ -63,7 +63,7 @@ impl MatchService for MatchApi {
         let seat = seat(&caller, &record).ok().filter(|_| !request.without_presence);
 
         let (access, language) = (self.access.clone(), Language::current());
-        let messages = watch(&self.rooms, &record, cursor, Visitor { seat, heard })
+        let messages = watch(&self.rooms, &record, cursor, Viewer { seat, heard })
             .and_then(move |mut message| {
                 let is_snapshot = matches!(message.update, Some(Update::Snapshot(_)));
                 let access = is_snapshot.then(|| access.clone());

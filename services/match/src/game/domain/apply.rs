@@ -31,31 +31,31 @@ impl Game {
             Event::JudgingBegan { forfeit } => self.stop_play(Phase::Judging(forfeit)),
             Event::Finished(ref outcome) => {
                 self.stop_play(Phase::Finished(outcome.clone()));
-                Color::BOTH.into_iter().for_each(|color| self.seats[color].attendance.forget());
+                Color::BOTH.into_iter().for_each(|color| self.seats[color].presence_state.forget());
             }
             Event::Linked { color, link, held } => {
                 if let Phase::Playing(turn) = &mut self.phase {
                     turn.held += held;
                 }
-                self.seats[color].attendance.link(link, held, at);
+                self.seats[color].presence_state.link(link, held, at);
             }
             Event::Unlinked { color, link, broken } => {
-                self.seats[color].attendance.unlink(link, broken)
+                self.seats[color].presence_state.unlink(link, broken)
             }
             Event::Reminded => self.turn_mut()?.reminded = true,
             Event::UndoRequested(request) => {
                 self.seats[request.by].undo_requests += 1;
-                self.seats[request.by].attendance.note_sign(at);
+                self.seats[request.by].presence_state.note_sign(at);
                 self.undo_request = Some(request);
             }
             Event::UndoDeclined => {
                 let request = self.undo_request.take().ok_or(Refused::Inconsistent)?;
-                self.seats[request.by.opponent()].attendance.note_sign(at);
+                self.seats[request.by.opponent()].presence_state.note_sign(at);
             }
             Event::Undone { move_count } => self.undo(move_count),
             Event::Said { by } => {
                 self.seats[by].messages += 1;
-                self.seats[by].attendance.note_sign(at);
+                self.seats[by].presence_state.note_sign(at);
             }
         }
         Ok(())
@@ -93,7 +93,7 @@ impl Game {
         self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
         let seat = &mut self.seats[color];
         (seat.clock, seat.lag_quota, seat.last_moved) = (clock, lag_quota, self.now);
-        seat.attendance.note_sign(self.now);
+        seat.presence_state.note_sign(self.now);
         if let Some(resumption) = &mut self.resumption {
             resumption.has_moved[color] = true;
         }
@@ -114,7 +114,7 @@ impl Game {
         let (clock, budget) =
             (self.clock_at(color, self.now), self.hold_budget_at(color, self.now));
         self.seats[color].clock = clock;
-        self.seats[color].attendance.set_hold_budget(budget);
+        self.seats[color].presence_state.set_hold_budget(budget);
     }
 
     fn stop_play(&mut self, next: Phase) {

@@ -8,7 +8,7 @@ use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
 use super::notes::Notes;
 use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
 use crate::clock::{Millis, Moment, Remaining, TimeControl};
-use crate::presence::Attendance;
+use crate::presence::PresenceState;
 
 /// What never changes in a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Seat {
     pub lag_quota: Millis,
     /// When the player last moved, or the start of the game.
     pub last_moved: Moment,
-    pub attendance: Attendance,
+    pub presence_state: PresenceState,
     pub undo_requests: u32,
     pub messages: u32,
 }
@@ -159,7 +159,7 @@ impl Game {
             clock: terms.control.initial(),
             lag_quota: terms.policy.lag_quota,
             last_moved: Moment(0),
-            attendance: Attendance::new(terms.policy.hold_budget),
+            presence_state: PresenceState::new(terms.policy.hold_budget),
             undo_requests: 0,
             messages: 0,
         };
@@ -220,7 +220,7 @@ impl Game {
     pub fn tracks(&self, color: Color) -> bool {
         self.terms.is_live()
             && self.outcome().is_none()
-            && self.seats[color].attendance.takes_links()
+            && self.seats[color].presence_state.takes_links()
     }
 
     /// Whether the game cannot go on until this player does something.

@@ -48,13 +48,13 @@ impl Game {
         let available = self.terms.control.available(seat.clock);
 
         let kept_waiting = turn.started - seat.last_moved > policy.long_wait;
-        let wait = seat.attendance.absence().and_then(|absence| {
+        let wait = seat.presence_state.absence().and_then(|absence| {
             let from = absence.since.max(turn.started);
             // Nobody has to sit through a long wait. An outage is still not charged to them.
             let excused = kept_waiting && absence.since <= turn.started;
             let hold = match absence.cause {
                 Cause::Dropped if excused => return None,
-                Cause::Dropped => policy.reconnect_wait.min(seat.attendance.hold_budget()),
+                Cause::Dropped => policy.reconnect_wait.min(seat.presence_state.hold_budget()),
                 Cause::ServerLost => policy.reconnect_wait,
             };
             let until = (!excused).then_some(from + policy.reconnect_wait);
@@ -87,7 +87,7 @@ impl Game {
             timing.color == color && timing.wait.is_some_and(|wait| wait.cause == Cause::Dropped)
         };
         let drawn = self.timing().filter(drawing).map_or(Millis::ZERO, |timing| timing.held(now));
-        self.seats[color].attendance.hold_budget() - drawn
+        self.seats[color].presence_state.hold_budget() - drawn
     }
 }
 

@@ -12,10 +12,14 @@ use super::whole::Whole;
 use super::{Logs, summary};
 use crate::clock::Millis;
 use crate::game::{GameId, Summary};
+use crate::request;
 use crate::stored::ArchivedChat;
 
 /// The note on a game that has been brought back, and the key that counts how often one has left again.
 const REOPENED: &str = "reopened";
+/// The list of the fingerprints of a shard's archived games, and how many of the latest it keeps.
+const ARCHIVED: &str = "archived";
+const REMEMBERED: i64 = 100_000;
 /// Time for the write that a game was brought back for.
 const SHORTEST_STAY: Millis = Millis::seconds(1);
 
@@ -54,6 +58,9 @@ impl Logs {
                 false => Reason::Contended.into(),
             });
         }
+        let archived = self.store.key(id.shard(), ARCHIVED);
+        transaction.write("RPUSH", &archived, fingerprint(id));
+        transaction.write("LTRIM", &archived, (-REMEMBERED, -1));
         self.delete(&mut transaction, id);
         Ok(Some(transaction))
     }
@@ -101,10 +108,17 @@ impl Logs {
         self.store.query(redis::cmd("EXISTS").arg(id.key(&self.store, "log"))).await
     }
 
-    /// Whether the archive has a game.
+    /// Whether the archive has a game. Games must begin while it is down, so that is an error only
+    /// for an id that Redis remembers sending there.
     pub async fn is_archived(&self, id: GameId) -> Result<bool, StoreError> {
         let query = Sql::new("SELECT id FROM games WHERE id = ?").bind(id.as_str());
-        Ok(!self.archive.rows::<(String,)>(query).await?.is_empty())
+        let error = match self.archive.rows::<(String,)>(query).await {
+            Ok(rows) => return Ok(!rows.is_empty()),
+            Err(error) => error,
+        };
+        let mut find = redis::cmd("LPOS");
+        find.arg(self.store.key(id.shard(), ARCHIVED)).arg(fingerprint(id));
+        self.store.query::<Option<i64>>(&find).await?.map_or(Ok(false), |_| Err(error))
     }
 
     /// The archived games whose ids a query gives, each with when it ended, in no order. One that is
@@ -145,6 +159,11 @@ impl Logs {
         };
         Ok(archived::inflate::<ArchivedChat>(&chat)?.texts)
     }
+}
+
+/// A number that takes Redis six bytes, where the id would take twenty.
+fn fingerprint(id: GameId) -> i32 {
+    request::digest(&[id.as_str()]) as i32
 }
 
 /// The statement that stores a game, unless a later copy of it is stored.

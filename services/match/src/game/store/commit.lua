@@ -1,11 +1,11 @@
 -- Appends to a game's log if it still ends where the caller thinks, with all that goes with it.
 --
--- KEYS after the third each have one side write: three more ARGV after the elements.
+-- KEYS after the third each have one extra write: three more ARGV after the elements.
 
 local clock_key, log, deadlines = KEYS[1], KEYS[2], KEYS[3]
 local expected, now, game, wake, channel, message = unpack(ARGV, 1, 6)
-local sides = #KEYS - 3
-local last_element = #ARGV - 3 * sides
+local extras = #KEYS - 3
+local last_element = #ARGV - 3 * extras
 
 local DIGEST_BYTES = 8
 -- How far the caller's time may be behind or ahead of the shard's.
@@ -22,9 +22,9 @@ local lag = clock.now - tonumber(now)
 if lag > MAX_LAG_MS or lag < -MAX_LEAD_MS then
   return { 'stale', reading(clock) }
 end
-for side = 1, sides do
-  local verb, member = unpack(ARGV, last_element + 3 * side - 2, last_element + 3 * side - 1)
-  if verb == 'lapse' and (tonumber(redis.call('ZSCORE', KEYS[3 + side], member)) or 0) > clock.now then
+for extra = 1, extras do
+  local verb, member = unpack(ARGV, last_element + 3 * extra - 2, last_element + 3 * extra - 1)
+  if verb == 'remove_if_due' and (tonumber(redis.call('ZSCORE', KEYS[3 + extra], member)) or 0) > clock.now then
     return { 'renewed', reading(clock) }
   end
 end
@@ -41,20 +41,20 @@ if wake == '' then
 else
   write('ZADD', deadlines, wake, game)
 end
-for side = 1, sides do
-  local key = KEYS[3 + side]
-  local verb, member, score = unpack(ARGV, last_element + 3 * side - 2, last_element + 3 * side)
+for extra = 1, extras do
+  local key = KEYS[3 + extra]
+  local verb, member, score = unpack(ARGV, last_element + 3 * extra - 2, last_element + 3 * extra)
   if verb == 'push' then
     write('RPUSH', key, member)
   elseif verb == 'add' then
     write('ZADD', key, score, member)
-  elseif verb == 'remove' or verb == 'lapse' then
+  elseif verb == 'remove' or verb == 'remove_if_due' then
     write('ZREM', key, member)
   elseif verb == 'set' then
     write('SET', key, member)
-  elseif verb == 'note' then
+  elseif verb == 'set_for' then
     write('SET', key, member, 'PX', score)
-  elseif verb == 'greet' then
+  elseif verb == 'beat' then
     write('HSET', key, member, clock.wall .. ' ' .. clock.now)
   end
 end

@@ -58,14 +58,14 @@ pub struct Published<'a> {
 }
 
 /// A write to a key other than the log and the deadlines. `commit.lua` has the verbs.
-struct Side {
+struct ExtraWrite {
     key: String,
     verb: &'static str,
     member: Vec<u8>,
     score: i64,
 }
 
-impl Side {
+impl ExtraWrite {
     fn new(key: &str, verb: &'static str, member: impl ToString, score: i64) -> Self {
         Self { key: key.to_owned(), verb, member: member.to_string().into(), score }
     }
@@ -76,12 +76,13 @@ impl Logs {
     pub fn creation(&self, log: &Log) -> Result<Commit, StoreError> {
         let record = Arc::new(log.replay()?);
         let key = log.id.key(&self.store, "players");
-        let mut sides =
-            Vec::from(Color::BOTH.map(|color| Side::new(&key, "push", &log.players[color], 0)));
-        sides.extend(self.job_sides(GameJob::News(log.id)));
-        sides.extend(self.public_side(&record, "add"));
+        let mut extras = Vec::from(
+            Color::BOTH.map(|color| ExtraWrite::new(&key, "push", &log.players[color], 0)),
+        );
+        extras.extend(self.job_sides(GameJob::News(log.id)));
+        extras.extend(self.public_side(&record, "add"));
         let reading = record.began;
-        Ok(self.assemble(Head::default(), record, reading, &log.elements, &sides))
+        Ok(self.assemble(Head::default(), record, reading, &log.elements, &extras))
     }
 
     /// Sends a commit to Redis.
@@ -127,50 +128,50 @@ impl Logs {
             })
             .collect();
 
-        let mut sides =
+        let mut extras =
             self.presence_sides(before, &after, decision.renewed, change.lapsed, reading);
         if let Some(text) =
             change.said.filter(|_| after.game.message_count() > before.game.message_count())
         {
-            sides.push(Side::new(&after.id.key(&self.store, "chat"), "push", text, 0));
+            extras.push(ExtraWrite::new(&after.id.key(&self.store, "chat"), "push", text, 0));
         }
         if is_news {
-            sides.extend(self.job_sides(GameJob::News(after.id)));
+            extras.extend(self.job_sides(GameJob::News(after.id)));
         }
         if let Some(summary) = Summary::of(&after) {
-            sides.extend(self.summary_sides(before, &summary));
+            extras.extend(self.summary_sides(before, &summary));
         }
-        self.assemble(before.head, Arc::new(after), reading, &elements, &sides)
+        self.assemble(before.head, Arc::new(after), reading, &elements, &extras)
     }
 
-    fn job_sides(&self, job: GameJob) -> impl Iterator<Item = Side> {
+    fn job_sides(&self, job: GameJob) -> impl Iterator<Item = ExtraWrite> {
         let shard = job.shard(self.store.shards);
         let trace = hoshi_server::traceparent().map(|parent| {
-            Side::new(&self.store.trace_key(shard, job), "note", parent, TRACE_LIFE.0)
+            ExtraWrite::new(&self.store.trace_key(shard, job), "set_for", parent, TRACE_LIFE.0)
         });
-        trace.into_iter().chain([Side::new(&self.store.state(shard).outbox, "add", job, 0)])
+        trace.into_iter().chain([ExtraWrite::new(&self.store.state(shard).outbox, "add", job, 0)])
     }
 
     /// A change to the shard's list of public games.
-    fn public_side(&self, record: &Record, verb: &'static str) -> Option<Side> {
+    fn public_side(&self, record: &Record, verb: &'static str) -> Option<ExtraWrite> {
         let key = self.store.key(record.id.shard(), PUBLIC);
         let member = listing::place(record.began.wall_ms, record.id).token();
-        (!record.game.terms.private).then(|| Side::new(&key, verb, member, 0))
+        (!record.game.terms.private).then(|| ExtraWrite::new(&key, verb, member, 0))
     }
 
     /// What a commit to a finished game writes beside the log.
-    fn summary_sides(&self, before: &Record, after: &Summary) -> Vec<Side> {
+    fn summary_sides(&self, before: &Record, after: &Summary) -> Vec<ExtraWrite> {
         let (id, member) = (after.id, pack(&summary::encode(after)));
-        let mut sides =
-            vec![Side { key: id.key(&self.store, "summary"), verb: "set", member, score: 0 }];
+        let mut extras =
+            vec![ExtraWrite { key: id.key(&self.store, "summary"), verb: "set", member, score: 0 }];
         if before.endings.is_empty() {
-            sides.push(Side::new(&self.ended_key(id.shard()), "add", id, after.ended_ms()));
-            sides.extend(self.public_side(before, "remove"));
+            extras.push(ExtraWrite::new(&self.ended_key(id.shard()), "add", id, after.ended_ms()));
+            extras.extend(self.public_side(before, "remove"));
         }
         if before.endings.len() < after.endings().count() {
-            sides.extend(self.job_sides(GameJob::Result(id)));
+            extras.extend(self.job_sides(GameJob::Result(id)));
         }
-        sides
+        extras
     }
 
     /// Keeps the shard's indexes of leases and of pods' streams in step with the log.
@@ -181,33 +182,34 @@ impl Logs {
         renewed: Option<Color>,
         lapsed: Option<Color>,
         reading: Reading,
-    ) -> Vec<Side> {
+    ) -> Vec<ExtraWrite> {
         let (id, state) = (after.id, self.store.state(after.id.shard()));
-        let mut sides = Vec::new();
+        let mut extras = Vec::new();
         for color in Color::BOTH {
-            let leased = |game: &Game| game.seats[color].attendance.links().contains(&Link::Lease);
+            let leased =
+                |game: &Game| game.seats[color].presence_state.links().contains(&Link::Lease);
             let lease = |verb, score| {
-                Side::new(&state.leases, verb, Timer::Lease(id, Initial(color)), score)
+                ExtraWrite::new(&state.leases, verb, Timer::Lease(id, Initial(color)), score)
             };
             if lapsed == Some(color) {
-                sides.push(lease("lapse", 0));
+                extras.push(lease("remove_if_due", 0));
             } else if leased(&after.game) && renewed == Some(color) {
-                sides.push(lease(
+                extras.push(lease(
                     "add",
                     reading.uptime_ms() + after.game.terms.policy.presence_lease.0,
                 ));
             } else if leased(&before.game) && !leased(&after.game) {
-                sides.push(lease("remove", 0));
+                extras.push(lease("remove", 0));
             }
         }
         for pod in pods(&before.game).filter(|&pod| pods(&after.game).all(|kept| kept != pod)) {
-            sides.push(Side::new(&state.streams, "remove", Timer::Streams(pod, id), 0));
+            extras.push(ExtraWrite::new(&state.streams, "remove", Timer::Streams(pod, id), 0));
         }
         for pod in pods(&after.game).filter(|&pod| pods(&before.game).all(|had| had != pod)) {
-            sides.push(Side::new(&state.streams, "add", Timer::Streams(pod, id), 0));
-            sides.push(Side::new(&state.pods, "greet", pod.0, 0));
+            extras.push(ExtraWrite::new(&state.streams, "add", Timer::Streams(pod, id), 0));
+            extras.push(ExtraWrite::new(&state.pods, "beat", pod.0, 0));
         }
-        sides
+        extras
     }
 
     fn assemble(
@@ -216,7 +218,7 @@ impl Logs {
         after: Arc<Record>,
         reading: Reading,
         elements: &[Element],
-        sides: &[Side],
+        extras: &[ExtraWrite],
     ) -> Commit {
         let state = self.store.state(after.id.shard());
         let deadline = after.game.next_deadline().map(|deadline| after.uptime_ms(deadline));
@@ -234,15 +236,15 @@ impl Logs {
         for element in elements {
             script.arg(element);
         }
-        for side in sides {
-            script.key(&side.key).arg(side.verb).arg(&side.member).arg(side.score);
+        for extra in extras {
+            script.key(&extra.key).arg(extra.verb).arg(&extra.member).arg(extra.score);
         }
         Commit { after, script }
     }
 }
 
 fn pods(game: &Game) -> impl Iterator<Item = PodId> {
-    let links = Color::BOTH.into_iter().flat_map(|color| game.seats[color].attendance.links());
+    let links = Color::BOTH.into_iter().flat_map(|color| game.seats[color].presence_state.links());
     links.filter_map(|link| match link {
         Link::Pod(pod) => Some(*pod),
         Link::Lease => None,
@@ -250,11 +252,13 @@ fn pods(game: &Game) -> impl Iterator<Item = PodId> {
 }
 
 impl<'a> Published<'a> {
+    /// `None` if the message is too short to be one.
     pub fn decode(message: &'a [u8]) -> Option<Self> {
         let (after, framed) = message.split_first_chunk()?;
         Some(Self { after: u32::from_be_bytes(*after), framed })
     }
 
+    /// The elements that the commit appended, in order.
     pub fn elements(&self) -> impl Iterator<Item = &'a [u8]> {
         let mut rest = self.framed;
         std::iter::from_fn(move || {

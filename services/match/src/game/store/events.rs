@@ -150,6 +150,7 @@ fn decode_event(kind: Kind) -> Result<Event, StoreError> {
     })
 }
 
+/// A result as it is stored.
 pub fn encode_outcome(outcome: &Outcome) -> Ended {
     match outcome {
         Outcome::Count(score) => {
@@ -172,6 +173,7 @@ pub fn encode_outcome(outcome: &Outcome) -> Ended {
     }
 }
 
+/// A stored result.
 pub fn decode_outcome(ended: Ended) -> Result<Outcome, StoreError> {
     Ok(match ended {
         Ended::Count(count) => {

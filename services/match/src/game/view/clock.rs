@@ -50,7 +50,7 @@ impl View<'_> {
     fn player_clock(&self, color: Color) -> v1::PlayerClock {
         let (game, now) = (&self.record.game, self.stamp.at);
         let seat = &game.seats[color];
-        let presence = match (seat.attendance.links(), seat.attendance.absence()) {
+        let presence = match (seat.presence_state.links(), seat.presence_state.absence()) {
             ([_, ..], _) => v1::Presence::Present,
             ([], Some(_)) => v1::Presence::Dropped,
             ([], None) => v1::Presence::Untracked,

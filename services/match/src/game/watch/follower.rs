@@ -111,7 +111,7 @@ impl Follower {
         let link = Link::Pod(self.rooms.games.store.pod);
         let lease = resume_after(game);
         Color::BOTH.into_iter().find_map(|color| {
-            let links = game.seats[color].attendance.links();
+            let links = game.seats[color].presence_state.links();
             let is_leased = streams[color].leased > 0
                 && streams[color].renewed.is_some_and(|renewed| renewed.elapsed() < lease)
                 && !self.rooms.draining().is_cancelled();

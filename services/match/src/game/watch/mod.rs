@@ -15,6 +15,6 @@ mod rooms;
 mod stoppage;
 mod watcher;
 
-pub use self::room::Visitor;
+pub use self::room::Viewer;
 pub use self::rooms::Rooms;
 pub use self::watcher::watch;

@@ -63,7 +63,7 @@ pub(super) struct Update {
 }
 
 /// Who is watching, as far as presence is concerned.
-pub struct Visitor {
+pub struct Viewer {
     /// The seat whose presence the stream is.
     pub seat: Option<Color>,
     /// The stream's connection, if the server's pings reach the client.
@@ -73,7 +73,7 @@ pub struct Visitor {
 /// A watcher's place in a room, given up when dropped.
 pub(super) struct Subscription {
     pub room: Arc<Room>,
-    visitor: Visitor,
+    viewer: Viewer,
     pub updates: broadcast::Receiver<Arc<Update>>,
     /// The head that `updates` goes on from.
     pub head: Head,
@@ -98,12 +98,12 @@ impl Room {
         }
     }
 
-    pub(super) fn enter(self: &Arc<Self>, visitor: Visitor) -> Subscription {
+    pub(super) fn enter(self: &Arc<Self>, viewer: Viewer) -> Subscription {
         let mut state = self.lock();
         state.visitors += 1;
-        if let Some(seat) = visitor.seat {
+        if let Some(seat) = viewer.seat {
             let streams = &mut state.streams[seat];
-            match visitor.heard {
+            match viewer.heard {
                 Some(_) => streams.pinged += 1,
                 None => (streams.leased, streams.ends_lease) = (streams.leased + 1, false),
             }
@@ -111,7 +111,7 @@ impl Room {
         }
         Subscription {
             room: Arc::clone(self),
-            visitor,
+            viewer,
             updates: self.updates.subscribe(),
             head: state.head,
             will_resume: false,
@@ -177,9 +177,9 @@ impl Drop for Subscription {
     fn drop(&mut self) {
         let mut state = self.room.lock();
         state.visitors -= 1;
-        if let Some(seat) = self.visitor.seat {
+        if let Some(seat) = self.viewer.seat {
             let streams = &mut state.streams[seat];
-            if let Some(heard) = &self.visitor.heard {
+            if let Some(heard) = &self.viewer.heard {
                 let last_heard = Instant::now().checked_sub(heard.silence());
                 streams.pinged -= 1;
                 streams.last_heard = streams.last_heard.max(last_heard);

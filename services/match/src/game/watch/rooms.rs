@@ -8,7 +8,7 @@ use hoshi_store::{Delivery, Shard, Subscriber};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::room::{Room, Subscription, Visitor};
+use super::room::{Room, Subscription, Viewer};
 use crate::game::{GameId, Games, Record};
 
 /// Every room on this pod. A room opens with its first watcher, and closes after its last.
@@ -78,7 +78,7 @@ impl Rooms {
     pub(super) fn enter<F: Future<Output = ()> + Send + 'static>(
         &self,
         record: &Record,
-        visitor: Visitor,
+        viewer: Viewer,
         follow: impl FnOnce(Arc<Room>) -> F,
     ) -> Subscription {
         // Under the lock, so that the follower cannot close the room in between.
@@ -89,7 +89,7 @@ impl Rooms {
             self.followers.spawn(follow(Arc::clone(&room)));
             room
         });
-        room.enter(visitor)
+        room.enter(viewer)
     }
 
     /// Returns whether the room has closed, after which its follower must stop.

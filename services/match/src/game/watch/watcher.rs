@@ -13,7 +13,7 @@ use prost::Message;
 use tokio::time::sleep_until;
 
 use super::follower::Follower;
-use super::room::{Subscription, Visitor, resume_after};
+use super::room::{Subscription, Viewer, resume_after};
 use super::rooms::Rooms;
 use crate::game::domain::Command;
 use crate::game::store::Log;
@@ -51,14 +51,14 @@ pub fn watch(
     rooms: &Arc<Rooms>,
     record: &Arc<Record>,
     cursor: Option<Head>,
-    mut visitor: Visitor,
+    mut viewer: Viewer,
 ) -> impl Stream<Item = Result<WatchGameResponse, Refusal>> + use<> {
-    visitor.seat = visitor.seat.filter(|&seat| record.game.tracks(seat));
+    viewer.seat = viewer.seat.filter(|&seat| record.game.tracks(seat));
     let resume_after = resume_after(&record.game);
-    let lease = visitor.seat.filter(|_| visitor.heard.is_none());
+    let lease = viewer.seat.filter(|_| viewer.heard.is_none());
     let lease = lease.map(|seat| Lease { seat, resume_after, is_renewed: false });
     let follow = |room| Follower::new(Arc::clone(rooms), room, Arc::clone(record)).run();
-    let subscription = rooms.enter(record, visitor, follow);
+    let subscription = rooms.enter(record, viewer, follow);
     let view = View::now(record, &rooms.games.store);
     let head = cursor.unwrap_or(record.head);
     let first = match cursor {

@@ -12,7 +12,7 @@ impl Decision<'_> {
     pub(super) fn note_presence(&mut self, command: &Command) -> Step {
         let Command::Player(color, _) = *command else { return Ok(()) };
         self.renewed = Some(color);
-        match self.game.seats[color].attendance.absence() {
+        match self.game.seats[color].presence_state.absence() {
             Some(_) => self.link(color, Link::Lease),
             None => Ok(()),
         }
@@ -22,7 +22,8 @@ impl Decision<'_> {
         if link == Link::Lease {
             self.renewed = Some(color);
         }
-        if !self.game.tracks(color) || self.game.seats[color].attendance.links().contains(&link) {
+        if !self.game.tracks(color) || self.game.seats[color].presence_state.links().contains(&link)
+        {
             return Ok(());
         }
         let running = self.game.timing().filter(|timing| timing.color == color);
@@ -41,7 +42,7 @@ impl Decision<'_> {
         let broken = Absence { since: self.at - ago.or_zero(), cause };
         for color in Color::BOTH.into_iter().filter(|&color| only.is_none_or(|only| only == color))
         {
-            if self.game.seats[color].attendance.links().contains(&link) {
+            if self.game.seats[color].presence_state.links().contains(&link) {
                 self.emit(Event::Unlinked { color, link, broken })?;
             }
         }

@@ -140,7 +140,7 @@ fn any_command_brings_a_dropped_player_back_even_a_refused_one() {
         let mut table = table.clone();
         let _ = table.act(Black, action);
         assert_eq!((table.hold(), table.time_to_deadline()), (None, s(30)), "{action:?}");
-        assert_eq!(table.game.seats.black.attendance.links(), [Link::Lease]);
+        assert_eq!(table.game.seats.black.presence_state.links(), [Link::Lease]);
     }
 }
 

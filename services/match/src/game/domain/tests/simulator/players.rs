@@ -99,7 +99,7 @@ impl Players {
     }
 
     fn presence(&mut self, game: &Game, color: Color, now: Moment) -> Command {
-        match game.seats[color].attendance.links().first() {
+        match game.seats[color].presence_state.links().first() {
             Some(&link) if self.chance(80) => {
                 let silence = self.pick(&[s(0), s(10)]).min(now - self.last_sign[color]);
                 let cause = if self.chance(25) { Cause::ServerLost } else { Cause::Dropped };

@@ -15,7 +15,7 @@ use crate::error::StoreError;
 use crate::script::script;
 use crate::shard::Shards;
 
-const LEASE_LUA: &str = include_str!("census.lua");
+const LEASE_LUA: &str = include_str!("gauges.lua");
 static LEASE: LazyLock<Script> = LazyLock::new(|| script("", LEASE_LUA));
 /// The gauges matter most when Redis is full.
 static LEASE_WHEN_FULL: LazyLock<Script> = LazyLock::new(|| script("allow-oom", LEASE_LUA));
@@ -28,7 +28,7 @@ const LEASE_MARGIN: Duration = Duration::from_secs(2);
 type Name = (&'static str, &'static str);
 
 /// One service's gauges, which are all read from one `T`.
-pub struct Census<T> {
+pub struct GaugeReporter<T> {
     redis: Redis,
     shards: Shards,
     holder: u64,
@@ -42,8 +42,8 @@ struct State<T> {
     figures: Option<(T, Instant)>,
 }
 
-impl<T: Send + 'static> Census<T> {
-    /// Makes a census with no gauges yet. Every replica also reports whether Redis takes its writes.
+impl<T: Send + 'static> GaugeReporter<T> {
+    /// Makes a reporter with no gauges yet. Every replica also reports whether Redis takes its writes.
     pub fn new(redis: Redis, shards: Shards, service: &'static str, interval: Duration) -> Self {
         let state = Arc::new(Mutex::new(State { writable: true, figures: None }));
         let (seen, labels) = (Arc::downgrade(&state), [KeyValue::new("store", service)]);
