@@ -55,10 +55,8 @@ impl Story {
         let seats = json!({"black": "ichi", "white": "ni"});
         let game = self.api.call("root", "CreateGame", seats).await["game"]["id"].take();
         self.api.call("root", "AnnulGame", json!({"game_id": game})).await;
-        // The last of these collects what the admin has done in the match service.
-        for rpc in ["PauseClocks", "ResumeClocks", "ListAuditEvents"] {
-            self.api.call("root", rpc, json!({})).await;
-        }
+        // It collects what the admin has done in the match service.
+        self.api.call("root", "ListAuditEvents", json!({})).await;
     }
 
     async fn sanction(&self) {

@@ -48,6 +48,9 @@ pub async fn record() -> (String, String, Arc<TestArchive>) {
     story.finish_games().await;
     story.replace_pod(PATIENT).await;
     story.api.call("root", "AnnulGame", json!({"game_id": archived})).await;
+    for rpc in ["PauseClocks", "ResumeClocks"] {
+        story.api.call("root", rpc, json!({})).await;
+    }
     let stream = story.start_games().await;
     story.make_challenges_and_seeks().await;
     story.miss_a_deadline().await;
