@@ -57,14 +57,14 @@ fn on_event(session: &mut Session, event: Kind) {
         | Kind::ScoringStarted(news)
         | Kind::MarksChanged(news)
         | Kind::PlayResumed(news)
-        | Kind::UndoRequested(news) => {
-            if !session.shows(&news.game_id) {
-                session.note(format!(
-                    "Your game with {} needs you: `game {}` shows it.",
-                    news.opponent,
-                    lobby::game_name(&news.opponent, &news.game_id)
-                ));
-            }
+        | Kind::UndoRequested(news)
+            if !session.shows(&news.game_id) =>
+        {
+            session.note(format!(
+                "Your game with {} needs you: `game {}` shows it.",
+                news.opponent,
+                lobby::game_name(&news.opponent, &news.game_id)
+            ));
         }
         Kind::GameOver(news) => {
             if !session.shows(&news.game_id) {
@@ -88,7 +88,6 @@ fn on_event(session: &mut Session, event: Kind) {
             }
             NoticeKind::Unspecified => {}
         },
-        #[allow(unreachable_patterns, reason = "a client passes over a new kind of event")]
         _ => {}
     }
 }
