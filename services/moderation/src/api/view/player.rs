@@ -39,7 +39,6 @@ pub fn sanction(complaint: &Case, id: &str, appeals: &[Case], now: i64) -> Optio
         appeal: appeal.map(|appeal| v1::Appeal {
             due_time: Some(timestamp(appeal.round().due_ms)),
             answer: appeal.latest_answer().map(message),
-            text: appeal.messages.first().map(|said| said.text.clone()).unwrap_or_default(),
         }),
     })
 }
