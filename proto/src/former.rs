@@ -14,10 +14,12 @@ pub fn forms(id: &str) -> impl Iterator<Item = &str> {
     [id, unprefixed, unprefixed.split('@').next().unwrap_or(id)].into_iter()
 }
 
-/// A text with [`NAME`] wherever one of an id's [`forms`] stands as a whole word, in any letter case.
-pub fn redact(text: &str, id: &str) -> String {
-    let names = forms(id).filter(|name| name.chars().count() >= SHORTEST_NAME);
-    let names = names.map(regex::escape).collect::<Vec<_>>().join("|");
+/// A text with [`NAME`] wherever one of the [`forms`] of a player's id or name stands as a whole word, in any letter case.
+pub fn redact(text: &str, names: &[&str]) -> String {
+    let names = names.iter().flat_map(|name| forms(name));
+    let mut names: Vec<_> = names.filter(|name| name.chars().count() >= SHORTEST_NAME).collect();
+    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    let names = names.into_iter().map(regex::escape).collect::<Vec<_>>().join("|");
     let mut pattern = RegexBuilder::new(&format!(r"\b{{start-half}}(?:{names})\b{{end-half}}"));
     match pattern.case_insensitive(true).build() {
         Ok(pattern) if !names.is_empty() => pattern.replace_all(text, format!("[{NAME}]")).into(),
@@ -31,9 +33,9 @@ mod tests {
 
     #[test]
     fn only_a_whole_name_is_redacted() {
-        let redacted = redact("Куро, APP:КУРО и курорт", "app:куро");
+        let redacted = redact("Куро, APP:КУРО и курорт", &["app:куро"]);
         assert_eq!(redacted, "[a former player], [a former player] и курорт");
-        assert_eq!(redact("what a game", "a"), "what a game");
-        assert_eq!(redact("(k.+o) kuro", "(k.+o)"), "[a former player] kuro");
+        assert_eq!(redact("what a game", &["a"]), "what a game");
+        assert_eq!(redact("(k.+o) kuro", &["(k.+o)"]), "[a former player] kuro");
     }
 }

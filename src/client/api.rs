@@ -2,7 +2,10 @@
 
 use hoshi_client::Client;
 use hoshi_proto::{Refusal, v1};
-use tonic::Status;
+use tonic::metadata::MetadataValue;
+use tonic::{Request, Status};
+
+use super::pick;
 
 /// The club's API, called as one player. Clones share the connection.
 #[derive(Clone)]
@@ -16,11 +19,18 @@ pub struct Api {
 macro_rules! call {
     ($api:expr, $service:ident.$method:ident, $request:expr) => {{
         let (client, request) = (&$api.client, $request);
-        hoshi_client::retry(|| async { client.$service().$method(Clone::clone(&request)).await })
-            .await
+        let request = || $crate::client::with_language(Clone::clone(&request));
+        hoshi_client::retry(|| async { client.$service().$method(request()).await }).await
     }};
 }
 pub(crate) use call;
+
+/// Makes a request that asks for refusals and stock phrases in the player's language.
+pub fn with_language<T>(message: T) -> Request<T> {
+    let mut request = Request::new(message);
+    request.metadata_mut().insert("accept-language", MetadataValue::from_static(pick("en", "ru")));
+    request
+}
 
 /// Returns a fresh id, which makes a write safe to repeat.
 pub fn request_id() -> String {

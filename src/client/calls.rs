@@ -26,6 +26,12 @@ macro_rules! list {
 }
 
 impl Api {
+    /// Reads a profile. An empty id is the player's own.
+    pub async fn profile(&self, id: &str) -> Result<v1::Player, Status> {
+        let request = v1::GetPlayerRequest { player_id: id.to_owned() };
+        Ok(call!(self, players.get_player, request)?.player.unwrap_or_default())
+    }
+
     pub async fn games(&self) -> Result<Vec<v1::Game>, Status> {
         list!(self, lobby.list_games, ListGamesRequest {}, games)
     }
@@ -82,8 +88,12 @@ impl Api {
 impl Api {
     /// Marks the player as a program, which may play several live games at once.
     pub async fn declare_program(&self) -> Result<(), Status> {
-        call!(self, players.update_profile, v1::UpdateProfileRequest { program: Some(true) })
-            .map(drop)
+        call!(
+            self,
+            players.update_profile,
+            v1::UpdateProfileRequest { program: Some(true), ..Default::default() }
+        )
+        .map(drop)
     }
 
     pub async fn play(&self, game: &Game, played: Move, confirm: bool) -> Result<(), Status> {

@@ -40,6 +40,24 @@ impl Game {
         }
     }
 
+    /// The name and rank of the player of a colour.
+    pub fn card(&self, color: Color) -> &Option<v1::PlayerCard> {
+        match color {
+            Color::Black => &self.state.black_player,
+            Color::White => &self.state.white_player,
+        }
+    }
+
+    /// Whether this player's opponent waits for their answer about an undo.
+    pub fn is_asked_for_undo(&self, color: Color) -> bool {
+        self.state.undo_request.and_then(|undo| undo.color().to_color()) == Some(color.opponent())
+    }
+
+    /// Whether this player's opponent waits for their answer about a pause.
+    pub fn is_asked_for_pause(&self, color: Color) -> bool {
+        self.turn().is_some() && self.clock().pause_requester().to_color() == Some(color.opponent())
+    }
+
     pub fn color_of(&self, player: &str) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.player(color) == player)
     }

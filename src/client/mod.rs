@@ -5,6 +5,7 @@ mod api;
 mod calls;
 pub mod feed;
 mod game;
+pub mod language;
 pub mod terms;
 pub mod text;
 pub mod vertex;
@@ -14,12 +15,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use hoshi_client::Client;
-use hoshi_proto::{field, v1};
+use hoshi_proto::field;
 use hoshi_server::{Claims, Role};
 
 pub(crate) use self::api::call;
-pub use self::api::{Api, reason, request_id};
+pub use self::api::{Api, reason, request_id, with_language};
 pub use self::game::{Follower, Game, duration, move_of};
+pub use self::language::pick;
+pub(crate) use self::language::tr;
 use crate::secret;
 
 /// A bot may run for months, and each of its calls is checked.
@@ -52,26 +55,32 @@ impl Args {
         let client = Client::new(hoshi_client::channel(&self.server)?, &token)?;
         let client = name.map_or_else(|| client.clone(), |name| client.acting_for(name));
         let mut api = Api { client, me: String::new() };
-        let profile = async { call!(api, players.get_player, v1::GetPlayerRequest::default()) };
+        let profile = api.profile("");
         let Ok(profile) = tokio::time::timeout(FIRST_CONTACT, profile).await else {
-            bail!(
+            bail!(tr!(
                 "no club answers at {}: start one with `hoshi dev`, or give --server",
+                "по адресу {} клуб не отвечает: запустите его командой `hoshi dev` или укажите --server",
                 self.server
-            );
+            ));
         };
         let profile = profile.map_err(|status| anyhow!(text::explain(&status)));
-        api.me = profile.context("the club did not let us in")?.player.unwrap_or_default().id;
+        api.me = profile.context(pick("the club did not let us in", "клуб нас не впустил"))?.id;
         Ok(api)
     }
 
     fn make_token(&self, name: &str) -> Result<String> {
-        field::player_id(name, "the name").map_err(|refusal| anyhow!(refusal.message))?;
+        field::player_id(name, "the name").map_err(|refusal| {
+            anyhow!(
+                pick(&refusal.message, "такое имя не может быть идентификатором игрока").to_owned()
+            )
+        })?;
         // A secret made here would be one that no club knows.
         if self.secret.given()?.is_none() && !self.data_dir.is_dir() {
-            bail!(
+            bail!(tr!(
                 "there is no data folder {}: run this where `hoshi dev` runs, or give --data-dir or --token",
+                "нет папки данных {}: запустите это там, где работает `hoshi dev`, или укажите --data-dir или --token",
                 self.data_dir.display()
-            );
+            ));
         }
         let claims = Claims::new(name, Role::Player, TOKEN_LIFETIME);
         Ok(self.secret.given_or_in(&self.data_dir)?.sign(&claims)?)

@@ -6,23 +6,33 @@ use hoshi_proto::v1::time_control::{Absolute, ByoYomi, Canadian, Fischer, PerMov
 use hoshi_proto::v1::{self, CreateChallengeRequest, RulesPreset};
 
 use super::game::duration;
-use super::text;
+use super::{pick, text, tr};
 
-pub const HELP: &str = "Terms, in any order: a size (9, 13x13), a handicap (h2), komi=6.5, black or \
+/// Explains the words that [`parse`] takes.
+pub fn help() -> &'static str {
+    pick(
+        "Terms, in any order: a size (9, 13x13), a handicap (h2), komi=6.5, black or \
     white, rated, private, rules (japanese, chinese, aga...), and a clock: 30s a move, 10m+0s in \
-    all, 10m+5s Fischer, 10m+3x30s byo-yomi, 10m+25/5m Canadian.";
+    all, 10m+5s Fischer, 10m+3x30s byo-yomi, 10m+25/5m Canadian.",
+        "Условия, в любом порядке: размер (9, 13x13), фора (h2), коми (komi=6.5), цвет (black, \
+    white), rated (рейтинговая), private (закрытая), правила (japanese, chinese, aga...) и часы: \
+    30s на ход, 10m+0s на партию, 10m+5s Фишер, 10m+3x30s бёёми, 10m+25/5m канадские.",
+    )
+}
 
 /// The opponent comes first. `anyone` makes an open challenge.
 pub fn parse(line: &str) -> Result<CreateChallengeRequest, String> {
     let mut words = line.split_whitespace();
-    let opponent = words.next().ok_or("Name an opponent, or `anyone`.")?;
+    let opponent = words
+        .next()
+        .ok_or(pick("Name an opponent, or `anyone`.", "Укажите соперника или `anyone`."))?;
     let mut request = CreateChallengeRequest {
         opponent: if opponent == "anyone" { String::new() } else { opponent.to_owned() },
         ..Default::default()
     };
     for word in words {
         add(&mut request, &word.to_lowercase())
-            .ok_or_else(|| format!("`{word}` is no term. {HELP}"))?;
+            .ok_or_else(|| tr!("`{word}` is no term. {}", "Условия `{word}` нет. {}", help()))?;
     }
     Ok(request)
 }
@@ -91,20 +101,27 @@ pub fn describe(
     let rules =
         text::word(settings.rules.unwrap_or_default().preset().as_str_name(), "RULES_PRESET_");
     let parts = [
-        Some(format!("{width}x{height}, {rules} rules")),
-        (settings.handicap > 0).then(|| format!("{} stones", settings.handicap)),
-        Some(format!("komi {}", settings.komi())),
+        Some(tr!("{width}x{height}, {rules} rules", "{width}x{height}, правила {rules}")),
+        (settings.handicap > 0).then(|| tr!("{} stones", "фора {}", settings.handicap)),
+        Some(tr!("komi {}", "коми {}", settings.komi())),
         time.and_then(|time| time.system).map(describe_time),
-        rated.then(|| "rated".to_owned()),
+        rated.then(|| pick("rated", "рейтинговая").to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn describe_time(system: System) -> String {
-    let time = |time| humantime::format_duration(Duration::from_secs(duration(time).as_secs()));
+    let time = |time| {
+        let seconds = duration(time).as_secs();
+        let units = [(seconds / 3600, "ч"), (seconds / 60 % 60, "мин"), (seconds % 60, "с")];
+        let shown = units.iter().filter(|&&(count, unit)| count > 0 || (seconds, unit) == (0, "с"));
+        let russian: Vec<_> = shown.map(|(count, unit)| format!("{count} {unit}")).collect();
+        let english = humantime::format_duration(Duration::from_secs(seconds)).to_string();
+        pick(&english, &russian.join(" ")).to_owned()
+    };
     match system {
-        System::PerMove(clock) => format!("{} a move", time(clock.limit)),
-        System::Absolute(clock) => format!("{} in all", time(clock.main_time)),
+        System::PerMove(clock) => tr!("{} a move", "{} на ход", time(clock.limit)),
+        System::Absolute(clock) => tr!("{} in all", "{} на партию", time(clock.main_time)),
         System::Fischer(clock) => format!("{}+{}", time(clock.main_time), time(clock.increment)),
         System::ByoYomi(clock) => {
             format!("{}+{}x{}", time(clock.main_time), clock.periods, time(clock.period))

@@ -6,8 +6,9 @@ use hoshi_go::{Color, Move, Point};
 use hoshi_proto::v1::{Phase, Score};
 use hoshi_rules::column_letter;
 
+use super::names::{label, side};
 use super::{clock, messages};
-use crate::client::{Game, move_of, terms, vertex};
+use crate::client::{Game, move_of, pick, terms, tr, vertex};
 
 const WOOD: Ink = AnsiValue(179);
 const GRID: Ink = AnsiValue(94);
@@ -64,19 +65,23 @@ pub fn panel(game: &Game, me: &str) -> Vec<String> {
     for (color, taken) in [(Color::Black, captures.by_black), (Color::White, captures.by_white)] {
         let (name, arrow) =
             (game.player(color), if game.turn() == Some(color) { '>' } else { ' ' });
-        let you = if name == me { " (you)" } else { "" };
+        let you = if name == me { pick(" (you)", " (вы)") } else { "" };
         let tally = score(game)
             .and_then(|score| if color == Color::Black { score.black } else { score.white });
         let detail = match tally {
-            Some(tally) => format!("{} points", tally.total),
+            Some(tally) => tr!("{} points", "очков: {}", tally.total),
             None => clock::reading(game, color, game.clock_time.elapsed()),
         };
-        lines.push(format!("{arrow} {color}  {name}{you}, {taken} captured"));
+        let (color, name) = (side(color), label(name, game.card(color)));
+        lines.push(tr!(
+            "{arrow} {color}  {name}{you}, {taken} captured",
+            "{arrow} {color}  {name}{you}, пленных: {taken}"
+        ));
         lines.push(format!("         {detail}"));
     }
     if let Some(last) = state.moves.last() {
         let vertex = vertex::name(move_of(last.point), game.board.size());
-        lines.push(format!("Move {}: {vertex}", state.move_count));
+        lines.push(tr!("Move {}: {vertex}", "Ход {}: {vertex}", state.move_count));
     }
     lines
 }
@@ -85,36 +90,74 @@ pub fn panel(game: &Game, me: &str) -> Vec<String> {
 pub fn prompt(game: &Game, me: &str) -> String {
     let (state, color) = (&game.state, game.color_of(me));
     if let Some(result) = &state.result {
-        let next = if color.is_some() { " Now `afterword`, `rematch` or `lobby`." } else { "" };
+        let next = if color.is_some() {
+            pick(
+                " Now `afterword`, `rematch` or `lobby`.",
+                " Теперь `afterword`, `rematch` или `lobby`.",
+            )
+        } else {
+            ""
+        };
         return messages::outcome(result) + next;
     }
     if let Some(scoring) = &state.scoring {
-        let count =
-            score(game).map_or("", |score| if score.text == "0" { "a draw" } else { &score.text });
+        let count = score(game).map_or("", |score| {
+            if score.text == "0" { pick("a draw", "ничья") } else { &score.text }
+        });
         let left = game.time_left(scoring.deadline);
         let left = left.map(|left| format!(" ({})", clock::digits(left))).unwrap_or_default();
         let next = match color {
             None => "",
-            Some(color) if game.has_accepted(color) => " You have accepted.",
-            Some(color) if game.has_accepted(color.opponent()) => {
-                " They accept. `accept`, `play on`, or mark a stone."
+            Some(color) if game.has_accepted(color) => {
+                pick(" You have accepted.", " Вы согласились.")
             }
-            Some(_) => " `accept`, `play on`, or name a stone to mark it.",
+            Some(color) if game.has_accepted(color.opponent()) => pick(
+                " They accept. `accept`, `play on`, or mark a stone.",
+                " Соперник согласен. `accept`, `play on` или отметьте камень.",
+            ),
+            Some(_) => pick(
+                " `accept`, `play on`, or name a stone to mark it.",
+                " `accept`, `play on` или укажите камень, чтобы отметить его.",
+            ),
         };
-        return format!("The count: {count}{left}.{next}");
+        return tr!("The count: {count}{left}.{next}", "Подсчёт: {count}{left}.{next}");
     }
-    let Some(turn) = game.turn() else { return "The server is judging the board.".to_owned() };
-    let undo = state.undo_request.and_then(|undo| undo.color().to_color());
-    if color.is_some() && undo == color.map(Color::opponent) {
-        "Your opponent asks for an undo: `accept` or `decline`?".to_owned()
+    let Some(turn) = game.turn() else {
+        return pick("The server is judging the board.", "Сервер оценивает позицию.").to_owned();
+    };
+    if color.is_some_and(|color| game.is_asked_for_undo(color)) {
+        pick(
+            "Your opponent asks for an undo: `accept` or `decline`?",
+            "Соперник просит вернуть ход: `accept` или `decline`?",
+        )
+        .to_owned()
+    } else if color.is_some_and(|color| game.is_asked_for_pause(color)) {
+        pick(
+            "Your opponent asks for a pause: `accept` or `decline`?",
+            "Соперник просит паузу: `accept` или `decline`?",
+        )
+        .to_owned()
     } else if color != Some(turn) {
-        format!("Waiting for {}.", game.player(turn))
+        tr!("Waiting for {}.", "Ходит {}.", game.player(turn))
     } else if state.phase() == Phase::Placing {
-        format!("Place handicap stone {} of {}.", state.move_count + 1, game.settings.handicap())
+        tr!(
+            "Place handicap stone {} of {}.",
+            "Поставьте камень форы {} из {}.",
+            state.move_count + 1,
+            game.settings.handicap()
+        )
     } else if state.final_play_out {
-        "Your move. This is the final play-out: capture dead stones, then `pass`.".to_owned()
+        pick(
+            "Your move. This is the final play-out: capture dead stones, then `pass`.",
+            "Ваш ход. Это последнее доигрывание: снимите мёртвые камни, затем `pass`.",
+        )
+        .to_owned()
     } else {
-        format!("Your move, as {turn}: a point such as D4, `pass` or `resign`.")
+        tr!(
+            "Your move, as {}: a point such as D4, `pass` or `resign`.",
+            "Ваш ход ({}): пункт, например D4, `pass` или `resign`.",
+            side(turn)
+        )
     }
 }
 

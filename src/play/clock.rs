@@ -6,7 +6,7 @@ use hoshi_go::Color;
 use hoshi_proto::v1::time_control::System;
 use hoshi_proto::v1::{Hold, Presence};
 
-use crate::client::{Game, duration};
+use crate::client::{Game, duration, pick, tr};
 
 /// A player's clock, `elapsed` after it arrived.
 pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
@@ -29,8 +29,9 @@ pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
             let left =
                 period_time.saturating_add(period.saturating_mul(spare)).saturating_sub(overtime);
             let periods = left.as_nanos().div_ceil(period.as_nanos().max(1)) as u32;
-            format!(
+            tr!(
                 "{} ({periods} left)",
+                "{} (периодов: {periods})",
                 digits(left.saturating_sub(period.saturating_mul(periods.saturating_sub(1))))
             )
         }
@@ -38,20 +39,34 @@ pub fn reading(game: &Game, color: Color, elapsed: Duration) -> String {
             in_main(format!("{} / {}", digits(period_time), own.stones))
         }
         Some(System::Canadian(_)) => {
-            format!("{} for {} stones", digits(period_time.saturating_sub(overtime)), own.stones)
+            tr!(
+                "{} for {} stones",
+                "{}, камней: {}",
+                digits(period_time.saturating_sub(overtime)),
+                own.stones
+            )
         }
         _ => digits(main.saturating_sub(spent)),
     };
 
     let loses_in = game.until(clock.deadline).filter(|_| has_turn);
-    if own.presence() == Presence::Dropped {
-        text += &loses_in.map_or(", away".to_owned(), |left| {
-            format!(", away: loses in {}", digits(left.saturating_sub(elapsed)))
+    let left = |end| game.until(end).filter(|&end| elapsed < end).map(|end| digits(end - elapsed));
+    if let Some(left) = left(clock.pause_end_time).filter(|_| has_turn) {
+        text += &tr!(", paused for {left}", ", пауза ещё {left}");
+    } else if let Some(left) = left(own.vacation_end_time) {
+        text += &tr!(", on vacation for up to {left}", ", в отпуске не дольше {left}");
+    } else if own.presence() == Presence::Dropped {
+        text += &loses_in.map_or(pick(", away", ", нет связи").to_owned(), |left| {
+            tr!(
+                ", away: loses in {}",
+                ", нет связи: поражение через {}",
+                digits(left.saturating_sub(elapsed))
+            )
         });
     } else if has_turn && clock.hold() == Hold::Paused {
-        text += ", paused";
+        text += pick(", paused", ", пауза");
     } else if has_turn && elapsed < held {
-        text += &format!(", starts in {}", digits(held - elapsed));
+        text += &tr!(", starts in {}", ", пуск через {}", digits(held - elapsed));
     }
     text
 }
@@ -62,7 +77,7 @@ pub fn digits(time: Duration) -> String {
     match seconds / 3600 {
         0 => format!("{}:{:02}", seconds / 60, seconds % 60),
         hours @ 1..48 => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
-        hours => format!("{}d {}h", hours / 24, hours % 24),
+        hours => tr!("{}d {}h", "{} д {} ч", hours / 24, hours % 24),
     }
 }
 

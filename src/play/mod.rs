@@ -1,18 +1,27 @@
 //! `hoshi play`: a client for people, in a terminal.
 
 mod board;
+mod challenges;
 mod clock;
 mod commands;
 mod complaints;
+mod conditional;
 mod editor;
+mod game_commands;
+mod help;
 mod input;
 mod lobby;
 mod messages;
+mod names;
 mod notifications;
+mod players;
+mod profile;
 mod reply;
 mod screen;
+mod seek;
 mod session;
 mod typing;
+mod vacation;
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -36,11 +45,15 @@ pub struct Args {
     /// Print line by line, as when not in a terminal. Suits screen readers
     #[arg(long)]
     plain: bool,
+    /// The language to speak [default: the locale's, from LC_ALL, LC_MESSAGES or LANG]
+    #[arg(long, value_parser = ["en", "ru"])]
+    language: Option<String>,
     #[command(flatten)]
     api: client::Args,
 }
 
 pub fn run(args: Args) -> Result<()> {
+    client::language::choose(args.language.clone());
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let login = std::env::var("USER").unwrap_or_else(|_| "player".to_owned());
         let api = args.api.connect(args.name.as_deref(), &login).await?;

@@ -7,10 +7,12 @@ use crossterm::cursor::MoveTo;
 use crossterm::execute;
 use crossterm::style::Attribute::{Bold, Reset};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use hoshi_proto::v1::PlayerClock;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::board;
 use super::session::Session;
+use crate::client::pick;
 use crate::client::text::sanitize;
 
 /// The least room in which the players and notes stand beside the board, rather than below.
@@ -87,9 +89,13 @@ impl Screen {
                 .scoring
                 .as_ref()
                 .map(|marks| (marks.revision, marks.black_accepted, marks.white_accepted));
+            let clock = game.clock();
+            let vacation = |own: Option<PlayerClock>| own?.vacation_end_time;
+            let ends = [clock.pause_end_time, vacation(clock.black), vacation(clock.white)];
+            let holds = (clock.pause_requester, ends.map(|end| end.is_some()));
             let moment = vec![format!(
                 "{:?}",
-                (&state.id, state.phase, state.position_id, marks, state.undo_request)
+                (&state.id, state.phase, state.position_id, marks, state.undo_request, holds)
             )];
             if self.shown != moment {
                 self.shown = moment;
@@ -118,7 +124,8 @@ fn body(session: &Session, window: (usize, usize), kept: usize, in_color: bool) 
         }
         lines.drain(..skipped);
         if let Some(last) = lines.first_mut().filter(|_| skipped > 0 && room > 1) {
-            *last = wrap("-- PageDown for more --", width).swap_remove(0);
+            *last = wrap(pick("-- PageDown for more --", "-- Дальше: PageDown --"), width)
+                .swap_remove(0);
         }
         lines.resize(room, String::new());
         lines.into_iter().rev()
@@ -126,7 +133,10 @@ fn body(session: &Session, window: (usize, usize), kept: usize, in_color: bool) 
     let Some(game) = &session.game else { return notes(width, height).collect() };
     let (mut rows, board_width) = (board::rows(game, in_color), board::width(game));
     if board_width > width || rows.len() > height {
-        let mut rows = wrap("Enlarge the window to see the board.", width);
+        let mut rows = wrap(
+            pick("Enlarge the window to see the board.", "Увеличьте окно, чтобы увидеть доску."),
+            width,
+        );
         rows.truncate(height);
         rows.extend(notes(width, height - rows.len()));
         return rows;
@@ -158,12 +168,17 @@ fn body(session: &Session, window: (usize, usize), kept: usize, in_color: bool) 
 
 fn status(session: &Session) -> String {
     match &session.game {
-        _ if session.is_offline => "Reconnecting...".to_owned(),
+        _ if session.is_offline => pick("Reconnecting...", "Подключаемся заново...").to_owned(),
         _ if session.seek.as_ref().is_some_and(|seek| !seek.0.is_cancelled()) => {
-            "Looking for an opponent. `cancel` stops.".to_owned()
+            pick("Looking for an opponent. `cancel` stops.", "Ищем соперника. Отмена: `cancel`.")
+                .to_owned()
         }
         Some(game) => board::prompt(game, &session.api.me),
-        None => "`challenge NAME 9x9`, `seek`, `lobby`, `help` or `quit`".to_owned(),
+        None => pick(
+            "`challenge NAME 9x9`, `seek`, `lobby`, `help` or `quit`",
+            "`challenge ИМЯ 9x9`, `seek`, `lobby`, `help` или `quit`",
+        )
+        .to_owned(),
     }
 }
 

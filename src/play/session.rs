@@ -13,8 +13,8 @@ use super::editor::LineEditor;
 use super::input::Key;
 use super::reply::{Outcome, Problem, Reply};
 use super::typing::Typing;
-use super::{lobby, messages};
-use crate::client::{Api, Follower, Game, text};
+use super::{messages, seek};
+use crate::client::{Api, Follower, Game, pick, text, tr};
 
 const NOTES_KEPT: usize = 200;
 const SCROLL_ROWS: usize = 5;
@@ -38,7 +38,7 @@ pub struct Session {
     pub typing: Typing,
     pub is_offline: bool,
     /// The seek that is being renewed.
-    pub seek: Option<lobby::Seeking>,
+    pub seek: Option<seek::Seeking>,
     pub has_connected: bool,
     following: Option<(String, AbortHandle)>,
     pending: usize,
@@ -48,7 +48,11 @@ pub struct Session {
 impl Session {
     pub fn new(api: Api) -> (Self, mpsc::Receiver<Report>) {
         let (reports, receiver) = mpsc::channel(64);
-        let welcome = format!("Welcome to the club, {}. `help` lists the commands.", api.me);
+        let welcome = tr!(
+            "Welcome to the club, {}. `help` lists the commands.",
+            "Добро пожаловать в клуб, {}. Список команд: `help`.",
+            api.me
+        );
         let session = Self {
             api,
             game: None,
@@ -123,11 +127,13 @@ impl Session {
         match &self.game {
             None => self.start(messages::earlier_chat(self.api.clone(), game.clone())),
             Some(before) if self.typing.notice_marks(before, &game) => {
-                self.note("The marks have changed.");
+                self.note(pick("The marks have changed.", "Отметки изменились."));
             }
             Some(_) => {}
         }
-        if let Some(note) = event.and_then(|event| messages::of_game(&game, &event, &self.api.me)) {
+        let before = self.game.as_ref().unwrap_or(&game);
+        if let Some(note) = event.and_then(|it| messages::of_game(before, &game, &it, &self.api.me))
+        {
             self.note(note);
         }
         self.game = Some(game);

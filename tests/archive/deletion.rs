@@ -5,11 +5,18 @@ use super::*;
 const LEAVER: &str = "app:zugzwang";
 /// It is in everything that the leaver writes.
 const WORDS: &str = "xyzzy";
+const NAME: &str = "xyzzy the second";
 
 #[tokio::test]
 async fn nothing_of_a_deleted_player_is_left_in_either_store_and_opponents_keep_their_games() {
     let club = Club::start().await;
     let mut fixture = Fixture { server: club.first_moderation(&[]).await, club };
+    let profile_form = UpdateProfileRequest {
+        display_name: Some(NAME.into()),
+        declared_rank: Some("7k".into()),
+        ..Default::default()
+    };
+    fixture.club.pod().player(LEAVER).players().update_profile(profile_form).await.unwrap();
     let old = chatty_game(&fixture.club, "kuro").await;
     let reported = file(
         &fixture.server.player(LEAVER),
@@ -41,7 +48,18 @@ async fn nothing_of_a_deleted_player_is_left_in_either_store_and_opponents_keep_
         let offer = CreateChallengeRequest { opponent: to.into(), ..Default::default() };
         club.pod().player(from).challenges().create_challenge(offer).await.unwrap();
     }
-    leaver.pairing().start_seek(StartSeekRequest::default()).await.unwrap();
+    let seek = StartSeekRequest { pace: Pace::Correspondence.into(), ..Default::default() };
+    leaver.pairing().start_seek(seek).await.unwrap();
+    leaver.players().start_vacation(StartVacationRequest {}).await.unwrap();
+    leaver.lobby().list_games(ListGamesRequest::default()).await.unwrap();
+    for (from, to) in [(LEAVER, "gin"), ("gin", LEAVER)] {
+        club.pod()
+            .player(from)
+            .players()
+            .block_player(BlockPlayerRequest { player_id: to.into() })
+            .await
+            .unwrap();
+    }
     until_no_key(club, "*:lobby:shiro").await;
     let (kuro, stored) = (profile(club, "kuro").await, everything_stored(club).await);
     assert!(stored.contains(LEAVER) && stored.contains(WORDS));
@@ -60,6 +78,8 @@ async fn nothing_of_a_deleted_player_is_left_in_either_store_and_opponents_keep_
     .cursor;
 
     delete(club, LEAVER).await;
+    // A client that is still open brings nothing back.
+    leaver.lobby().list_games(ListGamesRequest::default()).await.unwrap();
     let stored = everything_stored(club).await;
     let left: Vec<_> =
         stored.lines().filter(|line| line.contains("zugzwang") || line.contains(WORDS)).collect();
@@ -120,7 +140,8 @@ async fn chatty_game(club: &Club, opponent: &str) -> Table {
     say(&table, White, WORDS).await.unwrap();
     say(&table, Black, &format!("Hello, {LEAVER}!")).await.unwrap();
     afterword(&table, White, WORDS).await;
-    afterword(&table, Black, &format!("Thanks, {LEAVER}")).await;
+    let name = if opponent == "kuro" { NAME } else { "" };
+    afterword(&table, Black, &format!("Thanks, {LEAVER} {name}")).await;
     table
 }
 
@@ -216,12 +237,30 @@ async fn leaving_neither_escapes_a_complaint_nor_unmasks_a_reporter() {
     let offer = mallory.challenges().create_challenge(CreateChallengeRequest::default()).await;
     assert_eq!(reason(offer), Reason::Suspended);
 
+    for (id, name) in [("app:kuro", "Anna Petrova"), ("shiro", "Yuri Orlov")] {
+        let form = UpdateProfileRequest { display_name: Some(name.into()), ..Default::default() };
+        club.pod().player(id).players().update_profile(form).await.unwrap();
+    }
     let table = lost_by(club, between("app:kuro", "shiro"), Black).await;
-    say(&table, White, "Kuro, you are awful. APP:KURO, kurosan!").await.unwrap();
-    let case = file(&fixture.server.player("app:kuro"), rudeness(&table.id)).await.unwrap().id;
-    delete(club, "app:kuro").await;
-    let shown = format!("{:?}", get_case(&bob, &case).await.unwrap()).to_lowercase();
-    assert!(shown.contains("you are awful") && !shown.contains("kuro"), "{shown}");
+    say(&table, White, "Kuro, you are awful. APP:KURO, kurosan, anna petrova!").await.unwrap();
+    let signed = FileComplaintRequest {
+        text: "Yuri Orlov was rude. Anna Petrova".into(),
+        ..rudeness(&table.id)
+    };
+    let case = file(&fixture.server.player("app:kuro"), signed).await.unwrap().id;
+    for leaves in [false, true] {
+        if leaves {
+            delete(club, "app:kuro").await;
+        }
+        let shown = format!("{:?}", get_case(&bob, &case).await.unwrap()).to_lowercase();
+        assert!(
+            shown.contains("you are awful")
+                && !shown.contains("kuro")
+                && !shown.contains("petrova"),
+            "{shown}"
+        );
+    }
+    assert!(!everything_stored(club).await.to_lowercase().contains("petrova"));
 }
 
 #[tokio::test]

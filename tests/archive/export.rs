@@ -45,7 +45,34 @@ async fn one_call_gives_a_zip_of_all_that_both_services_hold_of_a_player() {
     let sanction = &fixture.uphold(&against.id, &[SanctionKind::Warning]).await.sanctions[0].id;
     archived(club, &finished).await;
 
-    let files = export(&club.pod().player("kuro"), "").await.unwrap();
+    let (kuro, post) = (
+        club.pod().player("kuro"),
+        CreateGameRequest { time_control: per_move(86_400), ..between("ao", "kuro") },
+    );
+    let (game_id, moves) = (club.table(post).await.id, vec![at(2, 2).into(), at(6, 6).into()]);
+    let lines = SetConditionalMovesRequest {
+        game_id: game_id.clone(),
+        move_number: 1,
+        lines: vec![MoveLine { moves }],
+    };
+    kuro.matches().set_conditional_moves(lines).await.unwrap();
+    kuro.players().block_player(BlockPlayerRequest { player_id: "gin".into() }).await.unwrap();
+    kuro.players()
+        .update_profile(UpdateProfileRequest {
+            display_name: Some("Куро".into()),
+            ..Default::default()
+        })
+        .await
+        .unwrap();
+
+    kuro.matches()
+        .mute_chat(MuteChatRequest { game_id: game_id.clone(), muted: true })
+        .await
+        .unwrap();
+    kuro.pairing().start_seek(StartSeekRequest::default()).await.unwrap();
+    let to_opponent = export(&club.pod().client("ao", Role::Admin), "kuro").await.unwrap();
+    assert!(!to_opponent.keys().any(|path| path.starts_with("conditional")));
+    let files = export(&kuro, "").await.unwrap();
     let json = |path: &str| files[&format!("{path}.json")].parse::<Value>().unwrap();
     let game = json(&format!("games/{}", finished.id));
     assert_eq!(
@@ -60,7 +87,17 @@ async fn one_call_gives_a_zip_of_all_that_both_services_hold_of_a_player() {
     assert!(files[&format!("games/{}.sgf", running.id)].contains("PB[aka]"));
     assert_eq!(json(&format!("complaints/{}", own.id))["messages"][0]["text"], "They mocked me");
     assert_eq!(json(&format!("sanctions/{sanction}"))["kind"], "SANCTION_KIND_WARNING");
-    assert!(files.keys().any(|path| path.starts_with("feed/")));
+    assert_eq!(
+        (&json("profile")["displayName"], &json("blocked")["players"][0]["id"]),
+        (&"Куро".into(), &"gin".into())
+    );
+    assert_eq!(
+        json(&format!("conditional-moves/{game_id}"))["lines"][0]["moves"][1]["point"]["x"],
+        6
+    );
+    assert!(
+        ["feed/", "seek", "muted/"].iter().all(|it| files.keys().any(|path| path.starts_with(it)))
+    );
     assert!(files.values().all(|text| !text.contains("Only a moderator")));
 
     fixture.uphold(&own.id, &[SanctionKind::Warning]).await;

@@ -92,7 +92,7 @@ async fn a_direct_challenge_is_for_its_opponent_alone_to_accept() {
 
 #[tokio::test]
 async fn accepts_racing_on_two_processes_make_exactly_one_game() {
-    let club = Club::with(2, &[]).await;
+    let club = Club::with(2, &["--first-penalty", "0s"]).await;
     let takers: Vec<_> =
         (0..8).map(|number| club.pods[number % 2].player(&format!("taker {number}"))).collect();
     let mut blacks = Vec::new();

@@ -67,7 +67,8 @@ async fn an_accepted_challenge_and_a_pairing_each_make_their_game_wherever_the_p
     };
     kuro.pairing().start_seek(seek.clone()).await.unwrap();
     let pair = async |club: &Club| {
-        has_job(club).await || shiro.pairing().start_seek(seek.clone()).await.is_ok()
+        let agreed: Vec<String> = club.redis.query(&["KEYS", "*:pairing:*"]).await;
+        !agreed.is_empty() || shiro.pairing().start_seek(seek.clone()).await.is_ok()
     };
     die_at_every_step(&mut club, &limit, pair).await;
     assert_eq!(games(&club).await, 1);

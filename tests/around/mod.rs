@@ -1,17 +1,22 @@
 //! The club around the board.
 
 mod afterwords;
+mod blocking;
 mod bounds;
 mod challenges;
+mod correspondence;
 mod crashes;
+mod fair_play;
 mod fairness;
 mod feed;
 mod lists;
 mod pairing;
+mod profiles;
 mod ratings;
 mod restrictions;
 mod retention;
 mod seating;
+mod staff;
 
 use std::time::Duration;
 
@@ -70,6 +75,46 @@ async fn afterword(table: &Table, author: Color, text: &str) -> Result<Afterword
         .into_inner()
         .afterword
         .unwrap())
+}
+
+async fn say(table: &Table, author: Color, text: &str) -> Result<(), Status> {
+    let request = SendChatMessageRequest {
+        game_id: table.id.clone(),
+        text: text.into(),
+        ..Default::default()
+    };
+    table.clients[author].matches().send_chat_message(request).await.map(drop)
+}
+
+async fn chat(table: &Table, reader: Color) -> Vec<String> {
+    let request = ListChatMessagesRequest { game_id: table.id.clone(), ..Default::default() };
+    let listed = table.clients[reader].matches().list_chat_messages(request).await.unwrap();
+    listed.into_inner().chat_messages.into_iter().map(|said| said.text).collect()
+}
+
+async fn rename(player: &Client, name: &str) -> Result<Player, Status> {
+    let request = UpdateProfileRequest { display_name: Some(name.into()), ..Default::default() };
+    Ok(player.players().update_profile(request).await?.into_inner().player.unwrap())
+}
+
+/// An empty `opponent` makes an open challenge.
+async fn challenge(player: &Client, opponent: &str) -> Result<Challenge, Status> {
+    let request = CreateChallengeRequest { opponent: opponent.into(), ..Default::default() };
+    Ok(player.challenges().create_challenge(request).await?.into_inner().challenge.unwrap())
+}
+
+async fn take_up(player: &Client, challenge: &Challenge) -> Result<(), Status> {
+    let request = AcceptChallengeRequest { challenge_id: challenge.id.clone() };
+    player.challenges().accept_challenge(request).await.map(drop)
+}
+
+async fn start_seek(player: &Client, pace: Pace) -> Result<Seek, Status> {
+    let request = StartSeekRequest { pace: pace.into(), ..Default::default() };
+    Ok(player.pairing().start_seek(request).await?.into_inner().seek.unwrap())
+}
+
+async fn latest_seek(player: &Client) -> Seek {
+    player.pairing().get_seek(GetSeekRequest {}).await.unwrap().into_inner().seek.unwrap()
 }
 
 fn enforcement(club: &Club) -> EnforcementServiceClient<hoshi_client::Transport> {

@@ -32,7 +32,7 @@ async fn a_rated_game_shows_its_changes_and_annulment_takes_them_back() {
     let annul = AnnulGameRequest { game_id: table.id.clone() };
     club.pod().client("mod", Role::Moderator).matches().annul_game(annul).await.unwrap();
     settled(&club).await;
-    assert_eq!(profile(&club, "kuro").await, new);
+    assert_eq!(profile(&club, "kuro").await, Player { known: true, ..new });
     assert_eq!(rating_of(&table).await.state(), RatingState::Annulled);
 }
 

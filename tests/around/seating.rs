@@ -58,7 +58,7 @@ async fn a_live_game_keeps_a_player_from_another_until_it_ends_unless_a_backend_
 #[tokio::test]
 async fn a_program_plays_several_live_games_at_once() {
     let club = Club::with(2, &[]).await;
-    let mark = UpdateProfileRequest { program: Some(true) };
+    let mark = UpdateProfileRequest { program: Some(true), ..Default::default() };
     club.pod().player("bot").players().update_profile(mark).await.unwrap();
     assert!(profile(&club, "bot").await.program);
     assert_eq!(accepted_at_once(&club, "bot").await.iter().flatten().count(), 3);

@@ -1,7 +1,11 @@
 //! `hoshi bot` and `hoshi play`, as their users run them.
 
 mod bot;
+mod correspondence;
 mod play;
+mod players;
+mod russian;
+mod terminal;
 
 use std::process::Command;
 
@@ -13,5 +17,6 @@ use crate::harness::{Server, hoshi, token};
 fn client_command(client: &str, server: &Server, player: &str) -> Command {
     let mut command = hoshi([client, "--server", &server.address]);
     command.env("HOSHI_TOKEN", token(player, Role::Player));
+    command.env_remove("LC_ALL").env_remove("LC_MESSAGES").env_remove("LANG");
     command
 }

@@ -1,57 +1,9 @@
-use std::process::Stdio;
-
 use hoshi_go::Color;
 use hoshi_proto::v1::{ListComplaintsRequest, ListFinishedGamesRequest, SendChatMessageRequest};
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
-use tokio::process::{Child, ChildStdout, Command};
 
-use super::client_command;
+use super::terminal::Player;
 use crate::harness::*;
-
-/// `hoshi play` on pipes.
-struct Player {
-    child: Child,
-    output: Lines<BufReader<ChildStdout>>,
-}
-
-impl Player {
-    async fn join(server: &Server, name: &str) -> Self {
-        let mut command = Command::from(client_command("play", server, name));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
-        let mut child = command.spawn().unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap()).lines();
-        let mut player = Self { child, output };
-        player.sees("Welcome").await;
-        player
-    }
-
-    async fn types(&mut self, line: &str) -> &mut Self {
-        let input = self.child.stdin.as_mut().unwrap();
-        input.write_all(format!("{line}\n").as_bytes()).await.unwrap();
-        self
-    }
-
-    /// Reads on to a line with this text.
-    async fn sees(&mut self, text: &str) -> &mut Self {
-        self.lines_until(text).await;
-        self
-    }
-
-    /// Returns the lines up to and including the next one with this text.
-    async fn lines_until(&mut self, text: &str) -> Vec<String> {
-        let mut lines = Vec::new();
-        loop {
-            let line = soon(text, self.output.next_line()).await.unwrap().expect(text);
-            println!("{line}");
-            assert!(!line.contains(char::is_control), "{line:?}");
-            lines.push(line.clone());
-            if line.contains(text) {
-                return lines;
-            }
-        }
-    }
-}
 
 #[tokio::test]
 async fn two_players_go_from_a_challenge_through_the_count_to_a_rematch() {
@@ -133,7 +85,7 @@ async fn a_player_is_reconnected_and_shown_no_control_characters() {
 async fn a_player_with_no_token_and_no_data_folder_is_told_what_to_give() {
     let folder = TempDir::new().unwrap();
     let mut command = hoshi(["play", "kuro"]);
-    command.current_dir(folder.path());
+    command.current_dir(folder.path()).env("LC_ALL", "C");
     let mut player = Process::spawn(command);
     player.says("give --data-dir or --token").await;
     assert!(!player.exit().await.success());

@@ -12,7 +12,10 @@ use super::json::items;
 /// The fields that change with the time of day, by the field that holds them or by the state of
 /// their message. Nothing in an event may change.
 const TIMELY: &[(&str, &[&str])] = &[
-    ("clock", &["server_time", "pause_credit"]),
+    ("clock", &["server_time", "pause_credit", "pause_end_time"]),
+    ("black", &["vacation_end_time"]),
+    ("white", &["vacation_end_time"]),
+    ("player", &["deviation", "provisional", "online", "vacation_left", "vacation_end_time"]),
     ("report", &["open", "overdue", "due_next_hour", "oldest_wait"]),
     ("total", &["breaches", "share_in_time"]),
     ("CASE_STATE_OPEN", &["urgency", "holder", "claim_end_time", "for_admin"]),

@@ -21,24 +21,27 @@ const TABLE: &[(&[Role], &str)] = &[
          WriteSgf ScorePosition ProposeDeadStones EstimateScore GetGame WatchGame
          ListChatMessages ExportGame
          ListFinishedGames ListPublicGames GetPlayer SuggestHandicap ListAfterwords ListPhrases
-         GetMood CountResults ListRatings ExportGames",
+         GetMood CountResults ListRatings ExportGames SearchPlayers ListLeaders ListOnlinePlayers",
     ),
     (
         &[Player, Backend],
         "PlayMove Resign MarkStones AcceptScore PlayOn RequestUndo AnswerUndo SendChatMessage
          ReportPresence ListGames CreateChallenge OfferRematch GetChallenge ListChallenges
          ListOpenChallenges AcceptChallenge DeclineChallenge CancelChallenge StartSeek RenewSeek
-         CancelSeek UpdateProfile SendAfterword WatchFeed
+         CancelSeek UpdateProfile SendAfterword WatchFeed RequestPause AnswerPause EndPause
+         SetConditionalMoves GetConditionalMoves MuteChat GetSeek BlockPlayer UnblockPlayer
+         ListBlockedPlayers StartVacation EndVacation
          FileComplaint AddToComplaint GetComplaint ListComplaints
          ListSanctions AcknowledgeWarning AppealSanction",
     ),
     (&[Player, Backend, Admin], "ExportPlayer DeletePlayer GetDeletion"),
-    (&[Backend, Admin], "CreateGame"),
+    (&[Backend, Admin], "CreateGame ImportRating"),
+    (&[Moderator, Admin], "ListPlayerGames RemoveChatMessage RemoveDisplayName"),
     (&[Moderator, Admin, Service], "AnnulGame"),
     (
         &[Moderator, Admin],
         "ListCases GetCase ClaimNextCase ClaimCase RenewClaim ReleaseCase AskReporter ResolveCase
-         LiftSanction ListStockAnswers WatchQueue GetSlaReport RevealGame",
+         SanctionPlayer LiftSanction ListStockAnswers WatchQueue GetSlaReport RevealGame",
     ),
     (&[Admin], "UnmaskReporter ListAuditEvents PauseClocks ResumeClocks"),
     (&[Service], "GetEvidence Restrict RemoveAfterword SendNotice CollectStaffActions ErasePlayer"),

@@ -5,6 +5,7 @@ mod audit;
 mod bounds;
 mod complaints;
 mod deadlines;
+mod direct;
 pub mod fixture;
 mod queue;
 mod races;

@@ -11,6 +11,7 @@ use hoshi_proto::v1::pairing_service_client::PairingServiceClient;
 use hoshi_proto::v1::player_service_client::PlayerServiceClient;
 use hoshi_proto::v1::rules_service_client::RulesServiceClient;
 use hoshi_proto::v1::sanction_service_client::SanctionServiceClient;
+use hoshi_proto::v1::staff_service_client::StaffServiceClient;
 use tonic::metadata::{AsciiMetadataValue, BinaryMetadataValue};
 use tonic::service::Interceptor;
 use tonic::service::interceptor::InterceptedService;
@@ -72,6 +73,10 @@ impl Client {
 
     pub fn operator(&self) -> OperatorServiceClient<Transport> {
         OperatorServiceClient::new(self.transport())
+    }
+
+    pub fn staff(&self) -> StaffServiceClient<Transport> {
+        StaffServiceClient::new(self.transport())
     }
 
     pub fn complaints(&self) -> ComplaintServiceClient<Transport> {

@@ -8,6 +8,7 @@ mod lists;
 mod load;
 mod memory;
 mod ratios;
+mod search;
 
 use std::path::PathBuf;
 
@@ -32,6 +33,8 @@ enum Name {
     Greedy,
     /// What archived games leave in Redis, their size, and a page of history in ten times as many
     Archive,
+    /// A search among 100,000 players and among 1,000,000
+    Search,
 }
 
 #[derive(clap::Args)]
@@ -55,6 +58,7 @@ pub async fn run(args: &Args) -> Result<()> {
     let figures = match args.name {
         Name::Move => ratios::against_baseline(args.rounds).await?,
         Name::Scale => ratios::against_itself(args.rounds).await?,
+        Name::Search => search::measure().await?,
         Name::Memory => memory::measure().await?,
         Name::Latency => latency::measure(args.plot.as_deref()).await?,
         Name::Lists => lists::measure(args.games.unwrap_or(10_000) as usize).await?,

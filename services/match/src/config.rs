@@ -8,7 +8,8 @@ use hoshi_store::Shards;
 use crate::clock::Millis;
 use crate::game::PolicyFlags;
 use crate::game::domain::Policy;
-use crate::{afterword, challenge, pairing, player, seating};
+use crate::words::WordList;
+use crate::{afterword, challenge, fair_play, pairing, player, seating, vacation};
 
 /// The match service's settings.
 #[derive(Clone, Debug, clap::Args)]
@@ -36,6 +37,16 @@ pub struct Config {
     /// How long after its end a game is erased, with its chat and afterwords [default: never]
     #[arg(long, env = "HOSHI_KEEP_GAMES", value_name = "TIME", value_parser = Millis::at_least(1000))]
     pub keep_games: Option<Millis>,
+    /// Words and phrases, one on each line, that chat, afterwords and display names may not have
+    #[arg(long, env = "HOSHI_WORD_LIST", value_name = "FILE", value_parser = WordList::read)]
+    pub(crate) word_list: Option<WordList>,
+    /// Lines of conditional moves that a player may leave in a game, and moves in each
+    #[arg(long, env = "HOSHI_MAX_CONDITIONAL_MOVES", value_name = "N", default_value_t = 30, value_parser = value_parser!(u8).range(2..=50))]
+    pub max_conditional_moves: u8,
+    #[command(flatten)]
+    pub(crate) fair_play: fair_play::Config,
+    #[command(flatten)]
+    pub(crate) vacations: vacation::Config,
     #[command(flatten)]
     pub(crate) seating: seating::Config,
     #[command(flatten)]

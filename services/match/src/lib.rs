@@ -26,8 +26,13 @@ mod pairing;
 // Layer: the one way to a new game.
 mod seating;
 
+// Layer: what a player earns or forfeits over many games.
+mod fair_play;
+mod vacation;
+
 // Layer: features that need nothing but their own data and the games.
 mod audit;
+mod blocks;
 mod feed;
 mod history;
 mod lobby;
@@ -49,6 +54,7 @@ mod locks;
 mod moderation;
 mod request;
 mod stored;
+mod words;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -111,6 +117,7 @@ impl Match {
         feed_service_server::SERVICE_NAME,
         enforcement_service_server::SERVICE_NAME,
         operator_service_server::SERVICE_NAME,
+        staff_service_server::SERVICE_NAME,
         audit_service_server::SERVICE_NAME,
     ];
 
@@ -149,30 +156,38 @@ impl Match {
         }};
         let history = wire!(history::History { store, games });
         let lobby = wire!(lobby::Lobby { store, games });
-        let players = Arc::new(player::Players::new(games.clone(), config.players));
+        let players =
+            Arc::new(player::Players::new(games.clone(), leavers.clone(), config.players));
         let restrictions = wire!(player::Restrictions { store, leavers });
+        let blocks = wire!(blocks::Blocks { store, games, leavers });
+        let word_list = config.word_list.clone().unwrap_or_default();
 
+        let fair_play =
+            wire!(fair_play::FairPlay { config: config.fair_play, store, games, players, feed });
+        let vacations =
+            wire!(vacation::Vacations { config: config.vacations, store, games, players, lobby });
         let headroom = seating::Headroom::default();
         let seating = wire! { seating::Seating {
-            config: config.seating, store, games, players, lobby, restrictions, headroom,
+            config: config.seating, store, games, players, lobby, restrictions, blocks, fair_play,
+            headroom,
         }};
         let afterwords = wire! { afterword::Afterwords {
-            config: config.afterwords, store, games, players, restrictions, feed,
+            config: config.afterwords, store, games, players, restrictions, feed, blocks, word_list,
         }};
         let challenges = wire! { challenge::Challenges {
             config: config.challenges, locks: Default::default(),
             open: game::SharedList { store: store.clone(), name: challenge::OPEN },
-            store, games, feed, history, seating,
+            store, games, feed, history, seating, players, blocks,
         }};
         let pairing = wire! { pairing::Pairing {
             config: config.pairing, live_move_time: config.default_move_time,
             policy, store, players, lobby, history, seating,
         }};
         let notifications = wire! { notifications::Notifications {
-            absence_delay: config.absence_notice_after, store, games, feed,
+            absence_delay: config.absence_notice_after, store, games, feed, blocks,
         }};
         let results = wire! { results::Results {
-            store, games, players, lobby, history, afterwords, notifications,
+            store, games, players, lobby, history, afterwords, fair_play, vacations, notifications,
         }};
         let archiver = wire! { archiver::Archiver {
             keep_games: config.keep_games,
@@ -180,10 +195,11 @@ impl Match {
         }};
         let deleter = wire! { deletion::Deleter {
             store, leavers, games, lobby, history, players, restrictions, feed, afterwords,
-            challenges, archiver, moderation,
+            challenges, pairing, blocks, archiver, moderation,
         }};
 
-        let handlers = wire!(jobs::Handlers { results, afterwords, challenges, pairing, leavers });
+        let handlers =
+            wire!(jobs::Handlers { results, afterwords, challenges, pairing, vacations, leavers });
         let worker = wire!(jobs::Worker { store, games, handlers });
         let (report_ready, ready) = watch::channel(true);
         let scheduler = Arc::new(jobs::Scheduler::new(worker, rooms.clone(), report_ready));
@@ -205,14 +221,18 @@ impl Match {
         background.spawn(deleter.run());
 
         let defaults = api::Defaults { move_time: config.default_move_time, policy };
-        let access = api::GameAccess { games, players: players.clone() };
+        let access = api::GameAccess { games, players: players.clone(), blocks: blocks.clone() };
         let feed_api = wire!(api::FeedApi { heartbeat, draining, access, feed, afterwords });
         let exporter = wire! { api::Exporter {
-            feed: feed_api.clone(), access, lobby, history, challenges, moderation,
+            feed: feed_api.clone(), pairing: api::PairingApi(pairing.clone()),
+            access, lobby, history, challenges, moderation,
         }};
         let routes = Routes::new(audit_service_server::AuditServiceServer::new(audit.clone()))
             .add_service(match_service_server::MatchServiceServer::from_arc(wire! {
-                api::MatchApi { defaults, access, rooms, seating, history, restrictions, audit }
+                api::MatchApi {
+                    max_conditional_moves: config.max_conditional_moves.into(),
+                    defaults, access, rooms, seating, history, restrictions, word_list, audit,
+                }
             }))
             .add_service(lobby_service_server::LobbyServiceServer::from_arc(wire! {
                 api::LobbyApi { access, lobby, history, exporter }
@@ -224,7 +244,13 @@ impl Match {
                 pairing,
             )))
             .add_service(player_service_server::PlayerServiceServer::from_arc(wire! {
-                api::PlayerApi { access, players, afterwords, leavers, exporter, audit }
+                api::PlayerApi {
+                    access, players, afterwords, leavers, exporter, audit, blocks, challenges, lobby,
+                    restrictions, vacations, word_list,
+                }
+            }))
+            .add_service(staff_service_server::StaffServiceServer::from_arc(wire! {
+                api::StaffApi { access, lobby, history, leavers, audit }
             }))
             .add_service(feed_service_server::FeedServiceServer::from_arc(feed_api))
             .add_service(enforcement_service_server::EnforcementServiceServer::from_arc(wire! {

@@ -4,6 +4,7 @@ import { CaseView } from './case.js';
 import { attempt, button, el, fill, toast } from './dom.js';
 import { Queue } from './queue.js';
 import { call, session, stream } from './rpc.js';
+import { askSanction } from './sanction.js';
 import { SlaView } from './sla.js';
 import { setServerTime } from './time.js';
 import { language, say, switchLanguage } from './words.js';
@@ -20,7 +21,7 @@ const root = document.getElementById('root');
 let screen = new AbortController();
 
 class Workspace {
-  #queue = new Queue(() => this.#claimNext());
+  #queue = new Queue(() => this.#claimNext(), askSanction);
   #main = el('main');
   #links = el('nav');
   #status = el('span.badge.offline', { hidden: true }, say('reconnecting'));

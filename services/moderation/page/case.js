@@ -3,7 +3,7 @@
 import { Board } from './board.js';
 import { Decision } from './decision.js';
 import { askNote, attempt, button, el, fill } from './dom.js';
-import { title, urgency } from './queue.js';
+import { outcome, title, urgency } from './queue.js';
 import { call, session } from './rpc.js';
 import { clock, countdown, date } from './time.js';
 import { say } from './words.js';
@@ -17,6 +17,7 @@ export class CaseView {
   #decision;
   #head = el('header.case-head');
   #players = el('div.players');
+  #table = el('div.card', this.#players, this.#board.element);
   #talk = el('div.stack');
   #record = el('div.stack');
   #unmasked = el('p.unmasked');
@@ -25,11 +26,7 @@ export class CaseView {
   constructor(id, stock) {
     this.id = id;
     this.#decision = new Decision(stock, () => (location.hash = ''));
-    const game = el(
-      'div.stack.game',
-      el('div.card', this.#players, this.#board.element),
-      this.#record,
-    );
+    const game = el('div.stack.game', this.#table, this.#record);
     const work = el('div.stack.work', this.#talk, this.#decision.element);
     this.element = el('article.case', { hidden: true }, this.#head, work, game);
   }
@@ -53,8 +50,9 @@ export class CaseView {
     this.#case = shown;
     const isMine = shown.holder === session.claims.sub;
     const game = shown.evidence.gameWithheld ? this.#revealed : shown.evidence;
+    this.#table.hidden = shown.withoutComplaint;
     this.#board.element.hidden = !game;
-    if (game) this.#board.update(game);
+    if (game && !shown.withoutComplaint) this.#board.update(game);
     this.#decision.update(shown);
     this.#decision.element.hidden = !isMine;
     fill(this.#head, this.#heading(), el('div.row.wrap.claim', this.#claim(isMine)));
@@ -98,7 +96,7 @@ export class CaseView {
             countdown(shown.dueTime),
             el('p.quiet', say(isLate ? 'late' : 'left')),
           )
-        : el('span.badge', say(shown.messages.at(-1).verdict)),
+        : el('span.badge', outcome(shown)),
     ];
   }
 
@@ -162,12 +160,15 @@ export class CaseView {
         text,
       );
     };
+    const appeal = isAppeal && section('appeal', thread(messages, accused, 'accused'));
+    const first = isAppeal ? complaintMessages : messages;
+    if (this.#case.withoutComplaint) {
+      const [{ createTime, text }] = first;
+      return [appeal, section('grounds', bubble('', say('moderator'), date(createTime), text))];
+    }
     return [
-      isAppeal && section('appeal', thread(messages, accused, 'accused')),
-      section(
-        'complaint',
-        thread(isAppeal ? complaintMessages : messages, reporterPseudonym, 'reporter'),
-      ),
+      appeal,
+      section('complaint', thread(first, reporterPseudonym, 'reporter')),
       section(
         'said',
         evidence.remarks.length ? evidence.remarks.map(remark) : el('p.quiet', say('nothingSaid')),
@@ -221,7 +222,8 @@ export class CaseView {
       await this.#readAudit();
     });
     attempt(() => this.#readAudit());
-    return section('audit', this.#audit, el('div.row.wrap', unmask, this.#unmasked));
+    const reporter = !this.#case.withoutComplaint && el('div.row.wrap', unmask, this.#unmasked);
+    return section('audit', this.#audit, reporter);
   }
 
   async #readAudit() {

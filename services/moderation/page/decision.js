@@ -12,14 +12,14 @@ const VERDICTS = [
   ['VERDICT_DISMISSED', 'dismiss', 'D'],
   [QUESTION, 'ask', 'Q'],
 ];
-const SANCTIONS = [
+export const SANCTIONS = [
   { kind: 'SANCTION_KIND_WARNING', key: 'W' },
   { kind: 'SANCTION_KIND_MUTE', key: 'M', duration: DAY },
   { kind: 'SANCTION_KIND_SUSPENSION', key: 'S', duration: 7 * DAY },
   { kind: 'SANCTION_KIND_AFTERWORD_REMOVAL', key: 'R', pointsAtGame: true, needsAfterword: true },
   { kind: 'SANCTION_KIND_ANNULMENT', key: 'A', pointsAtGame: true },
 ];
-const DURATIONS = [HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY, 365 * DAY];
+export const DURATIONS = [HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 
 export class Decision {
   #case;

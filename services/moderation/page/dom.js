@@ -51,21 +51,25 @@ export function toast(text, tone = 'good') {
 /** Asks for a reason for the audit log. Empty if the moderator thinks better of it. */
 export function askNote(title) {
   const input = el('input', { required: true, maxlength: 500, placeholder: say('reason') });
+  const dialog = showForm(title, input, () => dialog.close(input.value.trim()));
+  return new Promise((resolve) => {
+    dialog.addEventListener('close', () => resolve(dialog.returnValue));
+  });
+}
+
+/** Opens a form in a dialog, which stays until it is cancelled or `submit` closes it. */
+export function showForm(title, fields, submit) {
   const cancel = button('', say('cancel'), null, () => dialog.close());
-  const submit = (event) => {
+  const onsubmit = (event) => {
     event.preventDefault();
-    dialog.close(input.value.trim());
+    submit();
   };
   const buttons = el('div.row', cancel, el('button.primary', title));
-  const dialog = el('dialog', el('form', { onsubmit: submit }, el('h2', title), input, buttons));
+  const form = el('form', { onsubmit }, el('h2', title), fields, buttons);
+  const dialog = el('dialog', { onclose: () => dialog.remove() }, form);
   document.body.append(dialog);
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener('close', () => {
-      dialog.remove();
-      resolve(dialog.returnValue);
-    });
-  });
+  return dialog;
 }
 
 function build(create, selector, rest) {

@@ -18,10 +18,12 @@ export class Queue {
   #tabs = el('div.tabs');
   #list = el('ul.cases');
 
-  constructor(claimNext) {
+  constructor(claimNext, askSanction) {
     const next = button('.primary.next', say('next'), 'N', claimNext);
     const step = (key, by) => button('', '', key, () => this.#step(by), { hidden: true });
-    this.element = el('aside.queue', next, this.#tabs, this.#list, step('J', 1), step('K', -1));
+    const sanction = button('', say('sanctionPlayer'), 'P', askSanction);
+    const steps = [step('J', 1), step('K', -1)];
+    this.element = el('aside.queue', next, sanction, this.#tabs, this.#list, steps);
   }
 
   async refresh() {
@@ -74,7 +76,7 @@ export class Queue {
     const isOpen = listed.state === STATES[0];
     const holder = listed.holder === session.claims.sub ? say('you') : listed.holder;
     // A list has only the first messages of a very long case.
-    const verdict = !listed.nextPageToken && say(listed.messages.at(-1).verdict);
+    const verdict = !listed.nextPageToken && outcome(listed);
     return el(
       `a.${isOpen ? urgency(listed) : ''}`,
       { href: `#${listed.id}`, 'aria-current': listed.id === this.#chosen && 'true' },
@@ -88,6 +90,11 @@ export class Queue {
 
 export function title({ appealedSanctionId, category }) {
   return appealedSanctionId ? `${say('appeal')}: ${say(category).toLowerCase()}` : say(category);
+}
+
+/** How a case that is not open was last answered. */
+export function outcome({ withoutComplaint, appealedSanctionId, messages }) {
+  return say(withoutComplaint && !appealedSanctionId ? 'noComplaint' : messages.at(-1).verdict);
 }
 
 /** A class, such as "breached". */

@@ -57,9 +57,15 @@ pub fn copy(found: &GetEvidenceResponse, accused: &str) -> Result<Evidence, Refu
         handicap: settings.handicap().into(),
         preset: game.settings.and_then(|it| it.rules).unwrap_or_default().preset,
         rated: game.rated,
-        remarks: chat.chain(afterwords).collect(),
+        remarks: chat.chain(afterwords).filter(|remark| !remark.text.is_empty()).collect(),
         sequence: game.sequence,
     })
+}
+
+/// Black's and White's display names, each empty if the player has none.
+pub fn display_names(game: &v1::Game) -> [&str; 2] {
+    [&game.black_player, &game.white_player]
+        .map(|card| card.as_ref().map_or("", |it| &it.display_name))
 }
 
 /// A stored point as the API has it.
@@ -69,4 +75,31 @@ pub fn point(&number: &u32) -> v1::Point {
 
 fn number(point: Point) -> u32 {
     u32::from(point.y) * LINES + u32::from(point.x)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_chat(texts: &[&str]) -> Evidence {
+        let said = |(number, &text): (i32, &&str)| v1::ChatMessage {
+            number,
+            text: text.into(),
+            ..Default::default()
+        };
+        let chat_messages = (1..).zip(texts).map(said).collect();
+        let found = GetEvidenceResponse {
+            game: Some(v1::Game::default()),
+            chat_messages,
+            ..Default::default()
+        };
+        copy(&found, "shiro").unwrap()
+    }
+
+    #[test]
+    fn a_removed_message_is_no_remark_and_stays_if_it_was_copied_before() {
+        let mut kept = with_chat(&["", "Fool"]);
+        kept.top_up(with_chat(&["", "", "", "Sorry"]));
+        assert!(kept.remarks.iter().map(|remark| &remark.text).eq(["Fool", "Sorry"]));
+    }
 }

@@ -1,4 +1,4 @@
-//! Ids are wholly random, so that none tells when it was made or what it belongs with.
+//! Ids are random or digests, so that none tells when it was made or what it belongs with.
 
 use sha2::{Digest, Sha256};
 

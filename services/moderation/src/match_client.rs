@@ -46,11 +46,17 @@ impl MatchClient {
 
     /// A fresh copy of a case's game, if one can be had at once.
     pub async fn later_evidence(&self, case: &Case) -> Option<Evidence> {
+        if !case.has_reporter() {
+            return None;
+        }
         let found = tokio::time::timeout(TOP_UP_LIMIT, self.game(&case.game_id)).await;
         let found = found.ok()?.ok()?;
         // With an empty seat it could not be told who said what.
-        found.game.as_ref().filter(|game| !game.black.is_empty() && !game.white.is_empty())?;
-        evidence::copy(&found, &case.accused).ok()
+        let game =
+            found.game.as_ref().filter(|game| !game.black.is_empty() && !game.white.is_empty())?;
+        let mut copy = evidence::copy(&found, &case.accused).ok()?;
+        copy.replace_names(case, evidence::display_names(game));
+        Some(copy)
     }
 
     /// Acknowledges the staff actions that have been stored, and returns the next that are waiting.

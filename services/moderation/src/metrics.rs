@@ -55,6 +55,9 @@ impl Metrics {
     /// Counts a stored update's audit entries, and its time to an answer if it gave one.
     pub fn changed(&self, before: Option<&Case>, update: &CaseUpdate) {
         update.events.iter().for_each(|event| self.audited(event));
+        if update.case.is_direct() {
+            return;
+        }
         let round = update.case.round();
         let was = before.map(Case::round).map(|round| (round.open_ms, round.answer_ms));
         if let Some(at_ms) =

@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = &files![
     "protobuf.js",
     "queue.js",
     "rpc.js",
+    "sanction.js",
     "sla.js",
     "style.css",
     "time.js",

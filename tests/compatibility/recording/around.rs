@@ -22,6 +22,10 @@ impl Story {
         let expired = |got: &Json| got["challenge"]["state"] == "CHALLENGE_STATE_EXPIRED";
         self.api.until("ao", "GetChallenge", brief, expired).await;
 
+        for _ in 0..4 {
+            let table = self.club.table(between("nigeru", "matsu")).await;
+            table.resign(hoshi_go::Color::Black).await.unwrap();
+        }
         let first = self.api.call("tsuru", "StartSeek", seek(9)).await;
         self.api.call("kame", "StartSeek", seek(9)).await;
         self.ask("tsuru", "RenewSeek", json!({"seek_id": first["seek"]["id"]}));
@@ -54,6 +58,9 @@ impl Story {
         }
         self.ask("aka", "ListPublicGames", json!({}));
 
+        for player in ["nigeru", "san", "shi"] {
+            self.ask(player, "WatchFeed", json!({}));
+        }
         let feed = self.api.ask("kuro", "WatchFeed", &json!({})).await;
         self.ask("kuro", "WatchFeed", json!({"cursor": feed[feed.len() - 5]["cursor"]}));
         for partition in 0..4 {

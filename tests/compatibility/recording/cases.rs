@@ -55,6 +55,37 @@ impl Story {
         let seats = json!({"black": "ichi", "white": "ni"});
         let game = self.api.call("root", "CreateGame", seats).await["game"]["id"].take();
         self.api.call("root", "AnnulGame", json!({"game_id": game})).await;
+        let table = self
+            .opened(CreateGameRequest { time_control: per_move(86_400), ..between("san", "shi") })
+            .await;
+        let line = json!({"moves": [{"pass_turn": {}}, {"point": {"x": 8, "y": 8}}]});
+        for (caller, rpc, request) in [
+            ("san", "SendChatMessage", json!({"text": "Bah"})),
+            ("root", "RemoveChatMessage", json!({"number": 1})),
+            ("san", "RequestPause", json!({})),
+            ("shi", "AnswerPause", json!({"grant": true})),
+            ("shi", "SetConditionalMoves", json!({"move_number": 3, "lines": [line]})),
+        ] {
+            self.act(&table, caller, rpc, request).await;
+        }
+        self.ask("shi", "GetConditionalMoves", json!({"game_id": table.id}));
+        let san = json!({"player_id": "san"});
+        for (caller, rpc, request) in [
+            ("san", "UpdateProfile", json!({"display_name": "Bah"})),
+            ("root", "RemoveDisplayName", san.clone()),
+            ("root", "ListPlayerGames", san),
+            (
+                "root",
+                "ImportRating",
+                json!({"player_id": "san", "rank_text": "3d", "deviation": 350}),
+            ),
+            ("shi", "UpdateProfile", json!({"display_name": "Shi", "declared_rank": "9k"})),
+            ("shi", "StartVacation", json!({})),
+            ("shi", "BlockPlayer", json!({"player_id": "ni"})),
+        ] {
+            self.api.call(caller, rpc, request).await;
+        }
+        self.ask("shi", "GetPlayer", json!({}));
         // It collects what the admin has done in the match service.
         self.api.call("root", "ListAuditEvents", json!({})).await;
     }

@@ -142,6 +142,30 @@ async function hearAppealOnPhone(page, club) {
   await look(page, 'phone-sla');
 }
 
+async function sanctionWithoutComplaint(page, club) {
+  await press(page, 'p');
+  await page.fill('[name=player]', 'ann');
+  await page.selectOption('[name=category]', { label: 'Sandbagging' });
+  await page.fill('[name=note]', 'Resigned twenty won games');
+  await press(page, 'Enter');
+  await sees(page, '#toast.bad');
+  await page.fill('[name=player]', 'oni');
+  await page.selectOption('[name=kind]', { label: 'Suspension' });
+  await look(page, 'sanction-form');
+  await page.click('dialog button.primary');
+  await sees(page, '.case-head .badge', 'No complaint');
+  await sees(page, '.text', 'Resigned twenty won games');
+  assert.equal(await page.locator('.players').isVisible(), false);
+  await look(page, 'sanction');
+  const [given] = (await club.call('oni', 'SanctionService/ListSanctions', {})).sanctions;
+  assert.equal(given.endTime - given.createTime, 7 * 86_400_000);
+
+  await club.call('oni', 'SanctionService/AppealSanction', { sanctionId: given.id, text: 'Lag' });
+  await page.click('.cases a:has-text("Appeal: sandbagging")');
+  await sees(page, '.message.accused', 'Lag');
+  await sees(page, '.text', 'Resigned twenty won games');
+}
+
 async function check(browser, club) {
   await club.start('--answer-time', '100ms');
   const late = await club.complain('midori', 'tengu', 'OTHER', MARKUP, {
@@ -183,6 +207,7 @@ async function check(browser, club) {
   await page.click('.cases a:has-text("kitsune")');
   await sees(page, '.side.black', 'kitsune');
   assert.equal(await page.locator('.withheld').count(), 0, 'stalling is about play');
+  await sanctionWithoutComplaint(page, club);
 
   await page.click('nav a:has-text("The promise")');
   await sees(page, '.bar.breaches');

@@ -11,11 +11,13 @@ use hoshi_store::{Shard, Shards};
 use parse_display::{Display, FromStr};
 
 pub use self::phrases::PHRASES;
+use crate::blocks::Blocks;
 use crate::clock::Millis;
 use crate::feed::Feed;
 use crate::game::{GameId, Games, Initial};
 use crate::player::{Players, Restrictions};
 use crate::shard::{Job, Store};
+use crate::words::WordList;
 
 /// The settings of afterwords and the mood.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -40,6 +42,8 @@ pub struct Afterwords {
     pub players: Arc<Players>,
     pub restrictions: Arc<Restrictions>,
     pub feed: Arc<Feed>,
+    pub blocks: Arc<Blocks>,
+    pub word_list: WordList,
 }
 
 /// Something has happened to the afterword of one seat in a game.

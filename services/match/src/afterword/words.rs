@@ -24,7 +24,7 @@ impl Afterwords {
         if !phrase_id.is_empty() && Phrase::find(phrase_id).is_none() {
             return Err(field::invalid("phrase_id", "is not one that ListPhrases gives"));
         }
-        Ok(())
+        self.word_list.check(text, "text")
     }
 
     /// Stores words that have been checked. Repeating the same words changes nothing.
@@ -43,6 +43,7 @@ impl Afterwords {
             if game.players[author.opponent()].is_empty() {
                 return Err(Reason::PlayerLeft.into());
             }
+            self.blocks.check(&game.players[author], &game.players[author.opponent()]).await?;
             if !text.is_empty() {
                 self.restrictions.check_may_write(&game.players[author]).await?;
             }
@@ -89,14 +90,21 @@ impl Afterwords {
         Err(Reason::Contended.into())
     }
 
-    /// Erases the afterword of a player who is leaving, and their id from their opponent's. Returns
+    /// Erases the afterword of a player who is leaving, and their id and name from their opponent's. Returns
     /// false if the game changed meanwhile.
-    pub async fn forget(&self, game: &Summary, seat: Color) -> Result<bool, StoreError> {
+    pub async fn forget(
+        &self,
+        game: &Summary,
+        seat: Color,
+        name: &str,
+    ) -> Result<bool, StoreError> {
         let mut is_done = true;
         for author in Color::BOTH {
             let Some(old) = self.get(game, author).await? else { continue };
-            let kept =
-                Afterword { text: former::redact(&old.text, &game.players[seat]), ..old.clone() };
+            let kept = Afterword {
+                text: former::redact(&old.text, &[&game.players[seat], name]),
+                ..old.clone()
+            };
             let new = if author == seat { Vec::new() } else { pack(&kept) };
             is_done &=
                 self.note(game, author).replace(&mut self.store.begin(), pack(&old), new).await?;
@@ -114,6 +122,9 @@ impl Afterwords {
             self.players.grant_authority(game, author, afterword.create_time_ms).await?;
         }
         let (recipient, source) = (author.opponent(), format!("afterword:{}", game.id));
+        if self.blocks.has(&game.players[recipient], &game.players[author]).await? {
+            return Ok(());
+        }
         let mut event = Event::new(Kind::Afterword, game.id, afterword.create_time_ms);
         event.item.seat = stored::seat(recipient);
         Ok(self.feed.tell(&game.players[recipient], &source, &[event]).await?)
@@ -141,6 +152,7 @@ impl Afterwords {
                 create_time: Some(timestamp(afterword.create_time_ms)),
                 earned_authority: earned && !afterword.removed,
                 removed: afterword.removed,
+                author_player: self.players.card(&game.players[author]).await?,
             });
         }
         Ok(shown)

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use hoshi_go::{ByColor, Color};
 use hoshi_proto::v1::{self, RatingState, Reason};
 use hoshi_proto::{Language, Refusal, field};
 use hoshi_server::{Caller, Role};
 
 use crate::afterword::Afterwords;
+use crate::blocks::Blocks;
 use crate::game::domain::{Command, Event, Terms};
 use crate::game::view::View;
-use crate::game::{Entry, GameId, Games, Record, Summary};
+use crate::game::{Entry, GameId, Games, Record, Summary, listing};
 use crate::player::Players;
 use crate::stored::RatingChange;
 
@@ -19,6 +21,7 @@ use crate::stored::RatingChange;
 pub struct GameAccess {
     pub games: Arc<Games>,
     pub players: Arc<Players>,
+    pub blocks: Arc<Blocks>,
 }
 
 impl GameAccess {
@@ -54,17 +57,53 @@ impl GameAccess {
     /// A whole game as of now, for a reply.
     pub(super) async fn show(&self, record: &Record) -> Result<Option<v1::Game>, Refusal> {
         let mut game = View::now(record, &self.games.store).game();
-        self.add_rating(&mut game).await?;
+        self.complete(&mut game).await?;
         Ok(Some(game))
     }
 
-    /// Fills in a finished game's rating changes, which its log does not hold.
-    pub(super) async fn add_rating(&self, game: &mut v1::Game) -> Result<(), Refusal> {
+    /// Fills in what a game's log does not hold: its players' cards, and any rating changes.
+    pub(super) async fn complete(&self, game: &mut v1::Game) -> Result<(), Refusal> {
         if game.rating.is_some_and(|it| it.state() == RatingState::Pending) {
             let changes = self.players.rating_changes(self.id(&game.id)?).await?;
             set_rating(game, changes);
         }
+        self.add_cards(std::slice::from_mut(game)).await
+    }
+
+    /// Fills in the cards of some games' players.
+    pub(super) async fn add_cards(&self, games: &mut [v1::Game]) -> Result<(), Refusal> {
+        let cards =
+            try_join_all(games.iter().map(|it| self.players.cards(&it.black, &it.white))).await?;
+        for (game, cards) in games.iter_mut().zip(cards) {
+            (game.black_player, game.white_player) = cards;
+        }
         Ok(())
+    }
+
+    /// Those whom a player blocks, as far as the caller may know of them.
+    pub(super) async fn blocked(
+        &self,
+        caller: &Caller,
+        player: &str,
+    ) -> Result<v1::ListBlockedPlayersResponse, Refusal> {
+        let mut ids = self.blocks.list(player).await?;
+        ids.retain(|id| !caller.is_barred_from(id));
+        let card = |id: String| async move { Ok(self.players.card(&id).await?) };
+        Ok(v1::ListBlockedPlayersResponse { players: listing::fetch(ids, card).await? })
+    }
+
+    /// The seat whose chat messages are kept from the caller, if any.
+    pub(super) async fn muted_seat(
+        &self,
+        caller: &Caller,
+        record: &Record,
+    ) -> Result<Option<Color>, Refusal> {
+        let Ok(seat) = seat(caller, record) else { return Ok(None) };
+        Ok(self
+            .blocks
+            .is_chat_muted(record.id, &record.players, seat)
+            .await?
+            .then_some(seat.opponent()))
     }
 
     /// A game with all that was said in it.

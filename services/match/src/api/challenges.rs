@@ -56,7 +56,9 @@ impl ChallengeService for ChallengeApi {
         let bits = request::bits(challenger, "CreateChallenge", &asked.request_id)?;
         let id = GameId::new(bits, self.challenges.store.shards);
         let made = self.challenges.offer(id, &offer).await?;
-        Ok(Response::new(CreateChallengeResponse { challenge: Some(self.challenges.show(&made)) }))
+        Ok(Response::new(CreateChallengeResponse {
+            challenge: Some(self.challenges.show(&made).await?),
+        }))
     }
 
     async fn offer_rematch(
@@ -72,7 +74,9 @@ impl ChallengeService for ChallengeApi {
         let bits = request::bits(&game.players[seat], &rpc, &asked.request_id)?;
         let policy = self.defaults.policy;
         let made = self.challenges.rematch(bits, &game, seat, caller.prefix(), policy).await?;
-        Ok(Response::new(OfferRematchResponse { challenge: Some(self.challenges.show(&made)) }))
+        Ok(Response::new(OfferRematchResponse {
+            challenge: Some(self.challenges.show(&made).await?),
+        }))
     }
 
     async fn get_challenge(
@@ -86,7 +90,7 @@ impl ChallengeService for ChallengeApi {
             self.challenges.settle(challenge.id).await?;
         }
         Ok(Response::new(GetChallengeResponse {
-            challenge: Some(self.challenges.show(&challenge)),
+            challenge: Some(self.challenges.show(&challenge).await?),
         }))
     }
 
@@ -157,7 +161,14 @@ impl ChallengeApi {
             let mut parties = challenge.opponent.iter().chain([&challenge.challenger]);
             challenge.is_visible_to(player) && !parties.any(|party| caller.is_barred_from(party))
         };
-        Ok(self.challenges.get(id).await?.filter(visible).ok_or(Reason::ChallengeNotFound)?)
+        let challenge =
+            self.challenges.get(id).await?.filter(visible).ok_or(Reason::ChallengeNotFound)?;
+        let is_open = challenge.opponent.is_none() && challenge.challenger != player;
+        if is_open && self.challenges.blocks.between(player, &challenge.challenger).await? {
+            // Any other answer would give the block away.
+            return Ok(challenge.seen_as_cancelled(self.challenges.store.now_ms(id.shard())));
+        }
+        Ok(challenge)
     }
 
     async fn answer(
@@ -167,12 +178,12 @@ impl ChallengeApi {
         answer: Answer,
     ) -> Result<Challenge, Refusal> {
         let id = self.read(caller, self.id(id)?).await?.id;
-        Ok(self.challenges.show(&self.challenges.answer(id, caller.player()?, answer).await?))
+        self.challenges.show(&self.challenges.answer(id, caller.player()?, answer).await?).await
     }
 
     async fn pending(&self, caller: &Caller, ids: Vec<GameId>) -> Result<Vec<Challenge>, Refusal> {
         let read = |id| async move {
-            let shown = self.challenges.show(&self.read(caller, id).await?);
+            let shown = self.challenges.show(&self.read(caller, id).await?).await?;
             Ok(Some(shown).filter(|challenge| challenge.state() == ChallengeState::Pending))
         };
         listing::fetch(ids, read).await

@@ -46,6 +46,13 @@ impl FeedService for FeedApi {
         let messages = stream::try_unfold(state, move |(api, caller, mut reader)| async move {
             let next = api.draining.run_until_cancelled(api.next(&caller, &mut reader, language));
             let message = next.await.unwrap_or_else(|| Err(Reason::ShuttingDown.into()));
+            let message = match (message, caller.player()) {
+                // Boxed, so that an idle stream does not hold the space of a write.
+                (Ok(message), Ok(player)) if message.caught_up => {
+                    Box::pin(api.access.players.note_online(player)).await.map(|()| message)
+                }
+                (message, _) => message,
+            };
             let message = message.map_err(|refusal| refusal.into_status(language))?;
             let message = WatchFeedResponse { cursor: reader.cursor(), ..message };
             Ok(Some((message, (api, caller, reader))))
@@ -113,7 +120,7 @@ impl FeedApi {
         }
         let item: FeedItem = unpack(&item)?;
         let (create_time, seat) = (Some(timestamp(item.time_ms)), stored::color(item.seat));
-        let kind = match feed::show(&player, item)? {
+        let mut kind = match feed::show(&player, item)? {
             // An outsider's challenge is none of a confined backend's business.
             Kind::Challenge(news)
                 if !news.challenger.is_empty() && caller.is_barred_from(&news.challenger) =>
@@ -127,6 +134,27 @@ impl FeedApi {
             }
             kind => Some(kind),
         };
+        let players = &self.access.players;
+        match &mut kind {
+            Some(Kind::Challenge(news)) => {
+                (news.challenger_player, news.opponent_player) =
+                    players.cards(&news.challenger, &news.opponent).await?;
+            }
+            Some(
+                Kind::GameStarted(news)
+                | Kind::YourTurn(news)
+                | Kind::Reminder(news)
+                | Kind::ScoringStarted(news)
+                | Kind::MarksChanged(news)
+                | Kind::PlayResumed(news)
+                | Kind::UndoRequested(news)
+                | Kind::GameOver(news)
+                | Kind::PauseRequested(news)
+                | Kind::PauseChanged(news)
+                | Kind::ChatMessage(news),
+            ) => news.opponent_player = players.card(&news.opponent).await?,
+            _ => {}
+        }
         let (id, player_id) = (id.to_string(), player);
         Ok(kind.is_some().then_some(FeedEvent { id, player_id, create_time, kind }))
     }

@@ -6,7 +6,7 @@ use hoshi_proto::{Refusal, field};
 use hoshi_server::{Caller, Role};
 use hoshi_store::Place;
 
-use super::access::{named, named_or_caller, set_rating};
+use super::access::{GameAccess, named, named_or_caller, set_rating};
 use crate::game::domain::Outcome;
 use crate::game::listing::PageRequest;
 use crate::history::{Filter, History};
@@ -15,24 +15,26 @@ use crate::player::noted_changes;
 /// All the games of a request's `player_id` that the caller may list.
 pub(super) fn visible(caller: &Caller, player_id: &str) -> Result<Filter, Refusal> {
     let player = named_or_caller(caller, player_id)?;
-    // A moderator could otherwise find the game of a case, and so its reporter.
+    // A moderator could otherwise find the game of a case, and so its reporter, with no audit.
     Ok(Filter::all(player, caller.may_see(player) && caller.role() != Role::Moderator))
 }
 
+/// A page of games, and the token for the next.
 pub(super) async fn games(
     history: &History,
-    caller: &Caller,
-    asked: &v1::ListFinishedGamesRequest,
-) -> Result<v1::ListFinishedGamesResponse, Refusal> {
-    let request = PageRequest::new(asked.page_size, &asked.page_token)?;
-    let (found, end) = history.page(&filter(caller, asked)?, &request).await?;
+    access: &GameAccess,
+    filter: &Filter,
+    request: &PageRequest,
+) -> Result<(Vec<v1::Game>, String), Refusal> {
+    let (found, end) = history.page(filter, request).await?;
     let mut games = Vec::new();
     for game in &found {
         let mut shown = game.summary.show(history.store.now_ms(game.summary.id.shard()));
         set_rating(&mut shown, noted_changes(game).unwrap_or_default());
         games.push(shown);
     }
-    Ok(v1::ListFinishedGamesResponse { games, next_page_token: token(end) })
+    access.add_cards(&mut games).await?;
+    Ok((games, token(end)))
 }
 
 pub(super) async fn results(
@@ -73,7 +75,10 @@ pub(super) async fn ratings(
     Ok(v1::ListRatingsResponse { ratings: ratings.collect(), next_page_token: token(end) })
 }
 
-fn filter(caller: &Caller, asked: &v1::ListFinishedGamesRequest) -> Result<Filter, Refusal> {
+pub(super) fn filter(
+    caller: &Caller,
+    asked: &v1::ListFinishedGamesRequest,
+) -> Result<Filter, Refusal> {
     let opponent = Some(&asked.opponent).filter(|id| !id.is_empty());
     let pace: Pace = field::known(asked.pace, "pace")?;
     Ok(Filter {

@@ -51,10 +51,14 @@ impl LobbyService for LobbyApi {
         placed.retain(|&(place, _)| Some(place) > after);
         placed.sort_by_key(|&(place, _)| place);
         let last = placed.get(page_size - 1).filter(|_| placed.len() > page_size);
-        Ok(Response::new(ListGamesResponse {
-            next_page_token: last.map(|(place, _)| place.to_string()).unwrap_or_default(),
-            games: placed.iter().take(page_size).map(|(_, view)| view.without_moves()).collect(),
-        }))
+        let next_page_token = last.map(|(place, _)| place.to_string()).unwrap_or_default();
+        let mut games: Vec<_> =
+            placed.iter().take(page_size).map(|(_, view)| view.without_moves()).collect();
+        tokio::try_join!(
+            self.access.add_cards(&mut games),
+            self.access.players.note_online(player)
+        )?;
+        Ok(Response::new(ListGamesResponse { games, next_page_token }))
     }
 
     async fn list_finished_games(
@@ -62,7 +66,13 @@ impl LobbyService for LobbyApi {
         request: Request<ListFinishedGamesRequest>,
     ) -> Reply<ListFinishedGamesResponse> {
         let (caller, asked) = Caller::of(request)?;
-        Ok(Response::new(history::games(&self.history, &caller, &asked).await?))
+        let (page, filter) = (
+            PageRequest::new(asked.page_size, &asked.page_token)?,
+            history::filter(&caller, &asked)?,
+        );
+        let (games, next_page_token) =
+            history::games(&self.history, &self.access, &filter, &page).await?;
+        Ok(Response::new(ListFinishedGamesResponse { games, next_page_token }))
     }
 
     async fn count_results(
@@ -105,7 +115,8 @@ impl LobbyService for LobbyApi {
                 record.ended().is_none() && is_visible(caller, &record.players, &record.game.terms);
             Ok(visible.then(|| View::now(&record, &games.store).without_moves()))
         };
-        let games = listing::fetch(page.ids, read).await?;
+        let mut games = listing::fetch(page.ids, read).await?;
+        self.access.add_cards(&mut games).await?;
         Ok(Response::new(ListPublicGamesResponse { games, next_page_token: page.next_token }))
     }
 }

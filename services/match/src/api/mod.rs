@@ -15,6 +15,7 @@ mod operator;
 mod pairing;
 mod players;
 mod sgf;
+mod staff;
 mod terms;
 
 use tonic::{Response, Status};
@@ -29,6 +30,7 @@ pub use self::matches::MatchApi;
 pub use self::operator::OperatorApi;
 pub use self::pairing::PairingApi;
 pub use self::players::PlayerApi;
+pub use self::staff::StaffApi;
 pub use self::terms::Defaults;
 
 type Reply<T> = Result<Response<T>, Status>;

@@ -40,6 +40,11 @@ impl PairingService for PairingApi {
         Ok(Response::new(RenewSeekResponse { seek: self.show(&seek) }))
     }
 
+    async fn get_seek(&self, request: Request<GetSeekRequest>) -> Reply<GetSeekResponse> {
+        let seek = self.0.get(Caller::of(request)?.0.player()?).await?;
+        Ok(Response::new(GetSeekResponse { seek: seek.and_then(|seek| self.show(&seek)) }))
+    }
+
     async fn cancel_seek(&self, request: Request<CancelSeekRequest>) -> Reply<CancelSeekResponse> {
         let (caller, asked) = Caller::of(request)?;
         let seek = self.0.update(caller.player()?, seek_id(&asked.seek_id)?, false).await?;
@@ -48,9 +53,12 @@ impl PairingService for PairingApi {
 }
 
 impl PairingApi {
-    fn show(&self, seek: &pairing::Seek) -> Option<Seek> {
+    pub(super) fn show(&self, seek: &pairing::Seek) -> Option<Seek> {
         let (id, now_ms) = (format!("{:016x}", seek.id), self.0.now_ms());
         let mut shown = Seek { id, state: SeekState::Ended.into(), ..Seek::default() };
+        let lines = seek.pool.lines.into();
+        shown.board_size = Some(BoardSize { width: lines, height: lines });
+        shown.set_pace(if seek.pool.correspondence { Pace::Correspondence } else { Pace::Live });
         if let Some(game) = seek.game {
             shown.set_state(SeekState::Paired);
             shown.game_id = game.to_string();

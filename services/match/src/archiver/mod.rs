@@ -15,7 +15,7 @@ use hoshi_store::{Shard, StoreError};
 use crate::afterword::Afterwords;
 use crate::challenge::Challenges;
 use crate::clock::Millis;
-use crate::game::{GameId, GameJob, Games};
+use crate::game::{GameId, GameJob, Games, Origin};
 use crate::history::History;
 use crate::notifications::Notifications;
 use crate::player::Players;
@@ -77,6 +77,10 @@ impl Archiver {
         }
         let game = self.games.summary(id).await?.ok_or(Reason::GameNotFound)?;
         self.players.close_ledgers(&game).await?;
+        // Version 0.1 had no directory, and stored no origin.
+        for seat in game.seats().filter(|_| game.creation.origin == Origin::Unspecified) {
+            self.players.enrol(&game.players[seat]).await?;
+        }
         let leaving = self.games.logs.archive(id).await?;
         self.history.remove(&game).await?;
         self.notifications.close(&game).await?;

@@ -32,6 +32,10 @@ pub enum Audited<'a> {
     AnnulGame(&'a str),
     ExportPlayer(&'a str),
     DeletePlayer(&'a str),
+    ImportRating(&'a str),
+    ListGames(&'a str),
+    RemoveDisplayName(&'a str),
+    RemoveChatMessage(&'a str),
     PauseClocks,
     ResumeClocks,
 }
@@ -66,6 +70,12 @@ impl Audit {
             Audited::ExportPlayer(hash) => (CaseEventKind::PlayerExported, "", hash, 10_000),
             Audited::DeletePlayer(hash) => (CaseEventKind::PlayerDeleted, "", hash, 20_000),
             Audited::AnnulGame(id) => (CaseEventKind::GameAnnulled, id, "", 20_000),
+            Audited::ImportRating(hash) => (CaseEventKind::RatingImported, "", hash, 10_000),
+            Audited::ListGames(hash) => (CaseEventKind::GamesListed, "", hash, 10_000),
+            Audited::RemoveDisplayName(hash) => {
+                (CaseEventKind::DisplayNameRemoved, "", hash, 20_000)
+            }
+            Audited::RemoveChatMessage(id) => (CaseEventKind::ChatMessageRemoved, id, "", 20_000),
             Audited::PauseClocks => (CaseEventKind::ClocksPaused, "", "", 30_000),
             Audited::ResumeClocks => (CaseEventKind::ClocksResumed, "", "", 40_000),
         };

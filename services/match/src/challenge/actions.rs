@@ -31,9 +31,20 @@ impl Challenges {
     /// Does a [`Withdrawal`]: cancels the challenges that it is for.
     pub async fn withdraw(&self, withdrawal: &Withdrawal) -> Result<(), Refusal> {
         for sent in self.sent(withdrawal.player()).await? {
-            if withdrawal.covers(sent.terms.is_live(), sent.create_ms) {
+            if withdrawal.covers(sent.terms.is_live(), sent.to_anyone, sent.create_ms) {
                 self.close(sent.id, State::Cancelled).await?;
             }
+        }
+        Ok(())
+    }
+
+    /// Cancels a player's challenges to somebody whom they have blocked, and declines those from them.
+    pub async fn close_between(&self, player: &str, other: &str) -> Result<(), Refusal> {
+        for sent in self.sent(player).await?.iter().filter(|it| it.invited() == Some(other)) {
+            self.close(sent.id, State::Cancelled).await?;
+        }
+        for received in self.received(player).await?.iter().filter(|it| it.challenger == other) {
+            self.close(received.id, State::Declined).await?;
         }
         Ok(())
     }
@@ -70,6 +81,9 @@ impl Challenges {
                     {
                         return Err(Reason::ChallengeClosed.into());
                     }
+                    if challenge.to_anyone {
+                        self.seating.fair_play.check(player).await?;
+                    }
                     self.seating.admit(&game).await?;
                 }
                 if !self.put(&mut transaction, &answered).await? {
@@ -94,6 +108,11 @@ impl Challenges {
         transaction: &mut Transaction<'_>,
         challenge: &Challenge,
     ) -> Result<bool, Refusal> {
+        let challenge = &mut challenge.clone();
+        if let Some(invited) = challenge.invited() {
+            self.blocks.check(&challenge.challenger, invited).await?;
+            challenge.is_withheld = self.blocks.has(invited, &challenge.challenger).await?;
+        }
         let players = challenge.players().filter(|_| !challenge.by_lot);
         self.seating.admit_terms(&challenge.terms, players.as_ref()).await?;
         let _turn = self.locks.hold(&[&challenge.challenger]).await;
@@ -136,6 +155,7 @@ impl Challenges {
             prefix: offer.prefix.to_owned(),
             terms: offer.terms.clone(),
             is_rematch: false,
+            is_withheld: false,
             state: State::Pending,
             create_ms,
             expire_ms: create_ms + offer.ttl.unwrap_or(usual_ttl).0,

@@ -37,6 +37,9 @@ pub struct Challenge {
     pub prefix: String,
     pub terms: Terms,
     pub is_rematch: bool,
+    /// Whether its opponent blocked the challenger when it was made. They never learn of it, and to the
+    /// challenger it is one that gets no answer.
+    pub is_withheld: bool,
     /// As stored. [`Self::state_at`] allows for expiry.
     pub state: State,
     pub create_ms: i64,
@@ -73,11 +76,26 @@ impl Challenge {
         self.opponent.as_deref().filter(|_| !self.to_anyone)
     }
 
+    /// The same, unless it is withheld from them.
+    pub fn recipient(&self) -> Option<&str> {
+        self.invited().filter(|_| !self.is_withheld)
+    }
+
     /// Whether a player may know of it.
     pub fn is_visible_to(&self, player: &str) -> bool {
         // Who took up a private game is private too.
         let hidden = self.terms.private && self.state == State::Accepted;
-        self.involves(player) || (self.to_anyone && !hidden && player.starts_with(&self.prefix))
+        let is_withheld = self.is_withheld && self.invited() == Some(player);
+        (self.involves(player) && !is_withheld)
+            || (self.to_anyone && !hidden && player.starts_with(&self.prefix))
+    }
+
+    /// The challenge as it would be, had its author cancelled it while they could.
+    pub fn seen_as_cancelled(self, now_ms: i64) -> Self {
+        match self.state_at(now_ms) {
+            State::Pending => Self { state: State::Cancelled, ..self },
+            _ => self,
+        }
     }
 
     /// Whether the same request could have made both.

@@ -28,7 +28,7 @@ impl Challenges {
         } else if alike >= most_alike as usize {
             return Err(too_many(most_alike, alike_are));
         }
-        self.seating.admit_offer(&new.challenger).await?;
+        self.seating.admit_offer(&new.challenger, new.to_anyone).await?;
 
         let Some(invited) = new.invited() else { return Ok(()) };
         let kind = format!("challenged:{:032x}", request::digest(&[invited]));
@@ -37,7 +37,7 @@ impl Challenges {
         if !self.store.count_up(&key, limit, HOUR).await? {
             return Err(too_many(limit, "challenges to one player in an hour"));
         }
-        self.make_room(invited).await
+        if new.is_withheld { Ok(()) } else { self.make_room(invited).await }
     }
 
     /// A full inbox refuses nobody, or strangers could shut a friend out. Instead a challenge in it

@@ -15,11 +15,13 @@ use parse_display::{Display, FromStr};
 
 pub use self::domain::{Answer, Challenge, Offer};
 pub use self::store::OPEN;
+use crate::blocks::Blocks;
 use crate::clock::Millis;
 use crate::feed::Feed;
 use crate::game::{GameId, Games, SharedList};
 use crate::history::History;
 use crate::locks::Locks;
+use crate::player::Players;
 use crate::seating::Seating;
 use crate::shard::{Job, Store};
 
@@ -61,6 +63,8 @@ pub struct Challenges {
     pub feed: Arc<Feed>,
     pub history: Arc<History>,
     pub seating: Arc<Seating>,
+    pub players: Arc<Players>,
+    pub blocks: Arc<Blocks>,
     /// Takes one challenger's offers in turn, so that a burst of them cannot all pass the limits.
     pub locks: Locks,
     /// The challenges that anyone may accept, under the name [`OPEN`].

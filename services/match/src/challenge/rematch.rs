@@ -23,6 +23,7 @@ impl Challenges {
         policy: Policy,
     ) -> Result<Challenge, Refusal> {
         let (player, note) = (&game.players[seat], self.games.logs.note(game.id, "rematch"));
+        self.blocks.check(player, &game.players[seat.opponent()]).await?;
         // In the game's shard, so that one transaction stores it and the note.
         let id = GameId::in_shard(bits, game.id.shard());
         for _ in 0..MAX_ATTEMPTS {

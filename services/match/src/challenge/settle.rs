@@ -62,7 +62,7 @@ impl Challenges {
         };
         let source = format!("challenge:{id}");
         let closed = Some(state).filter(|state| !matches!(state, State::Pending | State::Accepted));
-        if let Some(invited) = challenge.invited() {
+        if let Some(invited) = challenge.recipient() {
             let states = [State::Pending].into_iter().chain(closed);
             let events: Vec<_> =
                 states.map(|state| event(state, Some(&challenge.challenger), false)).collect();

@@ -71,7 +71,7 @@ impl Challenges {
     /// Puts a pending challenge into its players' own lists, or takes a closed one out.
     pub(super) async fn update_lists(&self, challenge: &Challenge) -> Result<(), StoreError> {
         let place = listing::place(challenge.create_ms, challenge.id);
-        let received = challenge.invited().map(|player| self.store.player_key(RECEIVED, player));
+        let received = challenge.recipient().map(|player| self.store.player_key(RECEIVED, player));
         for list in [self.store.player_key(SENT, &challenge.challenger)].iter().chain(&received) {
             self.store
                 .begin()
@@ -126,6 +126,7 @@ fn encode(challenge: &Challenge) -> stored::Challenge {
         prefix: challenge.prefix.clone(),
         terms: Some(encode_terms(&challenge.terms)),
         rematch: challenge.is_rematch,
+        withheld: challenge.is_withheld,
         state: challenge.state as u32,
         create_time_ms: challenge.create_ms,
         expire_time_ms: challenge.expire_ms,
@@ -143,6 +144,7 @@ fn decode(id: GameId, stored: stored::Challenge) -> Result<Challenge, StoreError
         prefix: stored.prefix,
         terms: decode_terms(stored.terms)?,
         is_rematch: stored.rematch,
+        is_withheld: stored.withheld,
         state: stored::variant(stored.state)?,
         create_ms: stored.create_time_ms,
         expire_ms: stored.expire_time_ms,

@@ -2,7 +2,9 @@
 
 pub(crate) mod api;
 mod control;
+mod standstill;
 mod units;
 
 pub use control::{Remaining, TimeControl};
+pub use standstill::ClockTime;
 pub use units::{Millis, Moment};

@@ -77,9 +77,10 @@ impl Deleter {
         if let Some(seat) = game.seat_of(player) {
             self.leavers.note_seat(id.as_str(), game.ended_ms(), player).await?;
             self.players.close_ledgers(&game).await?;
+            let name = self.players.card(player).await?.unwrap_or_default().display_name;
             let is_done = self.players.forget_rating(id, seat).await?
-                && self.afterwords.forget(&game, seat).await?
-                && self.games.logs.remove_player(id, player).await?;
+                && self.afterwords.forget(&game, seat, &name).await?
+                && self.games.logs.remove_player(id, player, &name).await?;
             if !is_done {
                 return Err(Reason::Contended.into());
             }

@@ -10,6 +10,7 @@ use hoshi_proto::v1::Reason;
 use hoshi_store::{Shard, Shards};
 
 use super::Deleter;
+use crate::blocks::BLOCKS;
 
 /// A key whose name is `player-KIND:PLAYER` belongs to that player. These are the other kinds that do,
 /// each with how many parts its name has before their id.
@@ -77,6 +78,7 @@ impl Deleter {
                     self.leave_game(id, player).await?;
                 }
             }
+            (BLOCKS, _) => self.blocks.forget(rest, players).await?,
             ("pool", _) => self.store.query(redis::cmd("ZREM").arg(key).arg(players)).await?,
             // Version 0.1 kept a player's partners there.
             ("ledger", _) => {

@@ -15,6 +15,7 @@ use hoshi_store::Shard;
 
 use crate::afterword::Afterwords;
 use crate::archiver::Archiver;
+use crate::blocks::Blocks;
 use crate::challenge::Challenges;
 use crate::clock::Millis;
 use crate::feed::Feed;
@@ -23,6 +24,7 @@ use crate::history::History;
 use crate::leavers::{DeletionJob, Leavers};
 use crate::lobby::Lobby;
 use crate::moderation::Moderation;
+use crate::pairing::Pairing;
 use crate::player::{Players, Restrictions};
 use crate::shard::Store;
 use crate::stored::Deletion;
@@ -47,6 +49,8 @@ pub struct Deleter {
     pub feed: Arc<Feed>,
     pub afterwords: Arc<Afterwords>,
     pub challenges: Arc<Challenges>,
+    pub pairing: Arc<Pairing>,
+    pub blocks: Arc<Blocks>,
     pub archiver: Arc<Archiver>,
     pub moderation: Arc<Moderation>,
 }
@@ -78,6 +82,8 @@ impl Deleter {
                 // One player's trouble holds up no other.
                 let leave = async {
                     self.leave_games(&deletion.player).await?;
+                    self.pairing.forget(&deletion.player).await?;
+                    self.players.unlist(&deletion.player).await?;
                     Ok(self.restrictions.keep(&deletion.player).await?)
                 };
                 if let Err(refusal) = leave.await {

@@ -24,6 +24,10 @@ pub enum Kind {
     ComplaintAnswered = 9,
     Sanction = 10,
     MarksChanged = 11,
+    PauseRequested = 12,
+    PauseChanged = 13,
+    ChatMessage = 14,
+    FairPlay = 15,
 }
 
 /// An event on its way into one player's feed.
@@ -58,6 +62,13 @@ pub fn show(player: &str, item: FeedItem) -> Result<Shown, StoreError> {
         Kind::MarksChanged => Shown::MarksChanged(game_news(item)?),
         Kind::PlayResumed => Shown::PlayResumed(game_news(item)?),
         Kind::UndoRequested => Shown::UndoRequested(game_news(item)?),
+        Kind::PauseRequested => Shown::PauseRequested(game_news(item)?),
+        Kind::PauseChanged => Shown::PauseChanged(game_news(item)?),
+        Kind::ChatMessage => Shown::ChatMessage(game_news(item)?),
+        Kind::FairPlay => Shown::FairPlay(v1::FairPlayNews {
+            game_id: item.subject,
+            penalty_end_time: item.deadline_ms.map(timestamp),
+        }),
         Kind::GameOver => Shown::GameOver(game_news(item)?),
         // The feed holds no copy of the words, so that removing them removes them here too. The
         // API adds them as it sends the event.
@@ -75,7 +86,13 @@ fn challenge_news(player: &str, item: FeedItem) -> Result<v1::ChallengeNews, Sto
     let (player, other) = (player.to_owned(), item.other);
     let (challenger, opponent) = if item.challenger { (player, other) } else { (other, player) };
     let state = v1::ChallengeState::from(stored::variant::<ChallengeState>(item.challenge_state)?);
-    Ok(v1::ChallengeNews { challenge_id: item.subject, state: state.into(), challenger, opponent })
+    Ok(v1::ChallengeNews {
+        challenge_id: item.subject,
+        state: state.into(),
+        challenger,
+        opponent,
+        ..Default::default()
+    })
 }
 
 fn game_news(item: FeedItem) -> Result<v1::GameNews, StoreError> {
@@ -85,6 +102,7 @@ fn game_news(item: FeedItem) -> Result<v1::GameNews, StoreError> {
         game_id: item.subject,
         color: v1::Color::number(stored::color(item.seat)?),
         opponent: item.other,
+        opponent_player: None,
         move_count: item.move_count as i32,
         to_move: v1::Color::number(stored::color(item.to_move).ok()),
         deadline: item.deadline_ms.map(timestamp),

@@ -49,6 +49,8 @@ pub struct CommandRequest<'a> {
     pub said: Option<&'a str>,
     /// See [`Change::lapsed`].
     pub lapsed: Option<Color>,
+    /// See [`Change::lines`].
+    pub lines: Option<&'a [u8]>,
     /// A timer's request puts the game's deadline back in its place even if nothing happens. It never
     /// waits for news of a pod, but is refused as contended.
     pub is_timer: bool,
@@ -72,7 +74,7 @@ struct Plan {
 
 impl From<Command> for CommandRequest<'_> {
     fn from(command: Command) -> Self {
-        Self { command, request: None, said: None, lapsed: None, is_timer: false }
+        Self { command, request: None, said: None, lapsed: None, lines: None, is_timer: false }
     }
 }
 
@@ -266,7 +268,14 @@ impl Games {
             || asked.is_timer;
 
         let request = asked.request.filter(|_| refused.is_none());
-        let change = Change { decision, reading, request, said: asked.said, lapsed: asked.lapsed };
+        let change = Change {
+            decision,
+            reading,
+            request,
+            said: asked.said,
+            lapsed: asked.lapsed,
+            lines: asked.lines,
+        };
         Plan { events, refused, commit: writes.then(|| self.logs.continuation(record, change)) }
     }
 

@@ -15,6 +15,9 @@ pub enum News {
     MarksChanged,
     PlayResumed,
     UndoRequested,
+    PauseRequested,
+    PauseChanged,
+    Chat,
 }
 
 /// The news in one command's events, given the game after them. No events stand for its creation.
@@ -33,6 +36,13 @@ pub fn news<'a>(game: &'a Game, events: &'a [Event]) -> impl Iterator<Item = (Co
         // A late timer can leave the reminder to the very command that ends the turn.
         Event::Reminded if playing && !new_turn => [Some((to_move, News::Reminder)), None],
         Event::UndoRequested(request) => [Some((request.by.opponent(), News::UndoRequested)), None],
+        Event::PauseRequested { by } => [Some((by.opponent(), News::PauseRequested)), None],
+        Event::PauseDeclined { by } | Event::Paused { by, .. } => {
+            [Some((by.opponent(), News::PauseChanged)), None]
+        }
+        Event::Said { by } if !game.terms.is_live() && game.outcome().is_none() => {
+            [Some((by.opponent(), News::Chat)), None]
+        }
         Event::ScoringBegan { .. } => both(News::ScoringStarted),
         Event::Marked { by, .. } if unaware(by.opponent()) => {
             [Some((by.opponent(), News::MarksChanged)), None]

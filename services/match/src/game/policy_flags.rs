@@ -74,6 +74,14 @@ policy_flags! {
     max_undo_requests: u32 = "HOSHI_MAX_UNDO_REQUESTS", "N", value_parser!(u32).range(..=100);
     /// Chat messages that a player may send in a game
     max_chat_messages: u32 = "HOSHI_MAX_CHAT_MESSAGES", "N", value_parser!(u32).range(..=1000);
+    /// How long an agreed pause of a live game lasts at most
+    live_pause: Millis = "HOSHI_LIVE_PAUSE", "TIME";
+    /// How long an agreed pause of a correspondence game lasts at most
+    correspondence_pause: Millis = "HOSHI_CORRESPONDENCE_PAUSE", "TIME";
+    /// The notice with which a player ends a pause of a live game
+    pause_notice: Millis = "HOSHI_PAUSE_NOTICE", "TIME";
+    /// Pause requests that a player may make in a game
+    max_pause_requests: u32 = "HOSHI_MAX_PAUSE_REQUESTS", "N", value_parser!(u32).range(..=100);
 }
 
 impl Millis {

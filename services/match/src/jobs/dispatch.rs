@@ -9,9 +9,10 @@ use crate::afterword::{AfterwordJob, Afterwords};
 use crate::challenge::{ChallengeJob, Challenges};
 use crate::game::GameJob;
 use crate::leavers::{DeletionJob, Leavers};
-use crate::pairing::{Pairing, PairingJob};
+use crate::pairing::{Pairing, PairingJob, SeekJob};
 use crate::player::Withdrawal;
 use crate::results::Results;
+use crate::vacation::{VacationJob, Vacations};
 
 /// Any job that an outbox can hold. It is parsed by trying each variant's type in turn.
 #[derive(Display, FromStr)]
@@ -21,6 +22,8 @@ pub(super) enum AnyJob {
     Afterword(AfterwordJob),
     Challenge(ChallengeJob),
     Pairing(PairingJob),
+    Seek(SeekJob),
+    Vacation(VacationJob),
     Withdrawal(Withdrawal),
     Deletion(DeletionJob),
 }
@@ -31,6 +34,7 @@ pub struct Handlers {
     pub afterwords: Arc<Afterwords>,
     pub challenges: Arc<Challenges>,
     pub pairing: Arc<Pairing>,
+    pub vacations: Arc<Vacations>,
     pub leavers: Arc<Leavers>,
 }
 
@@ -45,6 +49,8 @@ impl Handlers {
             }
             AnyJob::Challenge(ChallengeJob(id)) => self.challenges.settle(id).await.map(drop),
             AnyJob::Pairing(PairingJob(id)) => self.pairing.settle(id).await,
+            AnyJob::Seek(job) => self.pairing.look_again(job).await,
+            AnyJob::Vacation(job) => self.vacations.run(job).await,
             AnyJob::Deletion(job) => Ok(self.leavers.enqueue(job).await?),
             AnyJob::Withdrawal(withdrawal) => {
                 self.challenges.withdraw(&withdrawal).await?;

@@ -29,11 +29,15 @@ pub(super) fn in_play(record: &Record, stamp: Stamp, color: Color, news: News, s
         News::MarksChanged => Kind::MarksChanged,
         News::PlayResumed => Kind::PlayResumed,
         News::UndoRequested => Kind::UndoRequested,
+        News::PauseRequested => Kind::PauseRequested,
+        News::PauseChanged => Kind::PauseChanged,
+        News::Chat => Kind::ChatMessage,
     };
     let (game, timing) = (&record.game, record.game.timing());
     // Counting's time starts with the proposal, so without one this is the earliest it can end.
-    let scoring_ends =
-        game.scoring().map(|it| it.deadline.unwrap_or(stamp.at + game.terms.scoring_time()));
+    let scoring_ends = game
+        .scoring()
+        .map(|_| game.next_deadline().unwrap_or(stamp.at + game.terms.scoring_time()));
     let deadline = timing.as_ref().map(|timing| timing.deadline()).or(scoring_ends);
     let event = Event::new(kind, record.id, record.wall_ms(stamp.at, stamp));
     let item = FeedItem {

@@ -10,8 +10,9 @@ use hoshi_proto::Refusal;
 use hoshi_store::StoreError;
 
 use self::untold::Untold;
+use crate::blocks::Blocks;
 use crate::clock::Millis;
-use crate::feed::{Event, Feed};
+use crate::feed::{Event, Feed, Kind};
 use crate::game::{GameId, GameJob, Games, Record, Summary};
 use crate::shard::Store;
 use crate::stored::RatingChange;
@@ -23,6 +24,7 @@ pub struct Notifications {
     pub store: Arc<Store>,
     pub games: Arc<Games>,
     pub feed: Arc<Feed>,
+    pub blocks: Arc<Blocks>,
 }
 
 impl Notifications {
@@ -33,7 +35,15 @@ impl Notifications {
         // The time is taken first, so that the log holds every return before it.
         let (now, delay) = (self.store.now(id.shard()), self.absence_delay);
         let untold = self.games.log(id).await?.read(move |log| untold::find(log, told, delay, now));
-        let Untold { record, events, held_until_ms } = untold.await?;
+        let Untold { record, mut events, held_until_ms } = untold.await?;
+        let is_chat = |event: &Event| event.item.kind == Kind::ChatMessage as u32;
+        for seat in Color::BOTH {
+            if events[seat].iter().any(is_chat)
+                && self.blocks.is_chat_muted(id, &record.players, seat).await?
+            {
+                events[seat].retain(|event| !is_chat(event));
+            }
+        }
         if let Some(due_ms) = held_until_ms {
             self.store.enqueue_alone(&GameJob::HeldNews(id), due_ms).await?;
         }

@@ -49,7 +49,10 @@ pub(super) fn find(
             let event = || in_play(record, stamp, color, news, step);
             let is_for_absence =
                 game.terms.is_live() && matches!(news, News::YourTurn | News::MarksChanged);
-            match absence(color).map(|it| it.since + delay).filter(|_| is_for_absence) {
+            match absence(color)
+                .map(|it| game.clock_time.when(it.since) + delay)
+                .filter(|_| is_for_absence)
+            {
                 Some(due) if due > stamp.at => {
                     held[color] = Some(Held { event: event(), due, position_id: game.position_id });
                 }

@@ -3,8 +3,8 @@
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
-use super::Pairing;
 use super::seek::{Pool, Seek};
+use super::{Pairing, SeekJob};
 use crate::player::Withdrawal;
 use crate::shard::MAX_ATTEMPTS;
 
@@ -24,10 +24,10 @@ impl Pairing {
                 Some(Seek { game: Some(game), .. }) => self.settle(game).await?,
                 _ => {}
             }
-            self.seating.admit_offer(player).await?;
+            self.seating.admit_offer(player, true).await?;
             let (rank, create_ms) =
-                (self.players.profile(player).await?.rating.rank(), self.now_ms());
-            let expire_ms = create_ms + self.policy.presence_lease.0;
+                (self.players.profile(player).await?.seek_rank(), self.now_ms());
+            let expire_ms = create_ms + self.life_ms(pool);
             let seek = Seek { id, pool, rank, create_ms, expire_ms, game: None };
             self.put(&mut transaction, player, last, seek).commit().await?;
         }
@@ -49,7 +49,7 @@ impl Pairing {
                 return Ok(seek);
             }
             if !written {
-                let expire_ms = if staying { now_ms + self.policy.presence_lease.0 } else { 0 };
+                let expire_ms = if staying { now_ms + self.life_ms(seek.pool) } else { 0 };
                 let updated = Seek { expire_ms, ..seek };
                 written = self.put(&mut transaction, player, Some(seek), updated).commit().await?;
             } else if !self.find_partner(player, seek).await?
@@ -62,9 +62,40 @@ impl Pairing {
         Err(Reason::Contended.into())
     }
 
+    /// A player's latest seek. If it has been paired, its game has begun.
+    pub async fn get(&self, player: &str) -> Result<Option<Seek>, Refusal> {
+        let seek = self.latest(player).await?;
+        if let Some(game) = seek.and_then(|it| it.game) {
+            self.settle(game).await?;
+        }
+        Ok(seek)
+    }
+
+    /// Does a [`SeekJob`], with the player's rank as it is now.
+    pub async fn look_again(&self, SeekJob(player): SeekJob) -> Result<(), Refusal> {
+        let mut transaction = self.store.begin();
+        let stands = |it: &Seek| it.pool.correspondence && it.is_waiting(self.now_ms());
+        let Some(old) = self.read(&mut transaction, &player).await?.filter(stands) else {
+            return Ok(());
+        };
+        let seek = Seek { rank: self.players.profile(&player).await?.seek_rank(), ..old };
+        if !self.put(&mut transaction, &player, Some(old), seek).commit().await? {
+            return Err(Reason::Contended.into());
+        }
+        self.find_partner(&player, seek).await.map(drop)
+    }
+
+    /// Erases the seek of a player who is leaving, with its job.
+    pub async fn forget(&self, player: &str) -> Result<(), Refusal> {
+        let mut transaction = self.store.begin();
+        self.store.dequeue(&mut transaction, &SeekJob(player.into()));
+        Ok(transaction.delete(&self.seek_key(player)).commit().await.map(drop)?)
+    }
+
     /// Does a [`Withdrawal`]: ends the player's seek, if it is for that.
     pub async fn withdraw(&self, withdrawal: &Withdrawal) -> Result<(), Refusal> {
-        let covered = |seek: &Seek| withdrawal.covers(!seek.pool.correspondence, seek.create_ms);
+        let covered =
+            |seek: &Seek| withdrawal.covers(!seek.pool.correspondence, true, seek.create_ms);
         if let Some(seek) = self.latest(withdrawal.player()).await?.filter(covered) {
             match self.update(withdrawal.player(), seek.id, false).await {
                 Err(refusal) if refusal.reason != Reason::SeekNotFound => return Err(refusal),

@@ -1,4 +1,5 @@
-//! Automatic pairing. A player's own calls do the looking, so only a player who is there looks.
+//! Automatic pairing. For a live seek the player's own calls do the looking, so only a player who is
+//! there looks. A job looks for a correspondence seek.
 
 mod actions;
 mod partner;
@@ -40,6 +41,9 @@ pub struct Config {
     /// How long pairing keeps two players apart after their game was aborted
     #[arg(long, env = "HOSHI_PAIRING_AFTER_ABORT", value_name = "TIME", default_value = "10m", value_parser = Millis::at_least(0))]
     pairing_after_abort: Millis,
+    /// How long a correspondence seek stands unless it is renewed
+    #[arg(long, env = "HOSHI_CORRESPONDENCE_SEEK_TTL", value_name = "TIME", default_value = "7days", value_parser = Millis::at_least(1000))]
+    correspondence_seek_ttl: Millis,
 }
 
 /// Owns `seek:PLAYER`, `pool:LINES:PACE:DIGEST` and `pairing:ID`.
@@ -60,6 +64,11 @@ pub struct Pairing {
 #[display("pairing {0}")]
 pub struct PairingJob(pub GameId);
 
+/// This player's correspondence seek is due to look for a partner again.
+#[derive(Clone, Display, FromStr)]
+#[display("seek {0}")]
+pub struct SeekJob(pub String);
+
 impl Pairing {
     /// How far apart in rank two players may be.
     pub fn window(&self) -> Window {
@@ -70,9 +79,25 @@ impl Pairing {
     pub fn now_ms(&self) -> i64 {
         self.store.now_ms(SHARD)
     }
+
+    /// How long a seek in this pool lasts unless it is renewed.
+    fn life_ms(&self, pool: Pool) -> i64 {
+        if pool.correspondence {
+            self.config.correspondence_seek_ttl
+        } else {
+            self.policy.presence_lease
+        }
+        .0
+    }
 }
 
 impl Job for PairingJob {
+    fn shard(&self, _: Shards) -> Shard {
+        SHARD
+    }
+}
+
+impl Job for SeekJob {
     fn shard(&self, _: Shards) -> Shard {
         SHARD
     }

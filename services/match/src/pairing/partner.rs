@@ -17,10 +17,10 @@ use crate::seating::NewGame;
 impl Pairing {
     /// Returns whether it has paired the seek.
     pub(super) async fn find_partner(&self, player: &str, seek: Seek) -> Result<bool, Refusal> {
-        let (window, now_ms) = (self.window(), self.now_ms());
+        let (window, now_ms, is_live) = (self.window(), self.now_ms(), !seek.pool.correspondence);
         let mut others = self.neighbours(&seek, seek.reach(window, now_ms)).await?;
         others.retain(|other| other != player);
-        if others.is_empty() || !self.seating.is_free(player).await? {
+        if others.is_empty() || !self.seating.is_free(player, is_live).await? {
             return Ok(false);
         }
         let avoided = self.avoided(player).await?;
@@ -29,7 +29,7 @@ impl Pairing {
             let theirs = self.read(&mut transaction, other).await?;
             match theirs.filter(|it| it.is_waiting(now_ms) && it.pool == seek.pool) {
                 Some(theirs) if !seek.suits(&theirs, window, now_ms) => {}
-                Some(theirs) if self.seating.is_free(other).await? => {
+                Some(theirs) if self.seating.is_free(other, is_live).await? => {
                     if self.pair([(player, seek), (other, theirs)]).await? {
                         return Ok(true);
                     }
@@ -70,6 +70,7 @@ impl Pairing {
             Err(Refusal {
                 reason:
                     Reason::AlreadyPlaying
+                    | Reason::ChallengeClosed
                     | Reason::Suspended
                     | Reason::PlayerLeft
                     | Reason::TooManyGames,

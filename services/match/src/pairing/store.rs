@@ -5,7 +5,7 @@ use hoshi_proto::Refusal;
 use hoshi_store::{StoreError, Transaction};
 
 use super::seek::{Pool, Seek};
-use super::{Pairing, PairingJob, SHARD};
+use super::{Pairing, PairingJob, SHARD, SeekJob};
 use crate::game::store::{decode_terms, encode_terms};
 use crate::game::{GameId, Origin};
 use crate::seating::NewGame;
@@ -13,6 +13,8 @@ use crate::stored;
 
 /// How long a seek that is no longer renewed can still be asked about.
 const KEPT_MS: i64 = 24 * 60 * 60 * 1000;
+/// The longest that a correspondence seek goes without looking. A new seek looks at once.
+const LONGEST_WAIT_MS: i64 = 60 * 60 * 1000;
 /// Seeks on either side of a player's rank that one call looks at.
 const NEIGHBOURS: usize = 16;
 
@@ -55,11 +57,22 @@ impl Pairing {
         if let Some(before) = before {
             self.leave_pool(transaction, player, before.pool);
         }
-        if seek.is_waiting(self.now_ms()) {
+        let (now_ms, mut kept_ms) = (self.now_ms(), KEPT_MS);
+        if seek.is_waiting(now_ms) {
+            kept_ms += self.life_ms(seek.pool);
             let pool = self.pool_key(seek.pool);
-            transaction.write("ZADD", &pool, (seek.rank, player)).write("PEXPIRE", &pool, KEPT_MS);
+            transaction.write("ZADD", &pool, (seek.rank, player)).write("PEXPIRE", &pool, kept_ms);
+            if seek.pool.correspondence {
+                // Often while its window is narrow, and then ever less.
+                let wait_ms = ((now_ms - seek.create_ms) / 4)
+                    .min(LONGEST_WAIT_MS)
+                    .max(self.window().widens_every.0);
+                self.store.enqueue(transaction, &SeekJob(player.into()), now_ms + wait_ms);
+            }
+        } else if seek.pool.correspondence {
+            self.store.dequeue(transaction, &SeekJob(player.into()));
         }
-        transaction.put_for(&self.seek_key(player), &encode(&seek), KEPT_MS)
+        transaction.put_for(&self.seek_key(player), &encode(&seek), kept_ms)
     }
 
     pub(super) fn leave_pool<'t, 'r>(
@@ -104,7 +117,7 @@ impl Pairing {
         Ok(found.into_iter().map(|(player, _)| player).collect())
     }
 
-    fn seek_key(&self, player: &str) -> String {
+    pub(super) fn seek_key(&self, player: &str) -> String {
         self.store.key(SHARD, format_args!("seek:{player}"))
     }
 

@@ -1,31 +1,34 @@
-//! Players: their ratings, their Authority and what they are restricted from.
+//! Players: their profiles, ratings and Authority, how they are found, and what they are restricted from.
 //!
 //! Nobody registers. A player id with no keys has a new player's profile.
 
 mod authority;
+mod directory;
 mod handicap;
 mod ledger;
 mod pair;
+mod profile;
 mod rating;
 mod restriction;
 mod settle;
+#[cfg(test)]
+mod simulation;
 mod withdrawal;
 
 use std::sync::Arc;
 
-use hoshi_store::StoreError;
-
+pub use self::directory::List;
 pub use self::handicap::{KOMI_RANGE, MAX_STONES, head_start, suggest, usual_komi};
-use self::rating::Rating;
-pub use self::rating::rank_text;
+pub use self::profile::Profile;
+pub use self::rating::{Rating, parse_rank, rank_text};
 pub use self::restriction::Restrictions;
 pub use self::settle::noted_changes;
 pub use self::withdrawal::Withdrawal;
 use crate::clock::Millis;
 use crate::game::Games;
+use crate::leavers::Leavers;
 use crate::locks::Locks;
 use crate::shard::Store;
-use crate::stored::RatingChange;
 
 /// The settings of ratings and Authority.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -40,54 +43,39 @@ pub struct Config {
     /// Rating points that a player may gain from one opponent in a day
     #[arg(long, env = "HOSHI_MAX_PAIR_RATING_GAIN", value_name = "POINTS", default_value_t = 350)]
     max_pair_rating_gain: u32,
+    /// The deviation from which a rank is provisional
+    #[arg(long, env = "HOSHI_PROVISIONAL_DEVIATION", value_name = "POINTS", default_value_t = 160)]
+    provisional_deviation: u32,
+    /// Each such time without a rated game widens a player's deviation as one rating period does
+    #[arg(long, env = "HOSHI_REST_PERIOD", value_name = "TIME", default_value = "2days", value_parser = Millis::at_least(1))]
+    rest_period: Millis,
+    /// How long a player counts as online after they were last seen
+    #[arg(long, env = "HOSHI_ONLINE_FOR", value_name = "TIME", default_value = "2m", value_parser = Millis::at_least(1000))]
+    online_for: Millis,
 }
 
 /// Owns `player:PLAYER`, `ledger:PLAYER`, `rated:DIGEST:PLAYER`, `gained:DIGEST:PLAYER`,
-/// `partner:DIGEST:PLAYER`, and the notes `rating` and `ledger ...` on a game.
+/// `partner:DIGEST:PLAYER`, `directory`, and the notes `rating` and `ledger ...` on a game.
 pub struct Players {
     store: Arc<Store>,
     games: Arc<Games>,
+    leavers: Arc<Leavers>,
     config: Config,
     /// Rates one player's games in turn. When many end together, each would otherwise be worked out
     /// from the same rating, and together they would move it too far.
     rating_locks: Locks,
 }
 
-/// What the club knows of one player.
-pub struct Profile {
-    pub rating: Rating,
-    pub rated_games: i32,
-    pub authority: i32,
-    pub is_program: bool,
-}
-
 impl Players {
     /// Reads nothing yet.
-    pub fn new(games: Arc<Games>, config: Config) -> Self {
-        Self { store: Arc::clone(&games.store), games, config, rating_locks: Locks::default() }
-    }
-
-    /// A player's profile as it is now.
-    pub async fn profile(&self, player: &str) -> Result<Profile, StoreError> {
-        let fields = ["rating", "certainty", "volatility", "rated_games", "authority", "program"];
-        let sums: [Option<i64>; 6] = self
-            .store
-            .query(redis::cmd("HMGET").arg(self.profile_key(player)).arg(&fields))
-            .await?;
-        let [rating, certainty, volatility, rated_games, authority, program] =
-            sums.map(Option::unwrap_or_default);
-        Ok(Profile {
-            rating: Rating::after(RatingChange { before: 0, rating, certainty, volatility }),
-            rated_games: rated_games as i32,
-            authority: authority as i32,
-            is_program: program != 0,
-        })
-    }
-
-    /// Marks a player as a program, or as a person.
-    pub async fn set_program(&self, player: &str, is_program: bool) -> Result<(), StoreError> {
-        let key = self.profile_key(player);
-        self.store.query(redis::cmd("HSET").arg(key).arg("program").arg(is_program)).await
+    pub fn new(games: Arc<Games>, leavers: Arc<Leavers>, config: Config) -> Self {
+        Self {
+            store: Arc::clone(&games.store),
+            games,
+            leavers,
+            config,
+            rating_locks: Locks::default(),
+        }
     }
 
     fn profile_key(&self, player: &str) -> String {

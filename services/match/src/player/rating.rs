@@ -17,6 +17,12 @@ const LOWEST_RATING: f64 = 100.0;
 const RANK_SCALE: f64 = 23.15;
 const RATING_AT_RANK_ZERO: f64 = 525.0;
 const FIRST_DAN: u32 = 30;
+/// Rating points to one of the units in which Glicko-2 gives volatility.
+const GLICKO_SCALE: f64 = 173.7178;
+const DECLARED_DEVIATION: f64 = 250.0;
+/// For so many first games, pairing takes a newcomer to have moved this much further from their declared rank.
+const PLACEMENT_GAMES: i32 = 10;
+const PLACEMENT_LEAD: f64 = 0.5;
 /// Beyond this head start, in ranks, a game says nothing more about strength.
 const MAX_HEAD_START: f64 = 20.0;
 /// A win by a player who was this many ranks ahead counts in full at the first, and not at all from
@@ -37,9 +43,50 @@ impl Rating {
         })
     }
 
+    /// The rating of a newcomer who says that they have this whole rank.
+    pub fn declared(rank: u32) -> Self {
+        Self::new(Self::of_rank(rank), DECLARED_DEVIATION)
+    }
+
+    /// The rating in the middle of a whole rank.
+    pub fn of_rank(rank: u32) -> f64 {
+        RATING_AT_RANK_ZERO * ((f64::from(rank) + 0.5) / RANK_SCALE).exp()
+    }
+
+    /// A rating that comes from elsewhere, as it will be read back.
+    pub fn new(rating: f64, deviation: f64) -> Self {
+        Self::after(Self(Glicko2Rating { rating, deviation, ..START }).sum())
+    }
+
+    /// The changes that make this of a new player's rating.
+    pub fn sum(self) -> Change {
+        Change {
+            before: 0,
+            rating: billionths(self.0.rating - START.rating),
+            certainty: billionths((START.deviation / self.0.deviation).powi(2) - 1.0),
+            volatility: billionths(self.0.volatility - START.volatility),
+        }
+    }
+
+    /// The rating after so many rating periods with no game.
+    pub fn rested(self, periods: i64) -> Self {
+        let growth = self.0.volatility * GLICKO_SCALE * (periods.max(0) as f64).sqrt();
+        Self(Glicko2Rating {
+            deviation: self.0.deviation.hypot(growth).min(START.deviation),
+            ..self.0
+        })
+    }
+
     /// The rank as a number, on which 30 is 1 dan.
     pub fn rank(self) -> f64 {
         RANK_SCALE * (self.0.rating / RATING_AT_RANK_ZERO).ln()
+    }
+
+    /// The rank by which pairing goes. A rating lags behind a newcomer who has misjudged themselves, so
+    /// this runs ahead of it, which cuts a first run of losses or wins short.
+    pub fn seek_rank(self, declared: Option<u32>, rated_games: i32) -> f64 {
+        let start = declared.filter(|_| rated_games < PLACEMENT_GAMES).map(Self::declared);
+        self.rank() + start.map_or(0.0, |start| PLACEMENT_LEAD * (self.rank() - start.rank()))
     }
 
     /// The rank without its fraction, from 0 for 30 kyu to 38 for 9 dan.
@@ -70,6 +117,12 @@ pub fn rank_text(rank: u32) -> String {
         None => format!("{}k", FIRST_DAN - rank),
         Some(above) => format!("{}d", above + 1),
     }
+}
+
+/// Reads a rank such as `20k`, `20 kyu` or `1 Dan`.
+pub fn parse_rank(text: &str) -> Option<u32> {
+    let text = text.replace(' ', "").to_lowercase().replace("kyu", "k").replace("dan", "d");
+    (0..=FIRST_DAN + 8).find(|&rank| rank_text(rank) == text)
 }
 
 /// Each player is rated against an opponent who is as strong as the stones and komi made them.
@@ -135,6 +188,15 @@ mod tests {
         assert!((after.rating - 1464.06).abs() < 0.01, "{after:?}");
         assert!((after.deviation - 151.52).abs() < 0.005, "{after:?}");
         assert!((after.volatility - 0.05999).abs() < 0.00001, "{after:?}");
+    }
+
+    #[test]
+    fn a_declared_rank_reads_back_and_rest_widens_its_deviation_up_to_a_newcomer_s() {
+        for text in ["25k", "6k", "1k", "1d"] {
+            assert_eq!(rank_text(Rating::declared(parse_rank(text).unwrap()).whole_rank()), text);
+        }
+        let deviation = |periods| Rating::new(1500.0, 60.0).rested(periods).0.deviation.round();
+        assert_eq!([0, 1, 203, 100_000].map(deviation), [60.0, 61.0, 160.0, 350.0]);
     }
 
     #[test]

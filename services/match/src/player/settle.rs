@@ -62,12 +62,16 @@ impl Players {
         // The first to be stored holds. An annulment stores none, to shut out a slower pod's.
         let mut worked_out = RatingChanges::default();
         if !annulled {
-            let black = self.profile(&players.black).await?.rating;
-            let ratings = ByColor { black, white: self.profile(&players.white).await?.rating };
+            let black = self.profile(&players.black).await?;
+            let profiles = ByColor { black, white: self.profile(&players.white).await? };
+            let ratings = ByColor::from_fn(|color| profiles[color].rating);
             let changes = rating::changes(ratings, &game.terms.settings, outcome.winner());
             for color in Color::BOTH {
                 let rating = changes[color].rating.min(self.gain_left(players, color).await?);
-                worked_out.changes.push(RatingChange { rating, ..changes[color] });
+                // The game ends a rest, so what that has cost is stored with it.
+                let rest = ratings[color].sum().certainty - profiles[color].sum.certainty;
+                let certainty = changes[color].certainty + rest;
+                worked_out.changes.push(RatingChange { rating, certainty, ..changes[color] });
             }
         }
         if self.note(game.id).get().await?.is_empty() {
@@ -77,7 +81,11 @@ impl Players {
         let Some(changes) = self.rating_changes(game.id).await? else { return Ok([None, None]) };
         let mut taken_back = changes;
         for color in game.seats() {
-            let RatingChange { rating, certainty, volatility, .. } = changes[color];
+            // An imported rating has replaced what earlier games did, so there is none of that to take back.
+            let is_replaced = annulled
+                && self.profile(&players[color]).await?.details.import_time_ms > game.ended_ms();
+            let RatingChange { rating, certainty, volatility, .. } =
+                if is_replaced { RatingChange::default() } else { changes[color] };
             let amounts = &[
                 ("rating", rating),
                 ("certainty", certainty),
@@ -94,6 +102,7 @@ impl Players {
             } else {
                 self.apply(&entry, rating).await?;
             }
+            self.enrol(&players[color]).await?;
         }
         Ok([Some(changes), annulled.then_some(taken_back)])
     }
@@ -102,6 +111,8 @@ impl Players {
         for _ in 0..MAX_ATTEMPTS {
             let (state, mut transaction) = self.begin(entry).await?;
             self.note_gain(&mut transaction, &entry.game.players, entry.seat, gain);
+            let player = &entry.game.players[entry.seat];
+            transaction.write("HSET", &self.profile_key(player), ("rated_ms", self.now_ms(player)));
             if !state.is_empty() || self.commit(entry, transaction, APPLIED, 1).await? {
                 return Ok(());
             }

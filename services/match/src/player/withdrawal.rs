@@ -14,19 +14,23 @@ pub enum Withdrawal {
     /// The live ones up to the start of a live game, which is a time since the Unix epoch.
     #[display("withdraw-live {until_ms} {player}")]
     Live { player: String, until_ms: i64 },
+    /// Those that are open to anyone, because of a fair-play penalty.
+    #[display("withdraw-open {player}")]
+    Open { player: String },
 }
 
 impl Withdrawal {
     /// Whose offers they are.
     pub fn player(&self) -> &str {
-        let (Self::All { player } | Self::Live { player, .. }) = self;
+        let (Self::All { player } | Self::Live { player, .. } | Self::Open { player }) = self;
         player
     }
 
-    /// Whether it is for an offer of this pace that was made at this time.
-    pub fn covers(&self, is_live: bool, create_ms: i64) -> bool {
+    /// Whether it is for an offer of this kind that was made at this time.
+    pub fn covers(&self, is_live: bool, is_open: bool, create_ms: i64) -> bool {
         match *self {
             Self::All { .. } => true,
+            Self::Open { .. } => is_open,
             Self::Live { until_ms, .. } => is_live && create_ms <= until_ms,
         }
     }

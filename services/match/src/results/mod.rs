@@ -6,12 +6,14 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
 use crate::afterword::Afterwords;
+use crate::fair_play::FairPlay;
 use crate::game::{GameId, GameJob, Games, Summary};
 use crate::history::History;
 use crate::lobby::Lobby;
 use crate::notifications::Notifications;
 use crate::player::Players;
 use crate::shard::Store;
+use crate::vacation::Vacations;
 
 /// Does the jobs that games leave in the outbox. It owns no keys.
 pub struct Results {
@@ -21,6 +23,8 @@ pub struct Results {
     pub lobby: Arc<Lobby>,
     pub history: Arc<History>,
     pub afterwords: Arc<Afterwords>,
+    pub fair_play: Arc<FairPlay>,
+    pub vacations: Arc<Vacations>,
     pub notifications: Arc<Notifications>,
 }
 
@@ -33,6 +37,7 @@ impl Results {
                 self.games
                     .list_for_backends(id, &record.players, record.began, &record.game.terms)
                     .await?;
+                self.vacations.follow(&record).await?;
                 if record.ended().is_some() {
                     self.pass_on(id).await?;
                 }
@@ -58,6 +63,7 @@ impl Results {
     async fn pass_on(&self, id: GameId) -> Result<Summary, Refusal> {
         let game = self.games.summary(id).await?.ok_or(Reason::GameNotFound)?;
         let changes = self.players.settle_rating(&game).await?;
+        self.fair_play.count(&game).await?;
         self.history.add(&game).await?;
         for seat in game.seats() {
             self.lobby.remove(&game.players[seat], id).await?;

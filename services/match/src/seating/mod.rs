@@ -12,7 +12,9 @@ use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
 pub use self::headroom::Headroom;
+use crate::blocks::Blocks;
 use crate::clock::Millis;
+use crate::fair_play::{FairPlay, penalty_end_ms};
 use crate::game::domain::Terms;
 use crate::game::{Creation, GameId, Games, Origin, Record};
 use crate::lobby::Lobby;
@@ -54,23 +56,28 @@ pub struct Seating {
     pub players: Arc<Players>,
     pub lobby: Arc<Lobby>,
     pub restrictions: Arc<Restrictions>,
+    pub blocks: Arc<Blocks>,
+    pub fair_play: Arc<FairPlay>,
     pub headroom: Headroom,
 }
 
 impl Seating {
     /// Refuses a challenge or a seek from a player who could not begin a game, or else counts it
     /// towards the day's limit. That limit bounds all that one player can make the club keep.
-    pub async fn admit_offer(&self, player: &str) -> Result<(), Refusal> {
+    pub async fn admit_offer(&self, player: &str, is_open: bool) -> Result<(), Refusal> {
         self.headroom.check()?;
         if let Some(reason) = self.restrictions.ban(player).await? {
             return Err(reason.into());
+        }
+        if is_open {
+            self.fair_play.check(player).await?;
         }
         let limit = self.config.max_player_offers_per_day;
         if !self.store.count_up(&self.store.player_key("offers", player), limit, DAY).await? {
             let message = format!("a player makes at most {limit} challenges and seeks a day");
             return Err(Refusal::new(Reason::TooManyChallenges, message));
         }
-        Ok(())
+        self.players.enrol(player).await
     }
 
     /// Refuses rated terms that are not fair. Where it is known who takes which colour, a head start
@@ -102,16 +109,22 @@ impl Seating {
         Ok(is_full.then_some(Reason::TooManyGames))
     }
 
-    /// Whether pairing may give a player a game now.
-    pub async fn is_free(&self, player: &str) -> Result<bool, Refusal> {
-        let is_program = self.players.profile(player).await?.is_program;
+    /// Whether pairing may give a player a game of this pace now.
+    pub async fn is_free(&self, player: &str, is_live: bool) -> Result<bool, Refusal> {
+        let profile = self.players.profile(player).await?;
         Ok(self.obstacle(player).await?.is_none()
-            && (is_program || !self.is_playing(player, None).await?))
+            && penalty_end_ms(&profile).is_none()
+            && (profile.is_program || !is_live || !self.is_playing(player, None).await?))
     }
 
     /// Refuses a game that may not begin. If it then does not begin after all, call [`Self::release`].
     pub async fn admit(&self, game: &NewGame) -> Result<(), Refusal> {
         self.headroom.check()?;
+        let ByColor { black, white } = &game.players;
+        // It must look like any other end of an offer.
+        if game.origin != Origin::Backend && self.blocks.between(black, white).await? {
+            return Err(Reason::ChallengeClosed.into());
+        }
         // Pairing's terms are the operator's own choice.
         if game.origin != Origin::Pairing {
             self.admit_terms(&game.terms, Some(&game.players)).await?;
@@ -141,6 +154,7 @@ impl Seating {
         let mut ranks = ByColor::default();
         for color in Color::BOTH {
             self.lobby.add(&players[color], id).await?;
+            self.players.enrol(&players[color]).await?;
             ranks[color] = self.players.profile(&players[color]).await?.rating.whole_rank();
         }
         for seat in self.exclusive_seats(game).await? {

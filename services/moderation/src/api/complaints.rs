@@ -120,6 +120,7 @@ impl Api {
             category,
             text: text.to_owned(),
             declines_game_remedies: asked.declines_game_remedies,
+            display_names: evidence::display_names(game).map(str::to_owned),
         };
         self.cases.file(&filing, &evidence, receipt.as_ref()).await
     }

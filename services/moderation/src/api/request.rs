@@ -7,7 +7,7 @@ use prost::Message;
 use tonic::Request;
 
 use super::Api;
-use crate::domain::{Answer, Moderator, Order, Ruling, former};
+use crate::domain::{Answer, Charge, Moderator, Order, Ruling, former};
 use crate::store::Place;
 use crate::stored::Receipt;
 use crate::time::{DAY_MS, SECOND_MS};
@@ -93,20 +93,34 @@ pub fn answer(answer: Option<&v1::ModeratorAnswer>, name: &str) -> Result<Answer
 
 /// A verdict with its answer and sanctions. Each sanction gets a new id.
 pub fn ruling(request: &v1::ResolveCaseRequest) -> Result<Ruling, Refusal> {
+    Ok(Ruling {
+        orders: orders(&request.sanctions)?,
+        verdict: chosen::<Verdict>(request.verdict, "verdict")?,
+        answer: answer(request.answer.as_ref(), "answer")?,
+        message_count: request.message_count.map(|count| count as usize),
+    })
+}
+
+/// Sanctions without a complaint. Each gets a new id.
+pub fn charge(request: &v1::SanctionPlayerRequest) -> Result<Charge, Refusal> {
+    Ok(Charge {
+        accused: field::player_id(&request.player_id, "player_id")?.to_owned(),
+        category: chosen(request.category, "category")?,
+        orders: orders(&request.sanctions)?,
+        note: note(&request.note)?.to_owned(),
+    })
+}
+
+fn orders(sanctions: &[v1::SanctionOrder]) -> Result<Vec<Order>, Refusal> {
     let mut orders: Vec<Order> = Vec::new();
-    for asked in &request.sanctions {
+    for asked in sanctions {
         let order = order(asked)?;
         if orders.iter().any(|earlier| earlier.kind == order.kind) {
             return Err(field::invalid("sanctions", "has one kind twice"));
         }
         orders.push(order);
     }
-    Ok(Ruling {
-        verdict: chosen::<Verdict>(request.verdict, "verdict")?,
-        answer: answer(request.answer.as_ref(), "answer")?,
-        orders,
-        message_count: request.message_count.map(|count| count as usize),
-    })
+    Ok(orders)
 }
 
 fn order(asked: &v1::SanctionOrder) -> Result<Order, Refusal> {

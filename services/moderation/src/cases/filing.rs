@@ -1,10 +1,10 @@
-//! Stores a new complaint, once for each reporter and game.
+//! Stores a new case: a complaint, once for each reporter and game, or sanctions without one.
 
 use hoshi_proto::Refusal;
 use hoshi_proto::v1::Reason;
 
 use super::{ATTEMPTS, Cases, contended};
-use crate::domain::{CaseUpdate, Filing};
+use crate::domain::{CaseUpdate, Charge, Filing, Moderator};
 use crate::id;
 use crate::store::Record;
 use crate::stored::{Case, Evidence, Filings, Pointer, Receipt};
@@ -47,12 +47,43 @@ impl Cases {
             let mut update = CaseUpdate::file(filing, id::random(), pseudonym, self.policy, now)?;
             filings.count(&self.policy, now)?;
             update.case.receipts.extend(receipt.cloned());
+            let [black, white] = filing.display_names.clone();
+            (update.case.reporter_name, update.case.accused_name) =
+                if evidence.accused_is_white { (black, white) } else { (white, black) };
 
             transaction.put(filed, &Pointer { case_id: update.case.id.clone() });
             transaction.put_for(recent, &filings, DAY_MS);
             transaction.put(Record::Evidence(&update.case.id), evidence);
             if self.commit(transaction, &[], &update).await? {
                 return Ok(update.case);
+            }
+        }
+        Err(contended())
+    }
+
+    /// Stores sanctions without a complaint, or returns the case that this very request has made.
+    pub(crate) async fn sanction_directly(
+        &self,
+        by: &Moderator,
+        charge: &Charge,
+        receipt: Option<&Receipt>,
+    ) -> Result<CaseUpdate, Refusal> {
+        // The request names its case, so that a repeat finds it in either store.
+        let id = receipt.map_or_else(id::random, |receipt| receipt.id[..id::LENGTH].to_owned());
+        for _ in 0..ATTEMPTS {
+            let mut transaction = self.store.begin();
+            let mut update = match self.load(&mut transaction, &id).await? {
+                Some((_, earlier)) => earlier,
+                None => CaseUpdate::sanction_directly(
+                    by,
+                    charge,
+                    id.clone(),
+                    self.policy,
+                    transaction.now(),
+                )?,
+            };
+            if update.is_repeat(receipt)? || self.commit(transaction, &[], &update).await? {
+                return Ok(update);
             }
         }
         Err(contended())

@@ -1,7 +1,7 @@
 //! Who may work on a case.
 
-use hoshi_proto::Refusal;
 use hoshi_proto::v1::{CaseEventKind as Kind, CaseState, Reason, Urgency};
+use hoshi_proto::{Refusal, field};
 
 use super::CaseUpdate;
 use crate::stored::Claim;
@@ -94,7 +94,7 @@ impl CaseUpdate {
 
     /// Records that an admin is told the reporter, after which their words are masked too.
     pub fn unmask(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
-        self.check_visible(by)?;
+        self.check_reported(by)?;
         let knowing = &mut self.complaint_mut().unmasked_by;
         if !knowing.contains(&by.id) {
             knowing.push(by.id.clone());
@@ -105,7 +105,7 @@ impl CaseUpdate {
 
     /// Records that a moderator has asked to see the game.
     pub fn reveal_game(&mut self, by: &Moderator, note: &str) -> Result<(), Refusal> {
-        self.check_visible(by)?;
+        self.check_reported(by)?;
         self.record_by(Kind::GameRevealed, &by.id, "", note);
         Ok(())
     }
@@ -114,6 +114,14 @@ impl CaseUpdate {
     pub(super) fn check_holder(&self, by: &Moderator) -> Result<(), Refusal> {
         self.check_undecided(by)?;
         if self.case.holder() == Some(&by.id) { Ok(()) } else { Err(Reason::ClaimRequired.into()) }
+    }
+
+    fn check_reported(&self, by: &Moderator) -> Result<(), Refusal> {
+        self.check_visible(by)?;
+        if !self.case.has_reporter() {
+            return Err(field::invalid("case_id", "has no reporter and no game"));
+        }
+        Ok(())
     }
 
     fn check_undecided(&self, by: &Moderator) -> Result<(), Refusal> {

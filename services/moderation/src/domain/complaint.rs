@@ -17,6 +17,8 @@ pub struct Filing {
     pub category: ComplaintCategory,
     pub text: String,
     pub declines_game_remedies: bool,
+    /// Black's and White's, so that the reporter's can be masked.
+    pub display_names: [String; 2],
 }
 
 impl CaseUpdate {

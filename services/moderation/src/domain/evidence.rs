@@ -1,6 +1,7 @@
 //! How later copies of a game are merged into the evidence that is kept.
 
-use crate::stored::{Evidence, Remark};
+use super::Mask;
+use crate::stored::{Case, Evidence, Remark};
 
 impl Evidence {
     /// Takes in a later copy. Nothing that was said is lost, even if the game no longer has it.
@@ -21,6 +22,15 @@ impl Evidence {
             *self = later;
         }
         self.remarks = remarks;
+    }
+
+    /// Takes the reporter's present display name out of a later copy, given Black's and White's. The
+    /// case knows only the one that they had at the filing.
+    pub fn replace_names(&mut self, case: &Case, [black, white]: [&str; 2]) {
+        let (reporter, accused) =
+            if self.accused_is_white { (black, white) } else { (white, black) };
+        let mask = Mask::of_display_names(case, reporter, accused);
+        self.remarks.iter_mut().for_each(|remark| remark.text = mask.apply(&remark.text));
     }
 
     /// Whether the accused has left an afterword, even one that was later removed.

@@ -40,9 +40,14 @@ impl Case {
             let is_theirs = !said.is_answer() && writer == player;
             said.text = if is_theirs { String::new() } else { before.without(player, &said.text) };
         }
-        for party in [&mut self.reporter, &mut self.accused].into_iter().filter(|it| *it == player)
-        {
-            former.clone_into(party);
+        for (id, name) in [
+            (&mut self.reporter, &mut self.reporter_name),
+            (&mut self.accused, &mut self.accused_name),
+        ] {
+            if id == player {
+                former.clone_into(id);
+                name.clear();
+            }
         }
     }
 
@@ -51,13 +56,13 @@ impl Case {
     fn without(&self, player: &str, text: &str) -> String {
         match self.reporter == player {
             true => Mask::of(self).apply(text),
-            false => redact(text, player),
+            false => redact(text, &[player, &self.accused_name]),
         }
     }
 }
 
 impl Evidence {
-    /// Erases what one party to a case said, and their id from what the other said.
+    /// Erases what one party to a case said, and their id and name from what the other said.
     pub fn forget(&mut self, case: &Case, player: &str) {
         self.remarks.retain(|remark| remark.by_accused != (case.accused == player));
         self.remarks.iter_mut().for_each(|it| it.text = case.without(player, &it.text));

@@ -16,30 +16,48 @@ const SHORTEST_QUOTATION: usize = 8;
 
 /// Replaces the reporter's id, and the game's, which would lead to it.
 pub struct Mask<'a> {
-    /// Longest first. No replacement means that the name stays.
-    names: Vec<(Vec<char>, Option<&'a str>)>,
+    /// Longest first.
+    names: Vec<Name<'a>>,
+}
+
+struct Name<'a> {
+    letters: Vec<char>,
+    /// `None` means that the name stays.
+    instead: Option<&'a str>,
 }
 
 impl<'a> Mask<'a> {
     /// The mask for one case's reporter and game.
     pub fn of(case: &'a Case) -> Self {
         // Masking a move's number, or the accused's name, would show what was being hidden.
-        let is_number = |name: &str| {
-            name.len() < SHORTEST_INSIDE_WORDS && name.bytes().all(|byte| byte.is_ascii_digit())
-        };
         let is_shared = |name: &str| {
             name != case.reporter
                 && forms(&case.accused).any(|theirs| theirs.eq_ignore_ascii_case(name))
         };
-        let telling = forms(&case.reporter).filter(|name| !is_number(name) && !is_shared(name));
-        let hidden = telling.map(|name| (name, Some(case.pseudonym.as_str())));
-        // Were "kuro2" the accused, then "PSEUDONYM2" would say that the reporter is "kuro".
-        let kept = forms(&case.accused).map(|name| (name, None));
-        let all = hidden.chain([(case.game_id.as_str(), Some("[game]"))]).chain(kept);
-        let mut names: Vec<(Vec<char>, _)> =
-            all.map(|(name, instead)| (name.chars().map(fold).collect(), instead)).collect();
-        names.retain(|(name, _)| !name.is_empty());
-        names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+        let telling = forms(&case.reporter)
+            .chain([&*case.reporter_name])
+            .filter(|name| !is_number(name) && !is_shared(name));
+        let hidden = telling.map(|name| Name::new(name, Some(&case.pseudonym)));
+        // Were "kuro2" the accused, then "PSEUDONYM2" would say that the reporter is "kuro". The
+        // same goes for a pseudonym that already stands for a display name.
+        let kept = forms(&case.accused)
+            .chain([&*case.pseudonym, &case.accused_name])
+            .map(|name| Name::new(name, None));
+        Self::new(hidden.chain([Name::new(&case.game_id, Some("[game]"))]).chain(kept))
+    }
+
+    /// Puts the pseudonym for the reporter's display name, but not inside the accused's. It
+    /// leaves ids whole, for [`Self::of`] to find.
+    pub fn of_display_names(case: &'a Case, reporter: &str, accused: &str) -> Self {
+        let ids = Self::of(case).names.into_iter().map(|id| Name { instead: None, ..id });
+        let name = |name, instead| Name::new(if is_number(name) { "" } else { name }, instead);
+        Self::new(ids.chain([name(reporter, Some(&*case.pseudonym)), name(accused, None)]))
+    }
+
+    /// Of two names that are the same, the earlier counts.
+    fn new(names: impl Iterator<Item = Name<'a>>) -> Self {
+        let mut names: Vec<_> = names.filter(|name| !name.letters.is_empty()).collect();
+        names.sort_by_key(|name| std::cmp::Reverse(name.letters.len()));
         Self { names }
     }
 
@@ -50,8 +68,9 @@ impl<'a> Mask<'a> {
         let mut masked = String::with_capacity(text.len());
         let mut at = 0;
         while at < written.len() {
-            let found = self.names.iter().find(|(name, _)| stands_at(&folded, at, name));
-            let (length, instead) = found.map_or((1, None), |(name, with)| (name.len(), *with));
+            let found = self.names.iter().find(|name| name.stands_at(&folded, at));
+            let (length, instead) =
+                found.map_or((1, None), |name| (name.letters.len(), name.instead));
             match instead {
                 Some(instead) => masked.push_str(instead),
                 None => masked.extend(&written[at..at + length]),
@@ -77,10 +96,23 @@ pub fn quotes(text: &str, mut sources: impl Iterator<Item = String>) -> bool {
     })
 }
 
-fn stands_at(text: &[char], at: usize, name: &[char]) -> bool {
-    let is_letter = |at: usize| text.get(at).is_some_and(|letter| letter.is_alphanumeric());
-    let in_word = || at.checked_sub(1).is_some_and(is_letter) || is_letter(at + name.len());
-    text[at..].starts_with(name) && (name.len() >= SHORTEST_INSIDE_WORDS || !in_word())
+impl<'a> Name<'a> {
+    fn new(name: &str, instead: Option<&'a str>) -> Self {
+        let letters: Vec<char> = name.chars().map(fold).collect();
+        Self { letters, instead }
+    }
+
+    fn stands_at(&self, text: &[char], at: usize) -> bool {
+        let is_letter = |at: usize| text.get(at).is_some_and(|letter| letter.is_alphanumeric());
+        let in_word =
+            || at.checked_sub(1).is_some_and(is_letter) || is_letter(at + self.letters.len());
+        text[at..].starts_with(&self.letters)
+            && (self.letters.len() >= SHORTEST_INSIDE_WORDS || !in_word())
+    }
+}
+
+fn is_number(name: &str) -> bool {
+    name.len() < SHORTEST_INSIDE_WORDS && name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// One character for one, so that places in the folded text are places in the written one.

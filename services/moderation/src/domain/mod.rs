@@ -4,6 +4,7 @@
 mod case;
 mod claim;
 mod complaint;
+mod direct;
 mod evidence;
 pub mod former;
 mod mask;
@@ -19,6 +20,7 @@ mod verdict;
 
 pub use claim::Moderator;
 pub use complaint::Filing;
+pub use direct::Charge;
 pub use mask::Mask;
 pub use policy::Policy;
 pub use sanction::Order;

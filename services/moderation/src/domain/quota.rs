@@ -15,6 +15,7 @@ impl CaseUpdate {
     pub fn charged_moderator(&self, before: Option<&Case>) -> Option<&str> {
         let is_repeatable = |event: &&Event| match event.kind.try_into() {
             Ok(Kind::ClaimRenewed | Kind::Released | Kind::Unmasked | Kind::GameRevealed) => true,
+            Ok(Kind::SanctionImposed) => self.case.is_direct(),
             // Two admins can take a case from each other in turn.
             Ok(Kind::Claimed) => before
                 .and_then(|case| case.claim.as_ref())

@@ -91,6 +91,8 @@ impl CaseUpdate {
             accused: complaint.accused.clone(),
             game_id: complaint.game_id.clone(),
             pseudonym: complaint.pseudonym.clone(),
+            reporter_name: complaint.reporter_name.clone(),
+            accused_name: complaint.accused_name.clone(),
             category: complaint.category,
             round: Some(Round::new(self.now, &self.policy)),
             messages: vec![Message { at_ms: self.now, text: text.into(), ..Message::default() }],
@@ -113,6 +115,7 @@ impl CaseUpdate {
         by: &Moderator,
         order: &Order,
         evidence: &Evidence,
+        note: &str,
     ) -> Result<(), Refusal> {
         // A reopened case must not punish twice.
         let is_final =
@@ -149,7 +152,7 @@ impl CaseUpdate {
         };
         self.tasks.extend(task);
         self.case.sanctions.push(sanction);
-        self.record_by(Kind::SanctionImposed, &by.id, &order.id, "");
+        self.record_by(Kind::SanctionImposed, &by.id, &order.id, note);
         self.notify_accused(&order.id);
         Ok(())
     }

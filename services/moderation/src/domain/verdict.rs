@@ -67,7 +67,7 @@ impl CaseUpdate {
 
         let Some(appeal) = self.case.appeal.clone() else {
             self.notify_reporter();
-            return ruling.orders.iter().try_for_each(|order| self.impose(by, order, evidence));
+            return ruling.orders.iter().try_for_each(|order| self.impose(by, order, evidence, ""));
         };
         if self.gives_away(&self.stored_text(&by.id, &ruling.answer.text), evidence) {
             return Err(Reason::AnswerQuotesCase.into());
@@ -103,6 +103,9 @@ impl CaseUpdate {
     /// For the same reason the texts are compared as the moderator sees them.
     fn gives_away(&self, text: &str, evidence: &Evidence) -> bool {
         let complaint = self.complaint();
+        if !complaint.has_reporter() {
+            return false;
+        }
         let mask = mask::Mask::of(complaint);
         let complained = complaint.messages.iter().filter(|message| !message.is_answer());
         let chat = evidence.remarks.iter().map(|remark| &remark.text);

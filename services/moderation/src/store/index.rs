@@ -150,7 +150,7 @@ pub(super) fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
             round.due_ms,
         ));
     }
-    if case.appeal.is_none() {
+    if case.appeal.is_none() && case.has_reporter() {
         times.push((Index::ComplaintsBy(&case.reporter), case.filed_ms()));
     }
     times.extend(case.upheld_ms().map(|at_ms| (Index::UpheldAgainst(&case.accused), at_ms)));
@@ -159,7 +159,8 @@ pub(super) fn places(case: &Case) -> BTreeSet<(Index<'_>, Place)> {
     let sanctions = case.sanctions.iter().map(|sanction| {
         (Index::SanctionsOn(&case.accused), Place::new(sanction.at_ms, &sanction.id))
     });
-    let promises = case.earlier_rounds.iter().chain(&case.round).map(|round| {
+    let rounds = case.earlier_rounds.iter().chain(&case.round);
+    let promises = rounds.filter(|_| !case.is_direct()).map(|round| {
         let promise = Promise {
             case_id: case.id.clone(),
             accused: case.accused.clone(),

@@ -17,6 +17,7 @@ use tonic::Status;
 
 use super::access::GameAccess;
 use super::feed::FeedApi;
+use super::pairing::PairingApi;
 use super::sgf::sgf;
 use crate::challenge::Challenges;
 use crate::game::listing::PageRequest;
@@ -35,6 +36,7 @@ pub struct Exporter {
     pub history: Arc<History>,
     pub challenges: Arc<Challenges>,
     pub feed: Arc<FeedApi>,
+    pub pairing: PairingApi,
     pub moderation: Arc<Moderation>,
 }
 

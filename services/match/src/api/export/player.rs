@@ -37,7 +37,11 @@ impl Exporter {
         // The moderation service comes first, so that the call fails early if that is down.
         let cases = Arc::clone(self).cases(caller.clone(), player.clone());
         let news = Arc::clone(self).news(caller.clone(), player.clone(), language);
-        zip(cases.chain(own).chain(news).chain(Arc::clone(self).games(player, language)))
+        zip(cases.chain(own).chain(news).chain(Arc::clone(self).games(
+            caller.clone(),
+            player,
+            language,
+        )))
     }
 
     fn cases(
@@ -89,7 +93,7 @@ impl Exporter {
         Ok(Some(complaint))
     }
 
-    /// The player's pending challenges and their feed.
+    /// The player's blocks, seek, pending challenges and feed.
     fn news(
         self: Arc<Self>,
         caller: Caller,
@@ -97,10 +101,14 @@ impl Exporter {
         language: Language,
     ) -> impl Stream<Item = Result<File, Refusal>> {
         try_stream! {
+            yield json("blocked", "ListBlockedPlayersResponse", &self.access.blocked(&caller, &player).await?)?;
+            if let Some(seek) = self.pairing.0.get(&player).await?.and_then(|it| self.pairing.show(&it)) {
+                yield json("seek", "Seek", &seek)?;
+            }
             let all = PageRequest { size: 10_000, after: None };
             for id in self.challenges.page_of(&player, &all).await?.ids {
                 if let Some(challenge) = self.challenges.get(id).await? {
-                    let shown = self.challenges.show(&challenge);
+                    let shown = self.challenges.show(&challenge).await?;
                     yield json(&format!("challenges/{id}"), "Challenge", &shown)?;
                 }
             }
@@ -127,16 +135,32 @@ impl Exporter {
 
     fn games(
         self: Arc<Self>,
+        caller: Caller,
         player: String,
         language: Language,
     ) -> impl Stream<Item = Result<File, Refusal>> {
         try_stream! {
             // A game that ends meanwhile would otherwise come twice.
             let listed = self.lobby.listed(&player).await?;
+            // An admin who is the opponent gets no conditional moves.
+            let is_opponent = |it: &Record| is_for_admin(&caller, &player) && it.seat_of(caller.subject()).is_some();
+            for record in listed.iter().filter(|it| !is_opponent(it)) {
+                let lines = self.access.lines(record, &player).await?;
+                if !lines.is_empty() {
+                    let (path, lines) = (format!("conditional-moves/{}", record.id), v1::GetConditionalMovesResponse { lines });
+                    yield json(&path, "GetConditionalMovesResponse", &lines)?;
+                }
+            }
             let ids: Vec<_> = listed.iter().map(|record| record.id).collect();
             let finished = Arc::clone(&self).finished(Filter::all(&player, true), ids);
             for await record in stream::iter(listed.into_iter().map(Ok)).chain(finished) {
-                for file in self.game(record?, language).await? {
+                let record = record?;
+                let seat = record.seat_of(&player).ok_or(Reason::Contended)?;
+                if self.access.blocks.is_chat_muted(record.id, &record.players, seat).await? {
+                    let muted = v1::MuteChatRequest { game_id: record.id.to_string(), muted: true };
+                    yield json(&format!("muted/{}", record.id), "MuteChatRequest", &muted)?;
+                }
+                for file in self.game(record, language).await? {
                     yield file;
                 }
             }

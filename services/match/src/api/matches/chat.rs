@@ -7,7 +7,7 @@ use hoshi_proto::{Refusal, field};
 use hoshi_server::Caller;
 
 use super::{MatchApi, Write};
-use crate::api::access::chat_messages;
+use crate::api::access::{chat_messages, seat};
 use crate::game::domain::{Action, Event};
 use crate::game::{Executed, Request};
 
@@ -21,6 +21,12 @@ impl MatchApi {
     ) -> Result<(), Refusal> {
         let text = field::text(&request.text, MAX_CHARACTERS, "text")?;
         self.restrictions.check_may_write(caller.player()?).await?;
+        self.word_list.check(text, "text")?;
+        let game = self.access.read(caller, &request.game_id).await?;
+        self.access
+            .blocks
+            .check(caller.player()?, &game.players[seat(caller, &game)?.opponent()])
+            .await?;
         // A digest in the log would let anyone test guesses at a text that has been erased. So the
         // text is left out of it, and a repeat is compared with the chat itself.
         let write =
@@ -33,7 +39,7 @@ impl MatchApi {
         {
             let texts = self.access.games.logs.chat(&record).await?;
             let kept = texts.get((first.message_count as usize).wrapping_sub(1));
-            if kept.is_some_and(|kept| kept != text) {
+            if kept.is_some_and(|kept| !kept.is_empty() && kept != text) {
                 return Err(Reason::RequestIdReused.into());
             }
         }
@@ -49,11 +55,14 @@ impl MatchApi {
         let skipped: usize =
             field::page_token(&request.page_token, |token| token.parse().ok())?.unwrap_or(0);
         let record = self.access.read(caller, &request.game_id).await?;
-        let all = chat_messages(&self.access.games, &record).await?;
+        let mut all = chat_messages(&self.access.games, &record).await?;
+        let muted = self.access.muted_seat(caller, &record).await?;
+        all.retain(|message| message.color().to_color() != muted);
         let next = Some(skipped.saturating_add(page_size)).filter(|&next| next < all.len());
         Ok(ListChatMessagesResponse {
             chat_messages: all.into_iter().skip(skipped).take(page_size).collect(),
             next_page_token: next.map(|next| next.to_string()).unwrap_or_default(),
+            muted: muted.is_some(),
         })
     }
 }

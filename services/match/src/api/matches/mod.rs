@@ -2,6 +2,7 @@
 
 mod chat;
 mod create;
+mod lines;
 mod play;
 mod service;
 
@@ -21,6 +22,7 @@ use crate::history::History;
 use crate::player::Restrictions;
 use crate::request;
 use crate::seating::Seating;
+use crate::words::WordList;
 
 /// Serves `MatchService`.
 pub struct MatchApi {
@@ -30,6 +32,9 @@ pub struct MatchApi {
     pub seating: Arc<Seating>,
     pub history: Arc<History>,
     pub restrictions: Arc<Restrictions>,
+    pub word_list: WordList,
+    /// The most lines of conditional moves, and the most moves in each.
+    pub max_conditional_moves: usize,
     pub audit: Audit,
 }
 

@@ -8,8 +8,10 @@ use super::MatchApi;
 use crate::api::access::seat;
 use crate::clock;
 use crate::game::domain::{Action, Command, Event, Play};
+use crate::game::store::NotedLines;
 use crate::game::view::View;
-use crate::game::{Record, Stamp};
+use crate::game::{CommandRequest, Executed, GameId, Record, Stamp};
+use crate::shard::MAX_ATTEMPTS;
 
 impl MatchApi {
     pub(super) async fn play(
@@ -24,22 +26,52 @@ impl MatchApi {
             position_id: request.position_id,
             lag: clock::api::lag(request.lag)?,
             confirm: request.confirm,
+            answer: None,
         };
-        let order =
-            |record: &Record| Ok(Command::Player(seat(caller, record)?, Action::Play(play)).into());
-        let executed = self.access.games.execute(id, order).await?;
-
+        let executed = self.execute_move(caller, id, play).await?;
         let record = &executed.record;
         match executed.events.iter().find(|event| matches!(event, Event::Moved { .. })) {
-            Some(moved) => {
+            Some(moved) if record.game.move_count() == play.number => {
                 let stamp = Stamp { at: record.game.now, ..record.stamp(executed.reading) };
                 Ok(answer(&View { record, stamp }, moved))
             }
-            None => self.first_answer(record, play.number).await,
+            _ => self.first_answer(record, play.number).await,
         }
     }
 
-    /// Rebuilds the answer that a move had, from the log up to the end of its commit.
+    /// Only a correspondence game has conditional moves, so only its moves pay for reading them.
+    async fn execute_move(
+        &self,
+        caller: &Caller,
+        id: GameId,
+        play: Play,
+    ) -> Result<Executed, Refusal> {
+        let mut noted: Option<NotedLines> = None;
+        for _ in 0..MAX_ATTEMPTS {
+            let request = |record: &Record| {
+                let seat = seat(caller, record)?;
+                let noted = match record.game.terms.is_live() {
+                    true => None,
+                    false => Some(noted.as_ref().ok_or(Reason::Contended)?),
+                };
+                let answer =
+                    noted.and_then(|it| it.lines.as_ref()?.answer(&record.game, play.played));
+                let command = Command::Player(seat, Action::Play(Play { answer, ..play }));
+                Ok(CommandRequest { lines: noted.map(|it| &it.bytes[..]), ..command.into() })
+            };
+            match self.access.games.execute(id, request).await {
+                Err(refusal) if refusal.reason == Reason::Contended && noted.is_none() => {}
+                // The lines have just been changed.
+                Ok(executed) if executed.record.game.move_count() < play.number => {}
+                executed => return executed,
+            }
+            noted = Some(Box::pin(self.access.games.logs.lines(id)).await?);
+        }
+        Err(Reason::Contended.into())
+    }
+
+    /// Rebuilds the answer that a move had, from the log up to the end of its commit or to a
+    /// conditional move that follows it.
     async fn first_answer(
         &self,
         latest: &Record,
@@ -53,7 +85,10 @@ impl MatchApi {
                 if record.game.sequence == sequence {
                     moved = Some(entry.event);
                 }
-                if let Some(moved) = moved.as_ref().filter(|_| !entry.continued) {
+                if let Some(moved) = moved.as_ref().filter(|_| {
+                    !entry.continued
+                        || (record.game.sequence == sequence && record.game.stop().is_none())
+                }) {
                     return Ok(Some(answer(&View { record: &record, stamp: entry.stamp }, moved)));
                 }
             }

@@ -1,5 +1,6 @@
 //! The calls of `MatchService`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::stream::BoxStream;
@@ -60,19 +61,32 @@ impl MatchService for MatchApi {
         let cursor =
             cursor.transpose().map_err(|()| field::invalid("cursor", "is not from WatchGame"))?;
         let record = self.access.read(&caller, &request.game_id).await?;
-        let seat = seat(&caller, &record).ok().filter(|_| !request.without_presence);
+        let own = seat(&caller, &record).ok();
+        let seat = own.filter(|_| !request.without_presence);
 
-        let (access, language) = (self.access.clone(), Language::current());
+        let (shared, language) =
+            (Arc::new((self.access.clone(), Arc::clone(&record.players))), Language::current());
+        let id = record.id;
         let messages = watch(&self.rooms, &record, cursor, Viewer { seat, heard })
             .and_then(move |mut message| {
-                let is_snapshot = matches!(message.update, Some(Update::Snapshot(_)));
-                let access = is_snapshot.then(|| access.clone());
+                let shared = Arc::clone(&shared);
                 async move {
-                    if let (Some(access), Some(Update::Snapshot(game))) =
-                        (access, &mut message.update)
-                    {
-                        // Boxed, so that an idle stream does not hold the space of this read.
-                        Box::pin(access.add_rating(game)).await?;
+                    let (access, players) = &*shared;
+                    // Boxed, so that an idle stream does not hold the space of these reads.
+                    match &mut message.update {
+                        Some(Update::Snapshot(game)) => Box::pin(access.complete(game)).await?,
+                        Some(Update::Event(event)) => {
+                            if let (Some(game_event::Kind::ChatMessage(said)), Some(own)) =
+                                (&event.kind, own)
+                                && said.color().to_color() != Some(own)
+                                && Box::pin(access.blocks.is_chat_muted(id, players, own))
+                                    .await
+                                    .map_err(Refusal::from)?
+                            {
+                                event.kind = None;
+                            }
+                        }
+                        _ => {}
                     }
                     Ok(message)
                 }
@@ -150,6 +164,63 @@ impl MatchService for MatchApi {
             Write::new(&caller, "AnswerUndo", &request.game_id, &request.request_id, &request)?;
         let game = self.act(write, |_| Ok(answer)).await?;
         Ok(Response::new(AnswerUndoResponse { game }))
+    }
+
+    async fn request_pause(
+        &self,
+        request: Request<RequestPauseRequest>,
+    ) -> Reply<RequestPauseResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let write =
+            Write::new(&caller, "RequestPause", &request.game_id, &request.request_id, &request)?;
+        let game = self.act(write, |_| Ok(Action::RequestPause)).await?;
+        Ok(Response::new(RequestPauseResponse { game }))
+    }
+
+    async fn answer_pause(
+        &self,
+        request: Request<AnswerPauseRequest>,
+    ) -> Reply<AnswerPauseResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let write =
+            Write::new(&caller, "AnswerPause", &request.game_id, &request.request_id, &request)?;
+        let game = self.act(write, |_| Ok(Action::AnswerPause { grant: request.grant })).await?;
+        Ok(Response::new(AnswerPauseResponse { game }))
+    }
+
+    async fn end_pause(&self, request: Request<EndPauseRequest>) -> Reply<EndPauseResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let write =
+            Write::new(&caller, "EndPause", &request.game_id, &request.request_id, &request)?;
+        let game = self.act(write, |_| Ok(Action::EndPause)).await?;
+        Ok(Response::new(EndPauseResponse { game }))
+    }
+
+    async fn set_conditional_moves(
+        &self,
+        request: Request<SetConditionalMovesRequest>,
+    ) -> Reply<SetConditionalMovesResponse> {
+        let (caller, request) = Caller::of(request)?;
+        Ok(Response::new(SetConditionalMovesResponse {
+            lines: self.set_lines(&caller, &request).await?,
+        }))
+    }
+
+    async fn get_conditional_moves(
+        &self,
+        request: Request<GetConditionalMovesRequest>,
+    ) -> Reply<GetConditionalMovesResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let record = self.access.read(&caller, &request.game_id).await?;
+        let lines = self.access.lines(&record, &record.players[seat(&caller, &record)?]).await?;
+        Ok(Response::new(GetConditionalMovesResponse { lines }))
+    }
+
+    async fn mute_chat(&self, request: Request<MuteChatRequest>) -> Reply<MuteChatResponse> {
+        let (caller, request) = Caller::of(request)?;
+        let record = self.access.read(&caller, &request.game_id).await?;
+        self.access.blocks.mute_chat(record.id, seat(&caller, &record)?, request.muted).await?;
+        Ok(Response::new(MuteChatResponse {}))
     }
 
     async fn send_chat_message(

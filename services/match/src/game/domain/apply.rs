@@ -13,6 +13,7 @@ impl Game {
     /// Folds in an event. After an error the state is of no further use.
     pub fn apply(&mut self, event: &Event, at: Moment) -> Result<(), Refused> {
         self.advance(at);
+        let at = self.clock_now();
         match *event {
             Event::Moved { played, ref captured, clock, lag_quota } => {
                 if self.make_move(played, clock, lag_quota)? != *captured {
@@ -57,7 +58,16 @@ impl Game {
                 self.seats[by].messages += 1;
                 self.seats[by].presence_state.note_sign(at);
             }
+            Event::MessageRemoved { .. } => {}
+            Event::PauseRequested { by } => {
+                self.seats[by].pause_requests += 1;
+                self.pause_request = Some(by);
+            }
+            Event::PauseDeclined { .. } => self.pause_request = None,
+            Event::Paused { until, .. } => (self.pause_request, self.pause_end) = (None, until),
+            Event::Vacation { color, until } => self.seats[color].vacation_end = until,
         }
+        self.plan_standstill();
         Ok(())
     }
 
@@ -71,7 +81,20 @@ impl Game {
     ) -> Result<Event, Refused> {
         self.advance(at);
         let captured = self.make_move(played, clock, lag_quota)?;
+        self.plan_standstill();
         Ok(Event::Moved { played, captured, clock, lag_quota })
+    }
+
+    /// Clock time at the last event.
+    fn clock_now(&self) -> Moment {
+        self.clock_time.at(self.now)
+    }
+
+    /// Has the clocks stand for as long as the game is paused or waits on a player who is on vacation.
+    fn plan_standstill(&mut self) {
+        let waited_on = Color::BOTH.into_iter().filter(|&color| self.waits_on(color));
+        let until = waited_on.map(|it| self.seats[it].vacation_end).fold(self.pause_end, Ord::max);
+        self.clock_time.stand(self.now, until);
     }
 
     fn advance(&mut self, at: Moment) {
@@ -91,9 +114,9 @@ impl Game {
             Arc::make_mut(&mut self.position).play(played).map_err(|_| Refused::Inconsistent)?;
         let (sequence, answered) = (self.sequence, self.position_id);
         self.notes.push(MoveNote { clock, lag_quota, sequence, answered });
-        let seat = &mut self.seats[color];
-        (seat.clock, seat.lag_quota, seat.last_moved) = (clock, lag_quota, self.now);
-        seat.presence_state.note_sign(self.now);
+        let (now, seat) = (self.clock_now(), &mut self.seats[color]);
+        (seat.clock, seat.lag_quota, seat.last_moved) = (clock, lag_quota, now);
+        seat.presence_state.note_sign(now);
         if let Some(resumption) = &mut self.resumption {
             resumption.has_moved[color] = true;
         }
@@ -102,7 +125,7 @@ impl Game {
     }
 
     fn begin_turn(&mut self) {
-        self.phase = Phase::Playing(Turn::new(self.now));
+        self.phase = Phase::Playing(Turn::new(self.clock_now()));
         self.position_id = self.sequence;
         self.undo_request = None;
         self.follow_passes();
@@ -121,6 +144,10 @@ impl Game {
         self.stop_clock();
         self.undo_request = None;
         self.phase = next;
+        if !self.is_timed() {
+            (self.pause_request, self.pause_end) = (None, Moment(0));
+            Color::BOTH.into_iter().for_each(|color| self.seats[color].vacation_end = Moment(0));
+        }
     }
 
     fn begin_scoring(&mut self, dead: PointSet) {
@@ -150,7 +177,7 @@ impl Game {
                 Some(proposal.clone());
             return Ok(());
         };
-        scoring.deadline = Some(self.now + self.terms.scoring_time());
+        scoring.deadline = Some(self.clock_time.at(self.now) + self.terms.scoring_time());
         scoring.proposal = Some(proposal.clone());
         if adopted { self.revise(proposal.dead) } else { Ok(()) }
     }

@@ -3,7 +3,7 @@
 use hoshi_go::{Color, Illegal, Move, Point, PointSet};
 
 use super::Proposal;
-use crate::clock::Millis;
+use crate::clock::{Millis, Moment};
 use crate::presence::{Cause, Link};
 
 /// Something that is asked of a game, by a player or by the server.
@@ -28,6 +28,15 @@ pub enum Command {
         last_move: Option<u32>,
         proposal: Proposal,
     },
+    /// A player is on vacation until then, which may be in the past.
+    Vacation {
+        color: Color,
+        until: Moment,
+    },
+    /// Erases the text of a chat message that the game has.
+    RemoveMessage {
+        number: u32,
+    },
     Annul,
 }
 
@@ -41,6 +50,9 @@ pub enum Action {
     PlayOn { revision: u32 },
     RequestUndo { move_count: usize },
     AnswerUndo { move_count: usize, grant: bool },
+    RequestPause,
+    AnswerPause { grant: bool },
+    EndPause,
     Say,
 }
 
@@ -52,6 +64,8 @@ pub struct Play {
     pub position_id: Option<u32>,
     pub lag: Millis,
     pub confirm: bool,
+    /// The opponent's conditional answer, which is played in the same commit and so exactly once.
+    pub answer: Option<Move>,
 }
 
 /// Why a command was not carried out.
@@ -80,6 +94,19 @@ pub enum Refused {
     UndoInRatedGame,
     UndoOutOfRange,
     NoUndoRequest,
+    NoPauseRequest,
+    NotCorrespondence,
+    NotWaiting,
+    /// A line of conditional moves, by its index, is not of the right form.
+    BadLine {
+        index: usize,
+        why: &'static str,
+    },
+    IllegalInLine {
+        index: usize,
+        place: usize,
+        illegal: Illegal,
+    },
     LimitReached {
         what: &'static str,
         limit: u32,

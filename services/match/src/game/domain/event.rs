@@ -2,7 +2,7 @@
 
 use hoshi_go::{Color, Move, PointSet, Score};
 
-use crate::clock::{Millis, Remaining};
+use crate::clock::{Millis, Moment, Remaining};
 use crate::presence::{Absence, Link};
 
 /// Something that happened. It carries its outcome, so that replaying it decides nothing anew.
@@ -62,6 +62,27 @@ pub enum Event {
     /// The text is kept beside the log.
     Said {
         by: Color,
+    },
+    /// By a moderator. Chat messages count from 1.
+    MessageRemoved {
+        number: u32,
+    },
+    PauseRequested {
+        by: Color,
+    },
+    /// By the player who asked, it withdraws the request.
+    PauseDeclined {
+        by: Color,
+    },
+    /// A pause was granted, or cut short.
+    Paused {
+        by: Color,
+        until: Moment,
+    },
+    /// A vacation began, or was cut short.
+    Vacation {
+        color: Color,
+        until: Moment,
     },
 }
 

@@ -50,6 +50,14 @@ pub struct Policy {
     pub max_undo_requests: u32,
     /// Chat messages that a player may send in a game.
     pub max_chat_messages: u32,
+    /// How long an agreed pause of a live game lasts at most.
+    pub live_pause: Millis,
+    /// How long an agreed pause of a correspondence game lasts at most.
+    pub correspondence_pause: Millis,
+    /// The notice with which a player ends a pause of a live game.
+    pub pause_notice: Millis,
+    /// Pause requests that a player may make in a game.
+    pub max_pause_requests: u32,
 }
 
 impl Policy {
@@ -77,5 +85,9 @@ impl Policy {
         min_move_cap: 400,
         max_undo_requests: 20,
         max_chat_messages: 200,
+        live_pause: Millis::seconds(600),
+        correspondence_pause: Millis::hours(7 * 24),
+        pause_notice: Millis::seconds(60),
+        max_pause_requests: 20,
     };
 }

@@ -7,7 +7,7 @@ use hoshi_go::{ByColor, Color, Move, PointSet, Position, Settings};
 
 use super::notes::Notes;
 use super::{Forfeit, Outcome, Policy, Proposal, UndoRequest};
-use crate::clock::{Millis, Moment, Remaining, TimeControl};
+use crate::clock::{ClockTime, Millis, Moment, Remaining, TimeControl};
 use crate::presence::PresenceState;
 
 /// What never changes in a game.
@@ -45,6 +45,11 @@ pub struct Game {
     /// Every move that an undo has taken back, with its number. The limits on undo requests and on
     /// moves bound it.
     pub undone: Arc<Vec<(usize, Move)>>,
+    /// The player who waits for an answer about a pause.
+    pub pause_request: Option<Color>,
+    /// When the latest pause ends or ended.
+    pub pause_end: Moment,
+    pub clock_time: ClockTime,
 }
 
 /// What a game keeps for each of its players.
@@ -53,11 +58,14 @@ pub struct Seat {
     /// In the player's own turn: as it was when the turn began.
     pub clock: Remaining,
     pub lag_quota: Millis,
-    /// When the player last moved, or the start of the game.
+    /// When the player last moved, in clock time, or the start of the game.
     pub last_moved: Moment,
     pub presence_state: PresenceState,
     pub undo_requests: u32,
+    pub pause_requests: u32,
     pub messages: u32,
+    /// When the latest vacation ends or ended.
+    pub vacation_end: Moment,
 }
 
 /// What a game is waiting for.
@@ -79,7 +87,7 @@ pub struct Scoring {
     pub accepted: ByColor<bool>,
     pub edits: ByColor<u32>,
     pub proposal: Option<Proposal>,
-    /// Set with the proposal, so that the players have their full time to look at it.
+    /// Set with the proposal, so that the players have their full time to look at it. In clock time.
     pub deadline: Option<Moment>,
 }
 
@@ -112,6 +120,7 @@ pub struct PassRun {
 /// The turn that is being timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
+    /// In clock time.
     pub started: Moment,
     /// By absences that have ended.
     pub held: Millis,
@@ -161,7 +170,9 @@ impl Game {
             last_moved: Moment(0),
             presence_state: PresenceState::new(terms.policy.hold_budget),
             undo_requests: 0,
+            pause_requests: 0,
             messages: 0,
+            vacation_end: Moment(0),
         };
         Self {
             position: Arc::new(Position::start(&terms.settings)),
@@ -176,6 +187,9 @@ impl Game {
             pass_run: None,
             undo_request: None,
             undone: Arc::default(),
+            pause_request: None,
+            pause_end: Moment(0),
+            clock_time: ClockTime::default(),
             terms: Arc::new(terms),
         }
     }
@@ -199,6 +213,11 @@ impl Game {
             Phase::Scoring(scoring) => Some(scoring),
             _ => None,
         }
+    }
+
+    /// Whether a turn or a counting is being timed.
+    pub fn is_timed(&self) -> bool {
+        matches!(self.phase, Phase::Playing(_) | Phase::Scoring(_))
     }
 
     /// How many times play has gone on after a counting.
@@ -239,7 +258,7 @@ impl Game {
                 let (enforced, _) = timing.enforced();
                 timing.reminder().map_or(enforced, |reminder| reminder.min(enforced))
             }),
-            Phase::Scoring(scoring) => scoring.deadline,
+            Phase::Scoring(scoring) => scoring.deadline.map(|it| self.clock_time.when(it)),
             Phase::Judging(_) | Phase::Finished(_) => None,
         }
     }

@@ -3,7 +3,7 @@
 use hoshi_go::Color;
 
 use super::{Game, Loss, Phase};
-use crate::clock::{Millis, Moment, Remaining};
+use crate::clock::{ClockTime, Millis, Moment, Remaining};
 use crate::presence::Cause;
 
 /// Why a clock stands still.
@@ -11,11 +11,17 @@ use crate::presence::Cause;
 pub enum Hold {
     FirstMove,
     Absence(Cause),
+    Pause,
+    Vacation,
 }
 
-/// The running turn, with all that bears on it worked out.
+/// The running turn, with all that bears on it worked out. Its fields are in clock time, and its
+/// methods take and give the game's.
 pub struct Timing {
     pub color: Color,
+    clock_time: ClockTime,
+    /// In the game's time.
+    pause_end: Moment,
     /// The clock would run from here on, were the player present.
     runs_from: Moment,
     available: Millis,
@@ -64,6 +70,8 @@ impl Game {
         let remind_after = Millis((available.times(policy.reminder_percent).0 / 100).max(1));
         Some(Timing {
             color,
+            clock_time: self.clock_time,
+            pause_end: self.pause_end,
             runs_from,
             available,
             lag_wait: policy.lag_wait.min(seat.lag_quota),
@@ -94,12 +102,13 @@ impl Game {
 impl Timing {
     /// How long the present absence has held the clock.
     pub fn held(&self, now: Moment) -> Millis {
+        let now = self.clock_time.at(now);
         self.wait.map_or(Millis::ZERO, |wait| (now - wait.from).or_zero().min(wait.hold))
     }
 
     /// The time that the turn has cost so far.
     pub fn spent(&self, now: Moment) -> Millis {
-        (now - self.runs_from - self.held(now)).or_zero()
+        (self.clock_time.at(now) - self.runs_from - self.held(now)).or_zero()
     }
 
     /// Whether a move that cost `spent` is too late.
@@ -109,31 +118,35 @@ impl Timing {
 
     /// When the player loses, lag apart.
     pub fn deadline(&self) -> Moment {
-        self.zero().min(self.enforced().0)
+        self.clock_time.when(self.zero()).min(self.enforced().0)
     }
 
     /// When the server ends the game, and for what.
     pub fn enforced(&self) -> (Moment, Loss) {
         let flag = self.zero() + self.lag_wait;
-        match self.wait.and_then(|wait| wait.until) {
+        let (due, loss) = match self.wait.and_then(|wait| wait.until) {
             Some(until) if until <= self.zero() => (until, Loss::Abandonment),
             Some(until) => (flag.min(until), Loss::Time),
             None => (flag, Loss::Time),
-        }
+        };
+        (self.clock_time.when(due), loss)
     }
 
     /// When the player is reminded, if that is still to come in this turn.
     pub fn reminder(&self) -> Option<Moment> {
-        self.remind_after.map(|after| self.runs_from + after)
+        self.remind_after.map(|after| self.clock_time.when(self.runs_from + after))
     }
 
     /// Why the clock stands still now, and until when.
     pub fn hold(&self, now: Moment) -> Option<(Hold, Moment)> {
-        let first_move_ends = self.runs_from + self.held(now);
-        match self.wait {
-            Some(wait) if now < wait.from + wait.hold => {
-                Some((Hold::Absence(wait.cause), wait.from + wait.hold))
-            }
+        if now < self.clock_time.runs_from {
+            let hold = if now < self.pause_end { Hold::Pause } else { Hold::Vacation };
+            return Some((hold, self.clock_time.runs_from));
+        }
+        let when = |time| self.clock_time.when(time);
+        let first_move_ends = when(self.runs_from + self.held(now));
+        match self.wait.map(|wait| (wait.cause, when(wait.from + wait.hold))) {
+            Some((cause, until)) if now < until => Some((Hold::Absence(cause), until)),
             _ => (now < first_move_ends).then_some((Hold::FirstMove, first_move_ends)),
         }
     }

@@ -9,7 +9,7 @@ use hoshi_store::{Queue, Shard, StoreError, Transaction};
 use super::archived::{self, Finished, board_number, winner_number};
 use super::log::Log;
 use super::whole::Whole;
-use super::{Logs, summary};
+use super::{Logs, lines, summary};
 use crate::clock::Millis;
 use crate::game::{GameId, Summary};
 use crate::request;
@@ -42,6 +42,7 @@ impl Logs {
         else {
             return Ok(None);
         };
+        notes.remove(lines::NOTE);
         if notes.remove(REOPENED).is_some() {
             transaction.write("INCRBY", &self.store.key(id.shard(), REOPENED), 1);
         }

@@ -26,6 +26,8 @@ for extra = 1, extras do
   local verb, member = unpack(ARGV, last_element + 3 * extra - 2, last_element + 3 * extra - 1)
   if verb == 'remove_if_due' and (tonumber(redis.call('ZSCORE', KEYS[3 + extra], member)) or 0) > clock.now then
     return { 'renewed', reading(clock) }
+  elseif verb == 'if_lines' and (redis.call('HGET', KEYS[3 + extra], 'lines') or '') ~= member then
+    return { 'renewed', reading(clock) }
   end
 end
 
@@ -50,6 +52,8 @@ for extra = 1, extras do
     write('ZADD', key, score, member)
   elseif verb == 'remove' or verb == 'remove_if_due' then
     write('ZREM', key, member)
+  elseif verb == 'set_item' then
+    write('LSET', key, score, member)
   elseif verb == 'set' then
     write('SET', key, member)
   elseif verb == 'set_for' then

@@ -9,7 +9,7 @@ use redis::{Script, ScriptInvocation};
 use super::log::{Element, Log};
 use super::{Logs, PUBLIC, summary};
 use crate::clock::Millis;
-use crate::game::domain::{Decision, Game};
+use crate::game::domain::{Decision, Event, Game};
 use crate::game::{
     Entry, GameJob, Head, Initial, Record, Request, Stamp, Summary, Timer, listing, news,
 };
@@ -31,6 +31,8 @@ pub struct Change<'a> {
     pub said: Option<&'a str>,
     /// Write only if this player's lease has not been renewed meanwhile.
     pub lapsed: Option<Color>,
+    /// Write only if the game's conditional moves are still these bytes.
+    pub lines: Option<&'a [u8]>,
 }
 
 /// A write that is ready to send. Unlike a game it is small, so a call that awaits it is too.
@@ -46,7 +48,7 @@ pub enum Committed {
     Behind,
     /// The reading was too far from the shard's clock.
     Stale,
-    /// See [`Change::lapsed`].
+    /// See [`Change::lapsed`] and [`Change::lines`].
     Renewed,
 }
 
@@ -79,8 +81,8 @@ impl Logs {
         let mut extras = Vec::from(
             Color::BOTH.map(|color| ExtraWrite::new(&key, "push", &log.players[color], 0)),
         );
-        extras.extend(self.job_sides(GameJob::News(log.id)));
-        extras.extend(self.public_side(&record, "add"));
+        extras.extend(self.job_writes(GameJob::News(log.id)));
+        extras.extend(self.public_write(&record, "add"));
         let reading = record.began;
         Ok(self.assemble(Head::default(), record, reading, &log.elements, &extras))
     }
@@ -119,6 +121,10 @@ impl Logs {
         };
         let count = decision.events.len();
         let is_news = count > 0 && news(&after.game, &decision.events).next().is_some();
+        let removed = match decision.events.last() {
+            Some(&Event::MessageRemoved { number }) => Some(i64::from(number) - 1),
+            _ => None,
+        };
         let elements: Vec<Element> = (1..)
             .zip(decision.events)
             .map(|(number, event)| {
@@ -129,22 +135,30 @@ impl Logs {
             .collect();
 
         let mut extras =
-            self.presence_sides(before, &after, decision.renewed, change.lapsed, reading);
+            self.presence_writes(before, &after, decision.renewed, change.lapsed, reading);
         if let Some(text) =
             change.said.filter(|_| after.game.message_count() > before.game.message_count())
         {
             extras.push(ExtraWrite::new(&after.id.key(&self.store, "chat"), "push", text, 0));
         }
+        let key = |part| after.id.key(&self.store, part);
+        extras.extend(removed.map(|index| ExtraWrite::new(&key("chat"), "set_item", "", index)));
+        extras.extend(change.lines.map(|bytes| ExtraWrite {
+            key: key("notes"),
+            verb: "if_lines",
+            member: bytes.into(),
+            score: 0,
+        }));
         if is_news {
-            extras.extend(self.job_sides(GameJob::News(after.id)));
+            extras.extend(self.job_writes(GameJob::News(after.id)));
         }
         if let Some(summary) = Summary::of(&after) {
-            extras.extend(self.summary_sides(before, &summary));
+            extras.extend(self.summary_writes(before, &summary));
         }
         self.assemble(before.head, Arc::new(after), reading, &elements, &extras)
     }
 
-    fn job_sides(&self, job: GameJob) -> impl Iterator<Item = ExtraWrite> {
+    fn job_writes(&self, job: GameJob) -> impl Iterator<Item = ExtraWrite> {
         let shard = job.shard(self.store.shards);
         let trace = hoshi_server::traceparent().map(|parent| {
             ExtraWrite::new(&self.store.trace_key(shard, job), "set_for", parent, TRACE_LIFE.0)
@@ -153,29 +167,29 @@ impl Logs {
     }
 
     /// A change to the shard's list of public games.
-    fn public_side(&self, record: &Record, verb: &'static str) -> Option<ExtraWrite> {
+    fn public_write(&self, record: &Record, verb: &'static str) -> Option<ExtraWrite> {
         let key = self.store.key(record.id.shard(), PUBLIC);
         let member = listing::place(record.began.wall_ms, record.id).token();
         (!record.game.terms.private).then(|| ExtraWrite::new(&key, verb, member, 0))
     }
 
     /// What a commit to a finished game writes beside the log.
-    fn summary_sides(&self, before: &Record, after: &Summary) -> Vec<ExtraWrite> {
+    fn summary_writes(&self, before: &Record, after: &Summary) -> Vec<ExtraWrite> {
         let (id, member) = (after.id, pack(&summary::encode(after)));
         let mut extras =
             vec![ExtraWrite { key: id.key(&self.store, "summary"), verb: "set", member, score: 0 }];
         if before.endings.is_empty() {
             extras.push(ExtraWrite::new(&self.ended_key(id.shard()), "add", id, after.ended_ms()));
-            extras.extend(self.public_side(before, "remove"));
+            extras.extend(self.public_write(before, "remove"));
         }
         if before.endings.len() < after.endings().count() {
-            extras.extend(self.job_sides(GameJob::Result(id)));
+            extras.extend(self.job_writes(GameJob::Result(id)));
         }
         extras
     }
 
     /// Keeps the shard's indexes of leases and of pods' streams in step with the log.
-    fn presence_sides(
+    fn presence_writes(
         &self,
         before: &Record,
         after: &Record,

@@ -91,6 +91,15 @@ fn encode_event(event: &Event) -> Kind {
         Event::UndoDeclined => Kind::UndoDeclined(Nothing {}),
         Event::Undone { move_count } => Kind::Undone(move_count as u32),
         Event::Said { by } => Kind::Said(seat(by)),
+        Event::MessageRemoved { number } => Kind::MessageRemoved(number),
+        Event::PauseRequested { by } => Kind::PauseRequested(seat(by)),
+        Event::PauseDeclined { by } => Kind::PauseDeclined(seat(by)),
+        Event::Paused { by, until } => {
+            Kind::Paused(stored::Until { seat: seat(by), at_ms: until.0 })
+        }
+        Event::Vacation { color, until } => {
+            Kind::Vacation(stored::Until { seat: seat(color), at_ms: until.0 })
+        }
     }
 }
 
@@ -147,6 +156,11 @@ fn decode_event(kind: Kind) -> Result<Event, StoreError> {
         Kind::UndoDeclined(_) => Event::UndoDeclined,
         Kind::Undone(move_count) => Event::Undone { move_count: move_count as usize },
         Kind::Said(by) => Event::Said { by: color(by)? },
+        Kind::MessageRemoved(number) => Event::MessageRemoved { number },
+        Kind::PauseRequested(by) => Event::PauseRequested { by: color(by)? },
+        Kind::PauseDeclined(by) => Event::PauseDeclined { by: color(by)? },
+        Kind::Paused(it) => Event::Paused { by: color(it.seat)?, until: Moment(it.at_ms) },
+        Kind::Vacation(it) => Event::Vacation { color: color(it.seat)?, until: Moment(it.at_ms) },
     })
 }
 

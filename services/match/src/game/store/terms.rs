@@ -168,6 +168,10 @@ fn encode_policy(policy: &Policy) -> stored::Policy {
         long_wait_ms: Some(policy.long_wait.0),
         passes_to_count: Some(policy.passes_to_count),
         protected_from_percent: Some(policy.protected_from_percent),
+        live_pause_ms: Some(policy.live_pause.0),
+        correspondence_pause_ms: Some(policy.correspondence_pause.0),
+        pause_notice_ms: Some(policy.pause_notice.0),
+        max_pause_requests: Some(policy.max_pause_requests),
     }
 }
 
@@ -196,6 +200,10 @@ fn decode_policy(stored: &stored::Policy) -> Policy {
         long_wait: Millis(stored.long_wait_ms.unwrap_or(i64::MAX)),
         passes_to_count: stored.passes_to_count.unwrap_or(3),
         protected_from_percent: stored.protected_from_percent.unwrap_or(25),
+        live_pause: stored.live_pause_ms.map_or(Millis::seconds(600), Millis),
+        correspondence_pause: stored.correspondence_pause_ms.map_or(Millis::hours(7 * 24), Millis),
+        pause_notice: stored.pause_notice_ms.map_or(Millis::seconds(60), Millis),
+        max_pause_requests: stored.max_pause_requests.unwrap_or(20),
     }
 }
 

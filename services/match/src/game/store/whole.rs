@@ -66,8 +66,13 @@ impl Logs {
     }
 
     /// Empties a player's seat in a finished game, erases what they said in its chat, and takes their
-    /// id out of what their opponent said. Returns false if the game changed meanwhile.
-    pub async fn remove_player(&self, id: GameId, player: &str) -> Result<bool, Refusal> {
+    /// id and name out of what their opponent said. Returns false if the game changed meanwhile.
+    pub async fn remove_player(
+        &self,
+        id: GameId,
+        player: &str,
+        name: &str,
+    ) -> Result<bool, Refusal> {
         self.reopen(id).await?;
         let Some(Whole { log, chat, mut transaction, .. }) = self.whole(id).await? else {
             return Ok(false);
@@ -85,7 +90,8 @@ impl Logs {
             Ok(speakers)
         });
         for (index, (text, by)) in chat.iter().zip(speakers.await?).enumerate() {
-            let kept = if by == seat { String::new() } else { former::redact(text, player) };
+            let kept =
+                if by == seat { String::new() } else { former::redact(text, &[player, name]) };
             transaction.write("LSET", &id.key(&self.store, "chat"), (index, kept));
         }
         transaction.write(

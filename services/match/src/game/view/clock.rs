@@ -1,11 +1,13 @@
 //! Both clocks and both players' presence as the API shows them.
 
 use hoshi_go::Color;
+use hoshi_proto::time::timestamp;
 use hoshi_proto::v1;
+use prost_types::Timestamp;
 
 use super::View;
 use crate::clock::api::duration;
-use crate::clock::{Remaining, TimeControl};
+use crate::clock::{Moment, Remaining, TimeControl};
 use crate::game::domain::{Hold, Terms};
 use crate::game::record::Stamp;
 use crate::game::summary::StoppedClock;
@@ -23,6 +25,8 @@ impl View<'_> {
             {
                 clock.hold_end_time = self.future(until);
                 clock.set_hold(match hold {
+                    Hold::Pause => v1::Hold::AgreedPause,
+                    Hold::Vacation => v1::Hold::Vacation,
                     Hold::FirstMove => v1::Hold::FirstMove,
                     Hold::Absence(Cause::Dropped) => v1::Hold::Dropped,
                     Hold::Absence(Cause::ServerLost) => v1::Hold::ServerLost,
@@ -39,6 +43,8 @@ impl View<'_> {
             server_time: Some(self.time_of(self.stamp)),
             black: Some(self.player_clock(Color::Black)),
             white: Some(self.player_clock(Color::White)),
+            pause_requester: v1::Color::number(self.record.game.pause_request),
+            pause_end_time: self.end_of(self.record.game.pause_end),
             ..credits(credited)
         };
         if self.stamp.pausing && self.record.ended().is_none() {
@@ -57,7 +63,13 @@ impl View<'_> {
         };
         let (remaining, hold_budget) = (game.clock_at(color, now), game.hold_budget_at(color, now));
         let clock = StoppedClock { remaining, lag_quota: seat.lag_quota, hold_budget };
-        player_clock(&game.terms, clock, presence)
+        let vacation_end_time = self.end_of(seat.vacation_end);
+        v1::PlayerClock { vacation_end_time, ..player_clock(&game.terms, clock, presence) }
+    }
+
+    /// The end of a pause or a vacation, unless it is over.
+    fn end_of(&self, end: Moment) -> Option<Timestamp> {
+        (end > self.stamp.at).then(|| timestamp(self.record.wall_ms(end, self.stamp)))
     }
 }
 
@@ -89,5 +101,6 @@ pub(super) fn player_clock(
         lag_quota: Some(duration(clock.lag_quota)),
         hold_budget: Some(duration(clock.hold_budget)),
         presence: presence.into(),
+        vacation_end_time: None,
     }
 }

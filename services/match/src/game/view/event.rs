@@ -99,6 +99,17 @@ impl View<'_> {
                 captures: Some(game.position.captures().into()),
                 ko: game.position.ko().map(v1::Point::from),
             }),
+            &Event::PauseRequested { by }
+            | &Event::PauseDeclined { by }
+            | &Event::Paused { by, .. } => {
+                Kind::PauseChanged(game_event::PauseChanged { color: v1::Color::number(by) })
+            }
+            &Event::Vacation { color, .. } => Kind::VacationChanged(game_event::VacationChanged {
+                color: v1::Color::number(color),
+            }),
+            &Event::MessageRemoved { number } => {
+                Kind::ChatMessageRemoved(game_event::ChatMessageRemoved { number: number as i32 })
+            }
             &Event::Said { by } => Kind::ChatMessage(self.last_message(by, chat)),
         })
     }

@@ -121,7 +121,7 @@ impl<'a> View<'a> {
             black_accepted: scoring.accepted.black,
             white_accepted: scoring.accepted.white,
             proposal: scoring.proposal.as_ref().map(proposal),
-            deadline: scoring.deadline.and_then(|deadline| self.future(deadline)),
+            deadline: game.next_deadline().and_then(|deadline| self.future(deadline)),
         })
     }
 

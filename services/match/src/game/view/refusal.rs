@@ -52,6 +52,13 @@ impl From<Refused> for Refusal {
                 "an undo keeps fewer moves than there are, and all those before a counting",
             ),
             Refused::NoUndoRequest => Reason::NoUndoRequest.into(),
+            Refused::NoPauseRequest => Reason::NoPauseRequest.into(),
+            Refused::NotCorrespondence => Reason::NotCorrespondence.into(),
+            Refused::NotWaiting => Reason::NotWaiting.into(),
+            Refused::BadLine { index, why } => field::invalid(&format!("lines[{index}]"), why),
+            Refused::IllegalInLine { index, place, illegal } => {
+                Self::new(illegal.into(), format!("lines[{index}].moves[{place}]: {illegal}"))
+            }
             Refused::LimitReached { what, limit } => {
                 Self::new(Reason::GameLimitReached, format!("a player has at most {limit} {what}"))
                     .with("limit", limit)

@@ -113,6 +113,18 @@ impl ModerationService for Api {
         Ok(Response::new(v1::ResolveCaseResponse { moderation_case }))
     }
 
+    async fn sanction_player(
+        &self,
+        request: Request<v1::SanctionPlayerRequest>,
+    ) -> Reply<v1::SanctionPlayerResponse> {
+        let (by, asked) = self.of_moderator(request)?;
+        let charge = request::charge(&asked)?;
+        let receipt = request::receipt(&by.id, "SanctionPlayer", &asked.request_id, &asked)?;
+        let update = self.cases.sanction_directly(&by, &charge, receipt.as_ref()).await?;
+        let moderation_case = self.show(&update, &by).await?;
+        Ok(Response::new(v1::SanctionPlayerResponse { moderation_case }))
+    }
+
     async fn lift_sanction(
         &self,
         request: Request<v1::LiftSanctionRequest>,

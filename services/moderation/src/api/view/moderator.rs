@@ -32,6 +32,7 @@ pub fn case(case: &Case, page: &mut RecordPage) -> v1::ModerationCase {
         for_admin: case.is_for_admin(),
         declines_game_remedies: case.declines_game_remedies,
         appealed_sanction_id: case.appeal.iter().map(|appeal| &*appeal.sanction_id).collect(),
+        without_complaint: !case.has_reporter(),
         messages: messages(case, List::Messages, page),
         next_page_token: page.next_token(),
         ..v1::ModerationCase::default()
@@ -64,8 +65,10 @@ pub fn whole_case(
         afterword: remark.is_afterword(),
         elapsed: shows_game.then(|| duration(remark.elapsed_ms)),
     };
-    let withheld = || v1::Evidence { game_withheld: true, ..v1::Evidence::default() };
-    let evidence = if shows_game { game(kept) } else { withheld() };
+    let evidence = match update.case.has_reporter() {
+        true if shows_game => game(kept),
+        game_withheld => v1::Evidence { game_withheld, ..v1::Evidence::default() },
+    };
 
     // The earlier cases go first, since theirs is the one list that can change at its start.
     let upheld_cases = page.take(List::UpheldCases, upheld, upheld_case);

@@ -1,6 +1,7 @@
 //! From a command to its events. Each file here decides one kind of command.
 
 mod ending;
+mod pause;
 mod play;
 mod presence;
 mod proposal;
@@ -74,6 +75,8 @@ impl Decision<'_> {
             Command::Propose { move_count, last_move, ref proposal } => {
                 self.propose(move_count, last_move, proposal)
             }
+            Command::Vacation { color, until } => self.set_vacation(color, until),
+            Command::RemoveMessage { number } => self.emit(Event::MessageRemoved { number }),
             Command::Annul if self.game.outcome() == Some(&Outcome::Annulment) => Ok(()),
             Command::Annul => self.emit(Event::Finished(Outcome::Annulment)),
         }
@@ -88,6 +91,9 @@ impl Decision<'_> {
             Action::PlayOn { revision } => self.play_on(color, revision),
             Action::RequestUndo { move_count } => self.request_undo(color, move_count),
             Action::AnswerUndo { move_count, grant } => self.answer_undo(color, move_count, grant),
+            Action::RequestPause => self.request_pause(color),
+            Action::AnswerPause { grant } => self.answer_pause(color, grant),
+            Action::EndPause => self.end_pause(color),
             Action::Say => {
                 let limit = self.game.terms.policy.max_chat_messages;
                 within(self.game.seats[color].messages, limit, "chat messages")?;

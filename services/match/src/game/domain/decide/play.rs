@@ -48,7 +48,16 @@ impl Decision<'_> {
         let clock = game.terms.control.after_move(seat.clock, spent - refund);
         let lag_quota = policy.lag_cap.min(seat.lag_quota - refund + policy.lag_gain);
         self.events.push(self.game.to_mut().apply_move(play.played, clock, lag_quota, self.at)?);
-        self.end_play_if_due()
+        self.end_play_if_due()?;
+        if let Some(played) = play.answer {
+            let (number, position_id) = (play.number + 1, Some(self.game.position_id));
+            let answer =
+                Play { number, played, position_id, answer: None, confirm: false, ..*play };
+            // One that cannot be played after all is left to its player.
+            let answered = self.clone().attempt(|it| it.play(color.opponent(), &answer));
+            *self = Self { refused: None, ..answered };
+        }
+        Ok(())
     }
 
     fn end_play_if_due(&mut self) -> Step {

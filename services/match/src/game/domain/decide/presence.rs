@@ -39,7 +39,7 @@ impl Decision<'_> {
         ago: Millis,
         cause: Cause,
     ) -> Step {
-        let broken = Absence { since: self.at - ago.or_zero(), cause };
+        let broken = Absence { since: self.game.clock_time.at(self.at - ago.or_zero()), cause };
         for color in Color::BOTH.into_iter().filter(|&color| only.is_none_or(|only| only == color))
         {
             if self.game.seats[color].presence_state.links().contains(&link) {

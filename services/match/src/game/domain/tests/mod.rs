@@ -3,6 +3,7 @@
 mod counting;
 mod endings;
 mod passes;
+mod pauses;
 mod play_on;
 mod play_out;
 mod presence;
@@ -149,7 +150,7 @@ impl Table {
 
     fn next(&self, played: Move) -> Play {
         let number = self.game.move_count() + 1;
-        Play { number, played, position_id: None, lag: Millis::ZERO, confirm: false }
+        Play { number, played, position_id: None, lag: Millis::ZERO, confirm: false, answer: None }
     }
 
     fn submit(&mut self, play: Play) -> Answer {

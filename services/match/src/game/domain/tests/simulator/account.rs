@@ -8,6 +8,10 @@ pub struct Account {
     /// Each move's colour, and the clock and quota that it left.
     moves: Vec<(Color, Remaining, Millis)>,
     turn: Option<Turn>,
+    /// The game's time, and how much of it the clocks have run for. All other times here are the latter.
+    time: (Moment, Moment),
+    pause_end: Moment,
+    vacation_ends: ByColor<Moment>,
 }
 
 struct Player {
@@ -29,16 +33,48 @@ impl Account {
     pub fn new(game: &Game) -> Self {
         let player = |_| Player { links: Vec::new(), away: None, gained: s(0), moved: Moment(0) };
         let (terms, players) = (Terms::clone(&game.terms), ByColor::from_fn(player));
-        let mut account = Self { terms, players, moves: Vec::new(), turn: None };
+        let mut account = Self {
+            terms,
+            players,
+            moves: Vec::new(),
+            turn: None,
+            time: Default::default(),
+            pause_end: Moment(0),
+            vacation_ends: ByColor::default(),
+        };
         account.begin_turn(game, Moment(0));
         account
     }
 
+    /// Lets time pass up to `now` in a game in which nothing happens meanwhile.
+    pub fn pass_time(&mut self, game: &Game, now: Moment) {
+        let (mut from, ran) = self.time;
+        from = from.max(self.pause_end);
+        for color in Color::BOTH.into_iter().filter(|&color| game.waits_on(color)) {
+            from = from.max(self.vacation_ends[color]);
+        }
+        self.time = (now, ran + (now - from).or_zero());
+    }
+
     /// Checks and books an event. `after` is the game that has taken it, and `lag` what the
     /// command claimed.
-    pub fn book(&mut self, event: &Event, at: Moment, after: &Game, lag: Millis) {
-        let policy = self.terms.policy;
+    pub fn book(&mut self, event: &Event, after: &Game, lag: Millis) {
+        let (policy, (now, at)) = (self.terms.policy, self.time);
         match *event {
+            Event::Paused { until, .. } => {
+                let is_live = self.terms.is_live();
+                let longest = if is_live { policy.live_pause } else { policy.correspondence_pause };
+                let shortest = if is_live { policy.pause_notice } else { s(0) };
+                assert!(
+                    (shortest..=longest).contains(&(until - now)),
+                    "a pause of the wrong length"
+                );
+                self.pause_end = until;
+            }
+            Event::Vacation { color, until } => {
+                assert!(!self.terms.is_live(), "a vacation from a live game");
+                self.vacation_ends[color] = until;
+            }
             Event::Moved { clock, lag_quota, .. } => {
                 let color = self.turn.as_ref().unwrap().color;
                 let ((before, quota), used) = (self.clock(color), self.used(at));
@@ -83,10 +119,13 @@ impl Account {
     }
 
     /// Compares the account with a game in which all that was due by `now` has happened.
-    pub fn check(&self, game: &Game, now: Moment) {
-        let policy = self.terms.policy;
+    pub fn check(&self, game: &Game) {
+        let (policy, (time, now)) = (self.terms.policy, self.time);
+        if let Some(timing) = game.timing() {
+            assert!(timing.enforced().0 > time, "a deadline has passed");
+        }
         for color in Color::BOTH {
-            let clock = game.clock_at(color, now);
+            let clock = game.clock_at(color, time);
             assert!(clock.main >= s(0) && clock.period >= s(0), "a negative clock");
             assert!(self.players[color].gained <= policy.hold_budget);
             let mut budget = policy.hold_budget - self.players[color].gained;
@@ -101,7 +140,7 @@ impl Account {
                     budget -= self.held(now);
                 }
             }
-            assert_eq!(game.hold_budget_at(color, now), budget);
+            assert_eq!(game.hold_budget_at(color, time), budget);
             if matches!(game.phase, Phase::Playing(_) | Phase::Scoring(_)) {
                 assert_eq!(clock, expected);
             }

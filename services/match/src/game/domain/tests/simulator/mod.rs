@@ -1,4 +1,5 @@
-//! Random games in virtual time, with drops, retries, edits, lost servers and late timers.
+//! Random games in virtual time, with drops, retries, edits, pauses, vacations, conditional moves,
+//! lost servers and late timers.
 //!
 //! `HOSHI_SEED=N` runs only the game that a failure named.
 
@@ -46,6 +47,7 @@ fn every_game_ends_once_with_fair_clocks_and_replays_from_its_log() {
     let expected = "PerMove Absolute Fischer ByoYomi Canadian \
         Moved ScoringBegan Proposed Marked Accepted Resumed JudgingBegan Finished Linked Unlinked \
         Reminded UndoRequested UndoDeclined Undone Said PassesJudged UndoneMove \
+        PauseRequested PauseDeclined Paused Vacation answered \
         Count Resignation Time Abandonment Abort NoResult Annulment \
         draw played-out capped winner-protected forfeit-upheld counted-in-silence \
         counted-after-passes long-wait \
@@ -101,6 +103,7 @@ impl Run {
     /// Returns the number of events.
     fn send(&mut self, command: &Command) -> usize {
         let now = self.table.now;
+        self.account.pass_time(&self.table.game, now);
         let Decision { game, events, refused, .. } = decide(&self.table.game, command, now);
         self.table.game = game.into_owned();
         assert_ne!(refused, Some(Refused::Inconsistent), "{command:?}");
@@ -112,16 +115,18 @@ impl Run {
         for event in &events {
             self.note(event, command);
             self.replica.apply(event, now).unwrap();
-            self.account.book(event, now, &self.replica, lag);
+            self.account.book(event, &self.replica, lag);
             self.log.push((now, event.clone()));
         }
-        let moved = events.iter().any(|event| matches!(event, Event::Moved { .. }));
+        let moves = events.iter().filter(|event| matches!(event, Event::Moved { .. })).count();
+        let moved = moves > 0;
+        self.reached.extend((moves == 2).then(|| "answered".into()));
         let game = &self.table.game;
         assert!(
             !moved || game.stop().is_some() == game.timing().is_none(),
             "a stop is misreported"
         );
-        self.account.check(game, now);
+        self.account.check(game);
         self.reached.extend(self.account.is_excused().then(|| "long-wait".into()));
         let goes_on = game.next_deadline().is_some() || game.wanted_proposal().is_some();
         assert_eq!(goes_on, game.outcome().is_none(), "a game that cannot end by itself");

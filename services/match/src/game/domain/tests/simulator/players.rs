@@ -13,6 +13,8 @@ pub struct Players {
     dropping: u32,
     dawdling: u32,
     last_sign: ByColor<Moment>,
+    /// The conditional moves that were left last.
+    lines: Option<Lines>,
 }
 
 impl Players {
@@ -20,7 +22,7 @@ impl Players {
         let mut random = StdRng::seed_from_u64(seed);
         let [passing, dropping, dawdling] = [[0, 15, 60], [0, 10, 40], [0, 2, 10]]
             .map(|chances| *chances.choose(&mut random).unwrap());
-        Self { random, passing, dropping, dawdling, last_sign: ByColor::default() }
+        Self { random, passing, dropping, dawdling, last_sign: ByColor::default(), lines: None }
     }
 
     pub fn terms(&mut self) -> Terms {
@@ -45,6 +47,8 @@ impl Players {
             max_edits: 3,
             long_wait: s(5),
             passes_to_count: 2,
+            live_pause: s(70),
+            max_pause_requests: 2,
             ..Policy::CLUB
         };
         let policy = self.pick(&[Policy::CLUB, brief]);
@@ -82,7 +86,13 @@ impl Players {
             self.presence(game, color, now)
         } else if self.random.random_ratio(1, 2000) {
             Command::Annul
+        } else if self.chance(3) {
+            Command::Vacation { color, until: now + Millis::hours(self.pick(&[-1, 1, 100])) }
+        } else if self.chance(4) {
+            let answer = Action::AnswerPause { grant: self.chance(70) };
+            Command::Player(color, self.pick(&[Action::RequestPause, answer, Action::EndPause]))
         } else if game.timing().is_some() && self.chance(80) {
+            self.leave_lines(game);
             Command::Player(game.position.to_move(), Action::Play(self.play(game)))
         } else {
             Command::Player(color, self.action(game))
@@ -116,12 +126,26 @@ impl Players {
             game.position.legal_points()
         };
         let point = points.iter().choose(&mut self.random).filter(|_| !self.chance(self.passing));
+        let expected = self.lines.as_ref().and_then(|it| Some(it.remaining(game).next()?[0]));
+        let played = expected.filter(|_| self.chance(70)).unwrap_or(point.map_or(PASS, Move::Play));
         Play {
             number: game.move_count() + 1,
-            played: point.map_or(PASS, Move::Play),
+            played,
             position_id: self.pick(&[None, Some(game.position_id)]),
             lag: Millis(self.pick(&[0, 0, 200, 1500, 60_000])),
             confirm: self.chance(50),
+            answer: self.lines.as_ref().and_then(|it| it.answer(game, played)),
+        }
+    }
+
+    /// The waiting player may leave a line of random moves, which is refused if it is not legal.
+    fn leave_lines(&mut self, game: &Game) {
+        if !game.terms.is_live() && self.chance(30) {
+            let mut line: Vec<_> = game.position.legal_points().iter().map(Move::Play).collect();
+            line.extend([PASS, PASS]);
+            let line = line.choose_multiple(&mut self.random, 4).copied().collect();
+            let (by, number) = (game.position.to_move().opponent(), game.move_count() + 1);
+            self.lines = Lines::new(game, by, number, vec![line]).ok().or(self.lines.take());
         }
     }
 

@@ -1,5 +1,7 @@
 //! `hoshi.v1.PlayerService`.
 
+mod profile;
+
 use std::sync::Arc;
 
 use futures_util::stream::BoxStream;
@@ -7,19 +9,24 @@ use hoshi_go::Color;
 use hoshi_proto::time::timestamp;
 use hoshi_proto::v1::player_service_server::PlayerService;
 use hoshi_proto::v1::*;
-use hoshi_proto::{Language, Refusal};
+use hoshi_proto::{Language, Refusal, field};
 use hoshi_server::Caller;
 use tonic::{Request, Response, Status};
 
 use super::Reply;
-use super::access::{GameAccess, named, named_or_caller};
+use super::access::{GameAccess, named, named_or_caller, seat};
 use super::export::Exporter;
 use crate::afterword::{Afterwords, PHRASES};
 use crate::audit::{Audit, Audited};
+use crate::blocks::Blocks;
+use crate::challenge::Challenges;
 use crate::game::Summary;
 use crate::leavers::Leavers;
-use crate::player::{Players, rank_text, suggest};
+use crate::lobby::Lobby;
+use crate::player::{List, Players, Restrictions, suggest};
 use crate::stored;
+use crate::vacation::Vacations;
+use crate::words::WordList;
 
 /// Serves `PlayerService`.
 pub struct PlayerApi {
@@ -29,6 +36,12 @@ pub struct PlayerApi {
     pub leavers: Arc<Leavers>,
     pub exporter: Arc<Exporter>,
     pub audit: Audit,
+    pub blocks: Arc<Blocks>,
+    pub challenges: Arc<Challenges>,
+    pub lobby: Arc<Lobby>,
+    pub restrictions: Arc<Restrictions>,
+    pub vacations: Arc<Vacations>,
+    pub word_list: WordList,
 }
 
 #[tonic::async_trait]
@@ -37,7 +50,7 @@ impl PlayerService for PlayerApi {
 
     async fn get_player(&self, request: Request<GetPlayerRequest>) -> Reply<GetPlayerResponse> {
         let (caller, asked) = Caller::of(request)?;
-        let player = self.show(named_or_caller(&caller, &asked.player_id)?).await?;
+        let player = self.read(&caller, named_or_caller(&caller, &asked.player_id)?).await?;
         Ok(Response::new(GetPlayerResponse { player }))
     }
 
@@ -46,10 +59,109 @@ impl PlayerService for PlayerApi {
         request: Request<UpdateProfileRequest>,
     ) -> Reply<UpdateProfileResponse> {
         let (caller, asked) = Caller::of(request)?;
-        if let Some(is_program) = asked.program {
-            self.players.set_program(caller.player()?, is_program).await?;
+        Ok(Response::new(UpdateProfileResponse {
+            player: Some(self.update(&caller, &asked).await?),
+        }))
+    }
+
+    async fn import_rating(
+        &self,
+        request: Request<ImportRatingRequest>,
+    ) -> Reply<ImportRatingResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        Ok(Response::new(ImportRatingResponse {
+            player: Some(self.import(&caller, &asked).await?),
+        }))
+    }
+
+    async fn search_players(
+        &self,
+        request: Request<SearchPlayersRequest>,
+    ) -> Reply<SearchPlayersResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let (players, next_page_token) = self
+            .page(
+                &caller,
+                List::Named(field::text(&asked.query, 128, "query")?),
+                asked.page_size,
+                &asked.page_token,
+            )
+            .await?;
+        Ok(Response::new(SearchPlayersResponse { players, next_page_token }))
+    }
+
+    async fn list_leaders(
+        &self,
+        request: Request<ListLeadersRequest>,
+    ) -> Reply<ListLeadersResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let (players, next_page_token) =
+            self.page(&caller, List::Leaders, asked.page_size, &asked.page_token).await?;
+        Ok(Response::new(ListLeadersResponse { players, next_page_token }))
+    }
+
+    async fn list_online_players(
+        &self,
+        request: Request<ListOnlinePlayersRequest>,
+    ) -> Reply<ListOnlinePlayersResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let (players, next_page_token) =
+            self.page(&caller, List::Online, asked.page_size, &asked.page_token).await?;
+        Ok(Response::new(ListOnlinePlayersResponse { players, next_page_token }))
+    }
+
+    async fn block_player(
+        &self,
+        request: Request<BlockPlayerRequest>,
+    ) -> Reply<BlockPlayerResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let (player, other) = (caller.player()?, named(&caller, &asked.player_id, "player_id")?);
+        if player == other {
+            return Err(field::invalid("player_id", "is the caller").into());
         }
-        Ok(Response::new(UpdateProfileResponse { player: self.show(caller.player()?).await? }))
+        self.blocks.add(player, other).await?;
+        self.challenges.close_between(player, other).await?;
+        Ok(Response::new(BlockPlayerResponse {}))
+    }
+
+    async fn unblock_player(
+        &self,
+        request: Request<UnblockPlayerRequest>,
+    ) -> Reply<UnblockPlayerResponse> {
+        let (caller, asked) = Caller::of(request)?;
+        let other = named(&caller, &asked.player_id, "player_id")?;
+        self.blocks.remove(caller.player()?, other).await?;
+        Ok(Response::new(UnblockPlayerResponse {}))
+    }
+
+    async fn list_blocked_players(
+        &self,
+        request: Request<ListBlockedPlayersRequest>,
+    ) -> Reply<ListBlockedPlayersResponse> {
+        let caller = Caller::of(request)?.0;
+        Ok(Response::new(self.access.blocked(&caller, caller.player()?).await?))
+    }
+
+    async fn start_vacation(
+        &self,
+        request: Request<StartVacationRequest>,
+    ) -> Reply<StartVacationResponse> {
+        let caller = Caller::of(request)?.0;
+        let profile = self.vacations.set(caller.player()?, true).await?;
+        Ok(Response::new(StartVacationResponse {
+            player: Some(self.show(&caller, caller.player()?, profile)),
+        }))
+    }
+
+    async fn end_vacation(
+        &self,
+        request: Request<EndVacationRequest>,
+    ) -> Reply<EndVacationResponse> {
+        let caller = Caller::of(request)?.0;
+        let profile = self.vacations.set(caller.player()?, false).await?;
+        Ok(Response::new(EndVacationResponse {
+            player: Some(self.show(&caller, caller.player()?, profile)),
+        }))
     }
 
     async fn suggest_handicap(
@@ -93,8 +205,14 @@ impl PlayerService for PlayerApi {
         if !(caller.may_see(&record.players.black) || caller.may_see(&record.players.white)) {
             return Err(Refusal::from(Reason::NotAPlayer).into());
         }
+        let mut authors = Color::BOTH.to_vec();
+        if let Ok(own) = seat(&caller, &record)
+            && self.blocks.has(&record.players[own], &record.players[own.opponent()]).await?
+        {
+            authors = vec![own];
+        }
         let afterwords = match Summary::of(&record) {
-            Some(game) => self.afterwords.show(&game, &Color::BOTH, Language::current()).await?,
+            Some(game) => self.afterwords.show(&game, &authors, Language::current()).await?,
             None => Vec::new(),
         };
         Ok(Response::new(ListAfterwordsResponse { afterwords }))
@@ -123,8 +241,10 @@ impl PlayerService for PlayerApi {
         let (caller, asked) = Caller::of(request)?;
         let player = own(&caller, &asked.player_id)?;
         let hash = self.leavers.hash(player);
-        let profile =
-            self.audit.record(&caller, Audited::ExportPlayer(&hash), self.show(player)).await?;
+        let profile = self
+            .audit
+            .record(&caller, Audited::ExportPlayer(&hash), self.read(&caller, player))
+            .await?;
         let chunks = self.exporter.player(&caller, profile.unwrap_or_default());
         Ok(Response::new(
             self.exporter.send(&caller, chunks, |chunk| ExportPlayerResponse { chunk }),
@@ -163,21 +283,4 @@ fn own<'a>(caller: &'a Caller, player_id: &'a str) -> Result<&'a str, Refusal> {
 
 fn deletion(stored: stored::Deletion) -> Deletion {
     Deletion { create_time: Some(timestamp(stored.create_time_ms)), done: stored.done }
-}
-
-impl PlayerApi {
-    async fn show(&self, id: &str) -> Result<Option<Player>, Refusal> {
-        let profile = self.players.profile(id).await?;
-        Ok(Some(Player {
-            id: id.to_owned(),
-            rating: profile.rating.0.rating,
-            deviation: profile.rating.0.deviation,
-            volatility: profile.rating.0.volatility,
-            rank: profile.rating.rank(),
-            rank_text: rank_text(profile.rating.whole_rank()),
-            rated_games: profile.rated_games,
-            authority: profile.authority,
-            program: profile.is_program,
-        }))
-    }
 }

@@ -1,0 +1,114 @@
+//! What `help` says.
+
+use super::reply::Reply;
+use crate::client::{pick, terms, tr};
+
+/// The English and the Russian of each line.
+type Page = &'static [(&'static str, &'static str)];
+
+const COMMANDS: Page = &[
+    (
+        "Find a game: challenge NAME [TERMS], seek [SIZE], cancel, accept, decline",
+        "Найти партию: challenge ИМЯ [УСЛОВИЯ], seek [РАЗМЕР], cancel, accept, decline",
+    ),
+    (
+        "Look around: lobby, game NAME, last",
+        "Осмотреться: lobby (партии и вызовы), game ИМЯ (открыть), last (последняя)",
+    ),
+    (
+        "Play: D4, pass, resign, undo, say TEXT",
+        "Игра: D4, pass (пас), resign (сдаться), undo (вернуть ход), say ТЕКСТ (чат)",
+    ),
+    (
+        "Count: D4 (dead or alive), accept, play on",
+        "Подсчёт: D4 (мёртв или жив), accept (согласиться), play on (доиграть)",
+    ),
+    (
+        "Afterwards: afterword, rematch, save FILE",
+        "После партии: afterword (послесловие), rematch (реванш), save ФАЙЛ",
+    ),
+    (
+        "Moderators: complain, complaints, reply TEXT, sanctions, appeal TEXT",
+        "Модераторы: complain (жалоба), complaints, reply ТЕКСТ, sanctions, appeal ТЕКСТ",
+    ),
+    (
+        "Names, ranks and blocking: help players. Pauses and correspondence: help time",
+        "Имена, ранги и блокировка: help players. Паузы и игра по переписке: help time",
+    ),
+    (
+        "More: help terms, quit. PageUp and PageDown scroll",
+        "Ещё: help terms (условия), quit (выйти). PageUp и PageDown листают",
+    ),
+];
+
+const PLAYERS: Page = &[
+    (
+        "name TEXT, name -: set or remove your display name",
+        "name ТЕКСТ, name -: задать или убрать своё имя",
+    ),
+    (
+        "rank 15k: say how strong you are, before a rated game",
+        "rank 15k: указать свою силу до первой рейтинговой партии",
+    ),
+    (
+        "profile [NAME], search TEXT, leaders: look players up",
+        "profile [ИМЯ], search ТЕКСТ, leaders: профиль, поиск, сильнейшие",
+    ),
+    (
+        "online, online hide, online show: who is here, and whether you show",
+        "online, online hide, online show: кто в сети; скрыть или показать себя",
+    ),
+    (
+        "block NAME, unblock NAME, blocked: keep a player away",
+        "block ИМЯ, unblock ИМЯ, blocked: заблокировать, разблокировать, список",
+    ),
+    (
+        "mute, unmute: hide or show the opponent's chat in this game",
+        "mute, unmute: скрыть или показать чат соперника в этой партии",
+    ),
+    (
+        "NAME is the id before the brackets, as in kuro [Ivan, 12k?]",
+        "ИМЯ означает идентификатор перед скобками, как в kuro [Иван, 12k?]",
+    ),
+];
+
+const TIME: Page = &[
+    (
+        "pause, pause end: ask for a pause, or end it. Answer with accept or decline",
+        "pause, pause end: попросить паузу или закончить её. Ответ: accept или decline",
+    ),
+    (
+        "seek [SIZE] correspondence: a seek that stands after you quit",
+        "seek [РАЗМЕР] correspondence: заявка по переписке, действует и после выхода",
+    ),
+    (
+        "if D4 E5, if, if clear: add, show or clear conditional moves",
+        "if D4 E5, if, if clear: добавить, показать или убрать условные ходы",
+    ),
+    (
+        "vacation, vacation start, vacation end: stop your correspondence clocks",
+        "vacation, vacation start, vacation end: отпуск, остановка часов по переписке",
+    ),
+    (
+        "vacation auto on, vacation auto off: begin one when a clock runs low",
+        "vacation auto on, vacation auto off: уходить в отпуск, когда время на исходе",
+    ),
+];
+
+/// Returns the page on a topic. Any other word is taken to ask about a challenge's terms.
+pub fn page(topic: &str) -> Reply {
+    let page = match topic {
+        "" => COMMANDS,
+        "players" | "name" | "rank" | "profile" | "search" | "leaders" | "online" => PLAYERS,
+        "block" | "unblock" | "blocked" | "mute" | "unmute" => PLAYERS,
+        "time" | "pause" | "seek" | "if" | "vacation" => TIME,
+        _ => {
+            return Reply::note(tr!(
+                "For example, `challenge shiro 9 h2 black 1m`. {}",
+                "Например, `challenge shiro 9 h2 black 1m`. {}",
+                terms::help()
+            ));
+        }
+    };
+    Reply::Notes(page.iter().map(|(english, russian)| pick(english, russian).to_owned()).collect())
+}
