@@ -3,7 +3,7 @@
 use hoshi_go::Move;
 use hoshi_proto::v1::{self, MoveLine};
 
-use super::game_commands::point;
+use super::point::point;
 use super::reply::{Outcome, Problem, Reply};
 use crate::client::{Api, Game, call, pick, tr, vertex};
 

@@ -6,6 +6,7 @@ use std::io::Write;
 use hoshi_go::{Move, PointSet};
 use hoshi_proto::v1::{self, Reason};
 
+use super::point::point;
 use super::reply::{Outcome, Problem, Reply};
 use super::{challenges, complaints, conditional};
 use crate::client::{Api, Game, call, pick, reason, request_id, text, tr, vertex};
@@ -82,18 +83,6 @@ pub async fn run(api: Api, game: Game, verb: String, rest: String) -> Outcome {
         }
     }
     Ok(Reply::Quiet)
-}
-
-/// Reads a point of this game's board.
-pub fn point(word: &str, game: &Game) -> Result<hoshi_go::Point, Problem> {
-    let off = || {
-        Problem(tr!(
-            "{} is not on this board.",
-            "Пункта {} на этой доске нет.",
-            word.to_uppercase()
-        ))
-    };
-    vertex::point(word, game.board.size()).ok_or_else(off)
 }
 
 async fn pass(api: &Api, game: &Game, confirm: bool) -> Result<(), Problem> {

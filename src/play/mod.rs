@@ -15,6 +15,7 @@ mod messages;
 mod names;
 mod notifications;
 mod players;
+mod point;
 mod profile;
 mod reply;
 mod screen;

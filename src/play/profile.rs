@@ -54,7 +54,7 @@ pub async fn hide_online(api: Api, hide: bool) -> Outcome {
 }
 
 /// Changes the profile, and returns it as it is now.
-pub async fn update(api: &Api, request: UpdateProfileRequest) -> Result<v1::Player, Status> {
+async fn update(api: &Api, request: UpdateProfileRequest) -> Result<v1::Player, Status> {
     Ok(call!(api, players.update_profile, request)?.player.unwrap_or_default())
 }
 

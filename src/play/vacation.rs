@@ -3,7 +3,7 @@
 use hoshi_proto::v1;
 
 use super::reply::{Outcome, Reply};
-use super::{clock, help, profile};
+use super::{clock, help};
 use crate::client::{Api, call, duration, pick, text, tr};
 
 /// Carries out `vacation` and its following words, and says how things then stand.
@@ -15,7 +15,7 @@ pub async fn command(api: Api, words: String) -> Outcome {
         ["auto", switch @ ("on" | "off")] => {
             let automatic_vacation = Some(switch == "on");
             let request = v1::UpdateProfileRequest { automatic_vacation, ..Default::default() };
-            Some(profile::update(&api, request).await?)
+            call!(api, players.update_profile, request)?.player
         }
         _ => return Ok(help::page("vacation")),
     };

@@ -91,7 +91,7 @@ async fn fill(store: &Store, seeds: &Store, games: usize) -> Result<()> {
         let insert = Sql::new("WITH RECURSIVE numbers (n) AS (SELECT ? UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < ?) ")
             .bind(first)
             .bind(first + ROWS_AT_ONCE as i64)
-            .push("INSERT INTO games SELECT n, ? + n * 1000, ?, 1 + n / 300 % 2, CASE n / 100 % 3 WHEN 0 THEN 909 ELSE 1919 END, 1, n / 700 % 2, 0, ")
+            .push("INSERT INTO games SELECT n, ? + n * 1000, ?, 1 + n / 500 % 2, CASE n / 100 % 3 WHEN 0 THEN 909 ELSE 1919 END, 1, n / 700 % 2, 0, ")
             .bind(FIRST_END_MS)
             .bind(FIRST_END_MS)
             .push(store.random_id())
