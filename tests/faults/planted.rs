@@ -79,7 +79,8 @@ async fn an_outage_that_is_charged_to_the_players_is_caught() {
 }
 
 #[tokio::test]
-async fn a_rating_that_is_applied_without_a_look_at_the_ledger_is_caught() {
-    let (sound, faulty) = ("'') ~= expected", "'') ~= expected and not key:find(':ledger:')");
+async fn a_rating_that_is_applied_without_an_entry_in_the_ledger_is_caught() {
+    let sound = "elseif index > checks then";
+    let faulty = "elseif key:find(':ledger:') then elseif index > checks then";
     Bug { script: sound, sound, faulty, one_in: 1 }.breaks(Rule::Doubled("rating"), &[]).await;
 }
