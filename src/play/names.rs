@@ -27,13 +27,13 @@ pub fn of_card(card: &PlayerCard) -> String {
     let program = if card.program { pick("program", "программа") } else { "" };
     let mut parts = vec![card.display_name.as_str(), &rank, program];
     parts.retain(|part| !part.is_empty());
-    format!("{} [{}]", card.id, parts.join(", "))
+    format!("{} [{}]", card.player_id, parts.join(", "))
 }
 
 /// Names the owner of a profile as [`of_card`] does.
 pub fn of_profile(player: &Player) -> String {
     let Player { id, display_name, rank_text, provisional, program, .. } = player.clone();
-    of_card(&PlayerCard { id, display_name, rank_text, provisional, program })
+    of_card(&PlayerCard { player_id: id, display_name, rank_text, provisional, program })
 }
 
 /// Names a colour.

@@ -88,7 +88,7 @@ async fn one_call_gives_a_zip_of_all_that_both_services_hold_of_a_player() {
     assert_eq!(json(&format!("complaints/{}", own.id))["messages"][0]["text"], "They mocked me");
     assert_eq!(json(&format!("sanctions/{sanction}"))["kind"], "SANCTION_KIND_WARNING");
     assert_eq!(
-        (&json("profile")["displayName"], &json("blocked")["players"][0]["id"]),
+        (&json("profile")["displayName"], &json("blocked")["players"][0]["playerId"]),
         (&"Куро".into(), &"gin".into())
     );
     assert_eq!(

@@ -187,7 +187,7 @@ async fn a_block_ends_pending_challenges_as_an_answer_would_and_a_backend_can_st
     lost_by(&club, game(9), Black).await;
 
     let listed = kuro.players().list_blocked_players(ListBlockedPlayersRequest {}).await.unwrap();
-    assert_eq!(listed.into_inner().players[0].id, "shiro");
+    assert_eq!(listed.into_inner().players[0].player_id, "shiro");
     kuro.players()
         .unblock_player(UnblockPlayerRequest { player_id: "shiro".into() })
         .await

@@ -52,8 +52,9 @@ async fn games_challenges_lists_and_the_feed_carry_names_and_ranks() {
         assert_eq!(reason(rename(&kuro, bad).await), Reason::InvalidField);
     }
     declare(&kuro, "20k").await.unwrap();
-    let (id, display_name, rank_text) = ("kuro".into(), "黒 Куро".into(), "20k".into());
-    let card = Some(PlayerCard { id, display_name, rank_text, provisional: true, program: false });
+    let (player_id, display_name, rank_text) = ("kuro".into(), "黒 Куро".into(), "20k".into());
+    let card =
+        Some(PlayerCard { player_id, display_name, rank_text, provisional: true, program: false });
 
     assert_eq!(challenge(&kuro, "shiro").await.unwrap().challenger_player, card);
     let table = club.table(game(9)).await;

@@ -55,13 +55,15 @@ impl Players {
         }
         Ok(Some(match self.profile(player).await {
             Ok(profile) => PlayerCard {
-                id: player.into(),
+                player_id: player.into(),
                 rank_text: rank_text(profile.rating.whole_rank()),
                 provisional: self.is_provisional(&profile),
                 program: profile.is_program,
                 display_name: profile.details.display_name,
             },
-            Err(StoreError::Damaged(_)) => PlayerCard { id: player.into(), ..Default::default() },
+            Err(StoreError::Damaged(_)) => {
+                PlayerCard { player_id: player.into(), ..Default::default() }
+            }
             Err(error) => return Err(error),
         }))
     }
